@@ -1,0 +1,1 @@
+"""Who does the work: the actor runtime, and one module per kind of actor."""
