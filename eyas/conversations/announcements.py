@@ -1,0 +1,30 @@
+"""What the hub tells open pages, beside the frames of the turns that they watch."""
+
+from typing import TypeAlias
+
+from eyas.conversations.views import ConversationSummary, MessageView
+from eyas.record import Record
+
+
+class ConversationChanged(Record, frozen=True, tag="conversation"):
+    conversation: ConversationSummary
+
+
+class ConversationDeleted(Record, frozen=True, tag="conversationDeleted"):
+    conversation_id: str
+
+
+class MessageAccepted(Record, frozen=True, tag="message"):
+    conversation_id: str
+    message: MessageView
+
+
+class ProvidersChanged(Record, frozen=True, tag="providers"):
+    pass
+
+
+class Resync(Record, frozen=True, tag="resync"):
+    """Announcements may have been missed: load again whatever is shown."""
+
+
+Announcement: TypeAlias = ConversationChanged | ConversationDeleted | MessageAccepted | ProvidersChanged | Resync

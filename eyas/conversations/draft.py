@@ -1,0 +1,93 @@
+"""A reply while it is being written. It only ever grows, so a position in it stays valid."""
+
+import io
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from eyas.conversations.blocks import Block, Text, Thinking, ToolResult
+from eyas.conversations.outcome import Cost, Ending, Notice, TurnMeta, Usage
+from eyas.conversations.records import Message
+from eyas.providers.events import Answering, Event
+
+
+class Draft:
+    def __init__(self, message: Message) -> None:
+        self._message = message
+        self.id = message.id
+        self.seq = message.seq
+        self.meta = message.meta or TurnMeta()
+        self.closed_blocks: list[Block] = list(message.blocks)
+        # The block that is still growing. A buffer keeps a long answer from being copied for each token.
+        self.open_type: type[Text | Thinking] | None = None
+        self._open_text = io.StringIO(newline="")
+        # The latest word on a long wait. It replaces the one before, and is not stored.
+        self.progress: Notice | None = None
+        self.revision = 0
+        self.started = self.ended = self.settled = message.state == "done"
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.closed_blocks and self.open_type is None
+
+    def open_text_from(self, offset: int) -> str:
+        self._open_text.seek(offset)
+        text = self._open_text.read()
+        self._open_text.seek(0, io.SEEK_END)
+        return text
+
+    def add(self, events: Iterable[Event | ToolResult]) -> None:
+        """Whatever arrives after the ending is dropped."""
+        if self.ended:
+            return
+        self.revision += 1
+        self.progress = None
+        for event in events:
+            if isinstance(event, Text | Thinking):
+                self._write(event)
+            elif isinstance(event, Usage):
+                self.update(usage=event)
+            elif isinstance(event, Cost):
+                self.update(cost=event)
+            elif isinstance(event, Answering):
+                self.update(model=event.model)
+            else:
+                self._close_block()
+                self.closed_blocks.append(event)
+
+    def update(self, **fields: Any) -> None:
+        self.revision += 1
+        self.meta = replace(self.meta, **fields)
+
+    def note(self, notice: Notice) -> None:
+        self.update(notices=(*self.meta.notices, notice))
+
+    def end(self, ending: Ending) -> None:
+        """The first ending stands."""
+        if not self.ended:
+            self._close_block()
+            self.update(outcome=ending.outcome, stop_reason=ending.stop_reason, error=ending.error)
+            self.started = self.ended = True
+            self.progress = None
+
+    def message(self) -> Message:
+        blocks = tuple(self.closed_blocks)
+        if self.open_type is not None:
+            blocks += (self.open_type(self._open_text.getvalue()),)
+        state = "done" if self.ended else "running" if self.started else "queued"
+        return replace(self._message, state=state, blocks=blocks, meta=self.meta)
+
+    def _write(self, piece: Text | Thinking) -> None:
+        if self.open_type is not type(piece):
+            self._close_block()
+            self.open_type = type(piece)
+        self._open_text.write(piece.text)
+        if isinstance(piece, Thinking) and piece.replay is not None:
+            self._close_block(piece.replay)
+
+    def _close_block(self, replay: Any = None) -> None:
+        if self.open_type is not None:
+            text = self._open_text.getvalue()
+            self.closed_blocks.append(Text(text) if self.open_type is Text else Thinking(text, replay))
+            self.open_type, self._open_text = None, io.StringIO(newline="")

@@ -1,0 +1,70 @@
+"""Mends a stored thread into one that every provider accepts, whatever happened to its turns."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from eyas.conversations.blocks import Block, Text, Thinking, ToolCall, ToolResult
+from eyas.conversations.records import Message
+from eyas.providers.request import PromptMessage
+
+UNFINISHED_CALL = "This call was interrupted. Whether it took effect is not known."
+GO_ON = "Continue your answer from where it stopped."
+
+
+def repair(thread: Iterable[Message], provider_id: str) -> list[PromptMessage]:
+    """Roles alternate, the user speaks last, no message is empty, and calls and results are paired."""
+    prompt: list[PromptMessage] = []
+
+    def append(role: Literal["user", "assistant"], blocks: list[Block]) -> None:
+        if not any(type(block) is not Thinking for block in blocks):
+            return
+        if prompt and prompt[-1].role == role:
+            prompt[-1].blocks.extend(blocks)
+        else:
+            prompt.append(PromptMessage(role, blocks))
+
+    for message in thread:
+        blocks = [block for block in message.blocks if type(block) is not Text or block.text.strip()]
+        if message.role == "user":
+            append("user", blocks)
+            continue
+        if message.meta is None or message.meta.provider != provider_id:
+            blocks = list(_without_reasoning(blocks))
+        for said, results in _steps(blocks):
+            append("assistant", said)
+            append("user", results)
+    if prompt and prompt[-1].role == "assistant":
+        append("user", [Text(GO_ON)])
+    return prompt
+
+
+def _without_reasoning(blocks: list[Block]) -> Iterator[Block]:
+    """Reasoning returns only to the provider that wrote it."""
+    for block in blocks:
+        if isinstance(block, ToolCall):
+            yield ToolCall(block.id, block.name, block.input)
+        elif not isinstance(block, Thinking):
+            yield block
+
+
+def _steps(blocks: list[Block]) -> Iterator[tuple[list[Block], list[Block]]]:
+    """A reply holds all its round trips. Each is what the model said, then one result for each call."""
+    said: list[Block] = []
+    results: dict[str, ToolResult] = {}
+    for block in blocks:
+        if isinstance(block, ToolResult):
+            results[block.call_id] = block
+            continue
+        if results:
+            yield said, _answers(said, results)
+            said, results = [], {}
+        said.append(block)
+    yield said, _answers(said, results)
+
+
+def _answers(said: list[Block], results: dict[str, ToolResult]) -> list[Block]:
+    return [
+        results.get(call.id) or ToolResult(call.id, call.name, "unknown", UNFINISHED_CALL)
+        for call in said
+        if isinstance(call, ToolCall)
+    ]

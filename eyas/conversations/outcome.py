@@ -1,0 +1,84 @@
+"""How a turn went."""
+
+from typing import Literal, TypeAlias
+
+from eyas.record import Record
+
+Outcome: TypeAlias = Literal[
+    "completed",
+    "max_turns",
+    "max_tokens",
+    "declined",
+    "tool_budget",
+    "stopped",
+    "failed",
+    "waiting_approval",
+    "interrupted",
+]
+StopReason: TypeAlias = Literal["end_turn", "tool_use", "max_tokens", "stop_sequence", "declined"]
+ErrorKind: TypeAlias = Literal[
+    "auth",
+    "rate_limit",
+    "overloaded",
+    "timeout",
+    "network",
+    "aborted",
+    "rejected",
+    "incomplete",
+    "isolation",
+    "other",
+]
+# A `code`, and the values that its translation needs.
+Notice: TypeAlias = dict[str, str | int | float | None]
+
+
+class Usage(Record, frozen=True):
+    """Input leaves out what was read from or written to a cache. Output includes reasoning."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    reasoning_tokens: int = 0
+
+
+class Cost(Record, frozen=True):
+    usd: float
+    source: Literal["reported", "estimated"]
+
+
+class TurnError(Record, frozen=True):
+    kind: ErrorKind
+    code: str
+    detail: str
+
+
+class Ending(Record, frozen=True):
+    outcome: Outcome
+    stop_reason: StopReason | None = None
+    error: TurnError | None = None
+
+    @classmethod
+    def failed(cls, error: TurnError) -> "Ending":
+        return cls("failed", error=error)
+
+    @classmethod
+    def after(cls, stop_reason: StopReason) -> "Ending":
+        if stop_reason == "max_tokens" or stop_reason == "declined":
+            return cls(stop_reason, stop_reason)
+        return cls("completed", stop_reason)
+
+
+class TurnMeta(Record, frozen=True):
+    # What a turn reads as until it has an ending, so that whatever a crash leaves on disk is true.
+    outcome: Outcome = "interrupted"
+    stop_reason: StopReason | None = None
+    provider: str | None = None
+    model: str | None = None
+    # Why this model answered.
+    binding: str | None = None
+    usage: Usage | None = None
+    cost: Cost | None = None
+    effort: None = None
+    notices: tuple[Notice, ...] = ()
+    error: TurnError | None = None

@@ -1,0 +1,63 @@
+"""Conversations and messages as they are stored."""
+
+from typing import Literal, TypeAlias
+
+from eyas.conversations.blocks import Block
+from eyas.conversations.outcome import TurnMeta
+from eyas.providers.models import ModelRef
+from eyas.record import Record
+
+BindingMode: TypeAlias = Literal["pinned", "auto", "inherit"]
+
+
+class Conversation(Record, frozen=True, kw_only=True):
+    id: str
+    user_id: str
+    project_id: str | None = None
+    parent_id: str | None = None
+    title: str = ""
+    archived: bool = False
+    binding: BindingMode = "pinned"
+    provider_id: str | None = None
+    model_id: str | None = None
+    # The user chose the model, so no other may ever stand in for it.
+    picked: bool = False
+    # The newest message. Following parents from it gives the thread.
+    head_id: str | None = None
+    last_seq: int = 0
+    created_at: str
+    updated_at: str
+
+    @property
+    def model(self) -> ModelRef | None:
+        return ModelRef(self.provider_id, self.model_id) if self.provider_id and self.model_id else None
+
+
+class TurnRequest(Record, frozen=True, omit_defaults=True):
+    """What a turn was asked for with, kept so that a queued one can start after a restart."""
+
+    model: ModelRef | None = None
+    attended: bool = True
+
+
+class Message(Record, frozen=True, kw_only=True):
+    """A reply is stored together with its question, before its turn starts; its id is the turn's."""
+
+    id: str
+    conversation_id: str
+    parent_id: str | None
+    seq: int
+    role: Literal["user", "assistant"]
+    state: Literal["queued", "running", "done"] = "done"
+    blocks: tuple[Block, ...] = ()
+    request: TurnRequest | None = None
+    meta: TurnMeta | None = None
+    created_at: str
+
+
+class Attachment(Record, frozen=True):
+    id: str
+    conversation_id: str
+    name: str
+    media_type: str
+    size: int

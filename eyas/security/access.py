@@ -1,0 +1,66 @@
+"""Who may do what."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from eyas.errors import Refusal
+
+Role: TypeAlias = Literal["owner", "admin", "user", "guest"]
+Scope: TypeAlias = Literal["chat", "mcp", "metrics", "admin"]
+# What a route asks of its caller. `read` is one's own conversations, `account` one's own password and keys.
+Access: TypeAlias = Literal["public", "signed_in", "read", "chat", "account", "admin"]
+
+ALL_SCOPES: tuple[Scope, ...] = ("chat", "mcp", "metrics", "admin")
+SCOPES_OF_ROLE: dict[Role, tuple[Scope, ...]] = {
+    "owner": ALL_SCOPES,
+    "admin": ALL_SCOPES,
+    "user": ("chat", "mcp"),
+    "guest": (),
+}
+_SCOPE_NEEDED: dict[Access, Scope] = {"read": "chat", "chat": "chat", "account": "admin", "admin": "admin"}
+
+
+class User(Struct, frozen=True):
+    id: str
+    username: str
+    # The name as it is compared.
+    username_key: str
+    password_hash: str
+    role: Role
+    disabled: bool
+    created_at: str
+
+
+class Credential(Struct, frozen=True):
+    """A session or an API key. Only a digest of its token is kept."""
+
+    digest: bytes
+    id: str
+    user_id: str
+    kind: Literal["session", "key"]
+    name: str
+    scopes: tuple[Scope, ...]
+    created_at: str
+    expires_at: str | None
+
+
+class Caller(Struct, frozen=True):
+    user: User
+    credential: Credential
+
+    def require(self, access: Access) -> None:
+        """A key never does more than its user's present role allows."""
+        scope = _SCOPE_NEEDED.get(access)
+        if access in ("chat", "admin") and scope not in SCOPES_OF_ROLE[self.user.role]:
+            raise forbidden()
+        if scope is not None and scope not in self.credential.scopes:
+            raise Refusal(403, "missing_scope", f"This API key lacks the scope {scope}.", scope=scope)
+
+    def require_authority_over(self, role: Role) -> None:
+        if role == "owner" and self.user.role != "owner":
+            raise forbidden()
+
+
+def forbidden() -> Refusal:
+    return Refusal(403, "forbidden", "Your role does not allow this. Ask an owner or admin.")

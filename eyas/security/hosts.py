@@ -1,0 +1,41 @@
+"""Which Host and Origin headers are ours. Others mean DNS rebinding, or another site using the user's cookie."""
+
+import functools
+import ipaddress
+from urllib.parse import urlsplit
+
+from eyas.config import Server
+from eyas.errors import Refusal
+from eyas.providers.http.client import is_loopback
+
+
+@functools.lru_cache(maxsize=64)
+def refusal_for(server: Server, host: str, origin: str | None) -> Refusal | None:
+    public = {_name(f"//{entry}") for entry in server.public_hosts}
+    name = _name(f"//{host}")
+    # An address cannot be rebound, and a daemon that listens beyond loopback may be reached by any.
+    reached_directly = is_loopback(name) or name == server.host or (_is_address(name) and not is_loopback(server.host))
+    if not name or "@" in host or not (reached_directly or name in public):
+        return Refusal(403, "foreign_host", "This host name is not EYAS's. Add it to server.publicHosts.")
+    if origin is None:
+        return None
+    scheme, _, place = origin.lower().partition("://")
+    # A proxy may rewrite Host, so a public name is good as an origin by itself.
+    if scheme in ("http", "https") and (place == host.lower() or place in map(str.lower, server.public_hosts)):
+        return None
+    return Refusal(403, "foreign_origin", "Requests from other sites are refused. See server.publicHosts.")
+
+
+def _name(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True

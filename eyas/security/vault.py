@@ -1,0 +1,42 @@
+"""Encrypts secrets with the installation's master key, so that a copy of the database gives none away."""
+
+import secrets
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from eyas.errors import StartError
+from eyas.home import write_whole
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+_NONCE_BYTES = 12
+
+
+class Vault:
+    def __init__(self, key_file: Path) -> None:
+        self._key_file = key_file
+
+    def seal(self, name: str, secret: str) -> bytes:
+        """The name is sealed in too, so that one secret cannot be passed off as another."""
+        if not self._key_file.exists():
+            write_whole(self._key_file, secrets.token_hex(32).encode())
+        nonce = secrets.token_bytes(_NONCE_BYTES)
+        return nonce + self._cipher().encrypt(nonce, secret.encode(), name.encode())
+
+    def unseal(self, name: str, sealed: bytes) -> str:
+        from cryptography.exceptions import InvalidTag
+
+        try:
+            return self._cipher().decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], name.encode()).decode()
+        except (OSError, ValueError, InvalidTag):
+            raise StartError(
+                f"{self._key_file} is missing or is not the key that the stored secrets were encrypted with. "
+                "Put the original back."
+            ) from None
+
+    def _cipher(self) -> "AESGCM":
+        # It takes 5 MB, which an installation without keys never needs.
+        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+        return AESGCM(bytes.fromhex(self._key_file.read_text()))

@@ -1,0 +1,76 @@
+"""Conversations, their messages and their attachments."""
+
+from eyas.conversations.records import Attachment, Conversation, Message
+from eyas.store.rows import Table
+from eyas.store.storage import Db
+
+_conversations = Table("conversations", Conversation)
+_messages = Table("messages", Message, json=("blocks", "request", "meta"))
+_attachments = Table("attachments", Attachment)
+
+_CHANGEABLE = [name for name in Conversation.__struct_fields__ if name not in ("id", "user_id", "created_at")]
+
+insert = _conversations.insert
+insert_attachment = _attachments.insert
+
+
+def update(db: Db, conversation: Conversation, *new_messages: Message) -> None:
+    _conversations.update(db, conversation, _CHANGEABLE)
+    for message in new_messages:
+        _messages.insert(db, message)
+
+
+def delete(db: Db, conversation_id: str) -> None:
+    db.execute("DELETE FROM conversations WHERE id = ?", (conversation_id,))
+
+
+def get(db: Db, conversation_id: str) -> Conversation | None:
+    return _conversations.first(db, "WHERE id = ?", (conversation_id,))
+
+
+def page(
+    db: Db, user_id: str, *, archived: bool, search: str, before: tuple[str, str] | None, limit: int
+) -> list[Conversation]:
+    """The most recent first. `before` is the last row's time and id."""
+    clause, parameters = "WHERE user_id = ? AND archived = ?", [user_id, archived]
+    if before:
+        clause += " AND (updated_at, id) < (?, ?)"
+        parameters += before
+    if search:
+        clause += " AND instr(casefold(title), ?)"
+        parameters.append(search.casefold())
+    return _conversations.select(db, f"{clause} ORDER BY updated_at DESC, id DESC LIMIT ?", [*parameters, limit])
+
+
+def save_reply(db: Db, reply: Message) -> None:
+    """An ended reply is final, so a save that was overtaken changes nothing."""
+    _messages.update(db, reply, ("state", "blocks", "meta"), "state != 'done'")
+
+
+def message(db: Db, conversation_id: str, message_id: str | None) -> Message | None:
+    return _messages.first(db, "WHERE id = ? AND conversation_id = ?", (message_id, conversation_id))
+
+
+def thread(db: Db, last_id: str | None, limit: int = -1) -> list[Message]:
+    """A message with its ancestors, the oldest first."""
+    ancestors = """
+        WITH RECURSIVE line (row, parent) AS (
+            SELECT rowid, parent_id FROM messages WHERE id = ?
+            UNION ALL SELECT messages.rowid, parent_id FROM messages JOIN line ON id = parent LIMIT ?
+        ) SELECT row FROM line"""
+    messages = _messages.select(db, f"WHERE rowid IN ({ancestors})", (last_id, limit))
+    return sorted(messages, key=lambda message: message.seq)
+
+
+def unfinished(db: Db, conversation_id: str) -> list[Message]:
+    clause = "INDEXED BY unfinished_messages WHERE conversation_id = ? AND state != 'done' ORDER BY seq"
+    return _messages.select(db, clause, (conversation_id,))
+
+
+def with_unfinished_turns(db: Db) -> list[str]:
+    sql = "SELECT DISTINCT conversation_id FROM messages INDEXED BY unfinished_messages WHERE state != 'done'"
+    return [conversation_id for (conversation_id,) in db.execute(sql)]
+
+
+def attachment(db: Db, conversation_id: str, attachment_id: str) -> Attachment | None:
+    return _attachments.first(db, "WHERE id = ? AND conversation_id = ?", (attachment_id, conversation_id))

@@ -1,0 +1,88 @@
+"""The schema, as an ordered list of steps. A released step never changes: add another."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from eyas.errors import StartError
+
+MIGRATIONS = (
+    """
+    CREATE TABLE users (
+        id TEXT PRIMARY KEY,
+        username TEXT NOT NULL,
+        username_key TEXT NOT NULL UNIQUE,
+        password_hash TEXT NOT NULL,
+        role TEXT NOT NULL,
+        disabled INTEGER NOT NULL,
+        created_at TEXT NOT NULL
+    );
+    CREATE TABLE credentials (
+        digest BLOB PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        user_id TEXT NOT NULL REFERENCES users (id),
+        kind TEXT NOT NULL,
+        name TEXT NOT NULL,
+        scopes TEXT NOT NULL,
+        created_at TEXT NOT NULL,
+        expires_at TEXT
+    );
+    CREATE TABLE secrets (name TEXT PRIMARY KEY, ciphertext BLOB NOT NULL, updated_at TEXT NOT NULL);
+    CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE providers (id TEXT PRIMARY KEY, settings TEXT NOT NULL, models TEXT NOT NULL);
+    CREATE TABLE conversations (
+        id TEXT PRIMARY KEY,
+        user_id TEXT NOT NULL REFERENCES users (id),
+        project_id TEXT,
+        parent_id TEXT,
+        title TEXT NOT NULL,
+        archived INTEGER NOT NULL,
+        binding TEXT NOT NULL,
+        provider_id TEXT,
+        model_id TEXT,
+        picked INTEGER NOT NULL,
+        head_id TEXT,
+        last_seq INTEGER NOT NULL,
+        created_at TEXT NOT NULL,
+        updated_at TEXT NOT NULL
+    );
+    CREATE INDEX conversations_by_recency ON conversations (user_id, archived, updated_at, id);
+    CREATE TABLE messages (
+        id TEXT PRIMARY KEY,
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        parent_id TEXT,
+        seq INTEGER NOT NULL,
+        role TEXT NOT NULL,
+        state TEXT NOT NULL,
+        created_at TEXT NOT NULL,
+        request TEXT,
+        meta TEXT,
+        blocks TEXT NOT NULL,
+        UNIQUE (conversation_id, seq)
+    );
+    CREATE INDEX unfinished_messages ON messages (conversation_id, seq) WHERE state != 'done';
+    CREATE TABLE attachments (
+        id TEXT PRIMARY KEY,
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        media_type TEXT NOT NULL,
+        size INTEGER NOT NULL
+    );
+    CREATE INDEX attachments_by_conversation ON attachments (conversation_id);
+    """,
+)
+
+
+def migrate(path: Path) -> None:
+    """Each step is one transaction, so a failure leaves the database as the step before left it."""
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None, timeout=15)) as db:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            if version > len(MIGRATIONS):
+                raise StartError(f"{path} was written by a newer EYAS. Upgrade EYAS; the file is untouched.")
+            if db.execute("PRAGMA journal_mode = WAL").fetchone() != ("wal",):
+                raise StartError(f"{path} cannot use SQLite's WAL mode. Set EYAS_DATA_DIR to a local disk.")
+            for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
+                db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")
+    except sqlite3.Error as error:
+        raise StartError(f"Cannot open the database {path} in WAL mode: {error}.") from None

@@ -1,0 +1,31 @@
+"""Settings made in the page, and encrypted secrets."""
+
+from typing import TypeVar
+
+import msgspec
+
+from eyas.record import timestamp
+from eyas.store.rows import to_json
+from eyas.store.storage import Db
+
+T = TypeVar("T")
+
+
+def get(db: Db, key: str, shape: type[T]) -> T | None:
+    row = db.execute("SELECT value FROM settings WHERE key = ?", (key,)).fetchone()
+    return None if row is None or row[0] == "null" else msgspec.json.decode(row[0], type=shape)
+
+
+def put(db: Db, key: str, value: object) -> None:
+    db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (key, to_json(value)))
+
+
+def secrets(db: Db) -> dict[str, bytes]:
+    return dict(db.execute("SELECT name, ciphertext FROM secrets"))
+
+
+def put_secret(db: Db, name: str, ciphertext: bytes | None) -> None:
+    if ciphertext is None:
+        db.execute("DELETE FROM secrets WHERE name = ?", (name,))
+    else:
+        db.execute("INSERT OR REPLACE INTO secrets VALUES (?, ?, ?)", (name, ciphertext, timestamp()))
