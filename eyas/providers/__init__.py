@@ -1,0 +1,1 @@
+"""Model providers: their records, wire protocols and HTTP."""

@@ -1,0 +1,71 @@
+"""A provider's models, and how a fresh listing changes them."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import asdict, replace
+
+from eyas.record import Record
+
+
+class ModelRef(Record, frozen=True):
+    provider_id: str
+    model_id: str
+
+
+class ModelFacts(Record, frozen=True, omit_defaults=True):
+    """None means unknown, and nothing is guessed from it."""
+
+    name: str | None = None
+    context_window: int | None = None
+    max_output_tokens: int | None = None
+    supports_tools: bool | None = None
+    supports_images: bool | None = None
+
+    def over(self, weaker: "ModelFacts") -> "ModelFacts":
+        return replace(weaker, **{field: value for field, value in asdict(self).items() if value is not None})
+
+
+class Model(Record, frozen=True, omit_defaults=True):
+    id: str
+    reported: ModelFacts = ModelFacts()
+    overrides: ModelFacts = ModelFacts()
+    # The last refresh did not list it.
+    missing: bool = False
+    # The user's own switch, which a refresh never moves.
+    switched: bool | None = None
+
+    @property
+    def enabled(self) -> bool:
+        return not self.missing if self.switched is None else self.switched
+
+    @property
+    def facts(self) -> ModelFacts:
+        return self.overrides.over(self.reported)
+
+
+class ModelPatch(Record, frozen=True):
+    """Null takes an override back."""
+
+    enabled: bool | UnsetType = UNSET
+    context_window: Annotated[int, Meta(ge=256, le=100_000_000)] | UnsetType | None = UNSET
+    supports_tools: bool | UnsetType | None = UNSET
+    supports_images: bool | UnsetType | None = UNSET
+
+
+def patched(model: Model, patch: ModelPatch) -> Model:
+    changes = {field: value for field, value in asdict(patch).items() if value is not UNSET}
+    if changes.pop("enabled", None) is not None:
+        # Switching an offered model on only takes the switch back, so it can still go missing later.
+        model = replace(model, switched=None if patch.enabled and not model.missing else patch.enabled)
+    return replace(model, overrides=replace(model.overrides, **changes))
+
+
+def merge_listing(known: Mapping[str, Model], listed: Mapping[str, ModelFacts]) -> dict[str, Model]:
+    """No model is ever dropped: one that is no longer listed is marked, and comes back when it is."""
+    offered = {
+        model_id: replace(known.get(model_id) or Model(model_id), reported=facts, missing=False)
+        for model_id, facts in listed.items()
+    }
+    return offered | {model.id: replace(model, missing=True) for model in known.values() if model.id not in listed}

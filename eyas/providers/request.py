@@ -1,0 +1,30 @@
+"""One call to a model, before any wire protocol has shaped it."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from eyas.conversations.blocks import Block
+
+
+class PromptMessage(Struct, frozen=True):
+    """Tool results travel in a user's message."""
+
+    role: Literal["user", "assistant"]
+    blocks: list[Block]
+
+
+class ToolDefinition(Struct, frozen=True):
+    name: str
+    description: str
+    schema: dict[str, Any]
+
+
+class ModelRequest(Struct, frozen=True, kw_only=True):
+    model: str
+    messages: list[PromptMessage]
+    system: str = ""
+    tools: tuple[ToolDefinition, ...] = ()
+    max_tokens: int | None = None
+    temperature: float | None = None
+    stop_sequences: tuple[str, ...] = ()

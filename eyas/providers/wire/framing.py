@@ -1,0 +1,80 @@
+"""Cuts a byte stream into JSON payloads. Nothing is decoded here, so a split character is never a problem."""
+
+import msgspec
+
+MAX_PAYLOAD_BYTES = 32 * 2**20
+
+
+class PayloadTooLarge(Exception):
+    pass
+
+
+class Lines:
+    """The pieces between separators. A long piece costs time in step with its length, however it trickles in."""
+
+    separator = b"\n"
+
+    def __init__(self) -> None:
+        self._unfinished = bytearray()
+
+    def feed(self, data: bytes) -> list[bytes]:
+        return [line for line in self._split(data) if line.strip()]
+
+    def flush(self) -> list[bytes]:
+        """What the stream ended on without a separator."""
+        return self.feed(self.separator)
+
+    def _split(self, data: bytes) -> list[bytes]:
+        if self._unfinished:
+            self._unfinished += data
+            if self._unfinished.find(self.separator, -len(data) - len(self.separator)) < 0:
+                if len(self._unfinished) > MAX_PAYLOAD_BYTES:
+                    raise PayloadTooLarge
+                return []
+            data = bytes(self._unfinished)
+        pieces = data.split(self.separator)
+        self._unfinished = bytearray(pieces.pop())
+        return pieces
+
+
+class ServerSentEvents(Lines):
+    """The data of each event. Comments, and named events that carry no JSON object, are skipped."""
+
+    separator = b"\n\n"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._after_cr = False
+
+    def feed(self, data: bytes) -> list[bytes]:
+        if self._after_cr:
+            data = data.removeprefix(b"\n")
+        self._after_cr = data.endswith(b"\r")
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return [
+            payload
+            for event in self._split(data)
+            if (payload := event[6:] if event[:6] == b"data: " and b"\n" not in event else _payload(event))
+        ]
+
+    def flush(self) -> list[bytes]:
+        self._after_cr = False
+        return super().flush()
+
+
+def _payload(event: bytes) -> bytes:
+    event = event.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if event.startswith(b"{"):
+        return event  # The server ignored the wish for a stream, or reports an error without one.
+    name, lines = b"message", []
+    for line in event.split(b"\n"):
+        field, _, value = line.partition(b":")
+        if field == b"data":
+            lines.append(value.removeprefix(b" "))
+        elif field == b"event":
+            name = value.strip()
+    data = b"\n".join(lines).strip()
+    if name == b"error" and b'"error"' not in data:
+        return msgspec.json.encode({"type": "error", "error": {"message": data.decode(errors="replace")}})
+    return data if name == b"message" or data.startswith(b"{") else b""

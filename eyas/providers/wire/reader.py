@@ -1,0 +1,129 @@
+"""What reading any protocol's stream has in common. Bytes go in and events come out; there is no I/O."""
+
+import secrets
+from abc import ABC, abstractmethod
+from typing import Any
+
+import msgspec
+
+from eyas.conversations.blocks import Text, Thinking, ToolCall
+from eyas.conversations.outcome import StopReason
+from eyas.providers.events import Event
+from eyas.providers.failures import ProviderError
+from eyas.providers.wire.framing import MAX_PAYLOAD_BYTES, Lines, PayloadTooLarge, ServerSentEvents
+
+MAX_ANSWER_CHARACTERS = 16 * 2**20
+_QUOTED_BYTES = 300
+
+
+class Reader(ABC):
+    framing: type[Lines] = ServerSentEvents
+
+    def __init__(self) -> None:
+        # Nothing more is to come: the protocol's last event, or an error, has been read.
+        self.over = False
+        self.stop_reason: StopReason | None = None
+        self.error: ProviderError | None = None
+        self._framing = self.framing()
+        self._events: list[Event] = []
+        # The run of text or thinking that this read has brought so far.
+        self._pieces: list[str] = []
+        self._thinking = False
+        self._calls: list[ToolCall] = []
+        self._characters = 0
+        self._beginning = b""
+        self._understood = False
+
+    @abstractmethod
+    def read(self, payload: bytes) -> None:
+        """Take in one JSON payload, by way of the methods below."""
+
+    def conclude(self) -> None:  # noqa: B027
+        """Hand over whatever was held back for the end of the stream."""
+
+    def feed(self, data: bytes) -> list[Event]:
+        """One read's tokens come out as one event."""
+        if len(self._beginning) < _QUOTED_BYTES:
+            self._beginning += data[:_QUOTED_BYTES]
+        try:
+            self._read_all(self._framing.feed(data))
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            self.fail(ProviderError("other", "bad_stream", f"The stream holds something unreadable: {error}"))
+        except PayloadTooLarge:
+            self.fail(ProviderError("other", "bad_stream", f"One event is over {MAX_PAYLOAD_BYTES:,} bytes."))
+        events = self._take()
+        if self._characters > MAX_ANSWER_CHARACTERS:
+            self.fail(ProviderError("other", "bad_stream", f"Over {MAX_ANSWER_CHARACTERS:,} characters came."))
+        return events
+
+    def finish(self) -> list[Event]:
+        """Call once, at the end. After it, there is either an `error` or a `stop_reason`."""
+        try:  # noqa: SIM105
+            self._read_all(self._framing.flush())
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            pass  # Cut off in mid-event, which the missing ending shows.
+        self.conclude()
+        if self.error is None and not self.over and self.stop_reason is None:
+            self.error = self._no_ending()
+        if self.error is None:
+            self.stop_reason = self.stop_reason or "end_turn"
+            # Calls count only in an answer that ended well; some servers end those with a plain stop.
+            if self._calls and self.stop_reason in ("end_turn", "tool_use"):
+                self.stop_reason = "tool_use"
+                for call in self._calls:
+                    self.emit(call)
+        return self._take()
+
+    def say(self, text: str) -> None:
+        if self._thinking:
+            self._end_run()
+            self._thinking = False
+        self._pieces.append(text)
+
+    def think(self, text: str) -> None:
+        if not self._thinking:
+            self._end_run()
+            self._thinking = True
+        self._pieces.append(text)
+
+    def emit(self, event: Event) -> None:
+        self._end_run()
+        self._events.append(event)
+
+    def call(self, call_id: str | None, name: str, arguments: str | dict[str, Any], replay: Any = None) -> None:
+        """A whole tool call. Arguments that are no JSON object are kept as they came, never mended."""
+        if not call_id or any(call.id == call_id for call in self._calls):
+            call_id = f"call_{secrets.token_hex(8)}"
+        try:
+            if isinstance(arguments, str):
+                arguments = msgspec.json.decode(arguments.strip() or "{}", type=dict[str, Any] | None) or {}
+            self._calls.append(ToolCall(call_id, name, dict(arguments), replay))
+        except msgspec.DecodeError:
+            self._calls.append(ToolCall(call_id, name, {}, replay, malformed=str(arguments)))
+
+    def fail(self, error: ProviderError) -> None:
+        self.over, self.error = True, self.error or error
+
+    def _read_all(self, payloads: list[bytes]) -> None:
+        for payload in payloads:
+            if self.over:
+                return
+            self.read(payload)
+            self._understood = True
+
+    def _end_run(self) -> None:
+        if text := "".join(self._pieces):
+            self._characters += len(text)
+            self._events.append(Thinking(text) if self._thinking else Text(text))
+        self._pieces.clear()
+
+    def _take(self) -> list[Event]:
+        self._end_run()
+        events, self._events = self._events, []
+        return events
+
+    def _no_ending(self) -> ProviderError:
+        if self._understood or not self._beginning.lstrip().startswith(b"<"):
+            return ProviderError("incomplete", "stream_cut", "The stream ended before the answer did.", passing=True)
+        quoted = self._beginning[:_QUOTED_BYTES].decode(errors="replace")
+        return ProviderError("other", "not_an_api", f"The address serves a web page, not an API: {quoted}")
