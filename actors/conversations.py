@@ -1,0 +1,149 @@
+"""What the API and the websocket can do with conversations. Changes go to the conversation's actor; reads do not."""
+
+import math
+from collections.abc import Callable
+from typing import IO, TypeVar
+
+import trio
+
+from actors.context import Context
+from actors.conversation import Conversation, Delete, Message, Patch, Resume, Send
+from actors.live import LiveTurn
+from actors.runtime import Address, ChildSpec, Reply, Restart, StartFailed, across_restarts
+from actors.runtime.supervision import ensure_child
+from eyas.conversations import attachments, changes, records
+from eyas.conversations.announcements import ConversationChanged
+from eyas.conversations.draft import Draft
+from eyas.conversations.signals import Stop
+from eyas.conversations.views import summary
+from eyas.errors import not_found
+from eyas.store import conversations as table
+from eyas.store.storage import Db
+
+T = TypeVar("T")
+
+STOP_TIMEOUT = 2.0
+
+
+def conversation_spec(context: Context, conversation_id: str) -> ChildSpec:
+    address: Address[Message] = Address(f"conversation/{conversation_id}")
+    return ChildSpec(address, lambda: Conversation(context, conversation_id), Restart.TRANSIENT, shutdown=1.0)
+
+
+async def create(context: Context, user_id: str, wanted: changes.NewConversation) -> records.Conversation:
+    conversation = changes.create(user_id, wanted, context.providers.directory)
+    await context.store.write(lambda db: table.insert(db, conversation))
+    context.hub.publish(user_id, ConversationChanged(summary(conversation, working=False)))
+    return conversation
+
+
+async def send(context: Context, user_id: str, conversation_id: str, message: changes.NewMessage) -> LiveTurn:
+    """Returns once the message is on disk."""
+    return await _ask(context, conversation_id, lambda reply: Send(user_id, message, reply))
+
+
+async def resume(context: Context, user_id: str, conversation_id: str) -> LiveTurn:
+    return await _ask(context, conversation_id, lambda reply: Resume(user_id, reply))
+
+
+async def patch(context: Context, user_id: str, conversation_id: str, change: changes.ConversationPatch) -> None:
+    await _ask(context, conversation_id, lambda reply: Patch(user_id, change, reply))
+
+
+async def delete(context: Context, user_id: str, conversation_id: str) -> None:
+    await _ask(context, conversation_id, lambda reply: Delete(user_id, reply))
+
+
+async def stop(context: Context, user_id: str, conversation_id: str) -> bool:
+    """Straight to the turn, since its conversation may be waiting for the disk. False if none was running."""
+    await owned(context, user_id, conversation_id)
+    if (turn := context.live.current(conversation_id)) is None:
+        return False
+    turn.address.signal(Stop())
+    with trio.move_on_after(STOP_TIMEOUT):
+        await turn.settled.wait()
+    return True
+
+
+async def owned(context: Context, user_id: str, conversation_id: str) -> records.Conversation:
+    return await context.store.read(lambda db: _owned(db, user_id, conversation_id))
+
+
+async def thread(
+    context: Context, user_id: str, conversation_id: str, *, before: str | None = None, limit: int = -1
+) -> tuple[records.Conversation, list[records.Message]]:
+    """The latest messages, or those before a given one, with a running reply as far as it has got."""
+
+    def job(db: Db) -> tuple[records.Conversation, list[records.Message]]:
+        conversation = _owned(db, user_id, conversation_id)
+        if before is None:
+            return conversation, table.thread(db, conversation.head_id, limit)
+        if (later := table.message(db, conversation_id, before)) is None:
+            raise not_found("message")
+        return conversation, table.thread(db, later.parent_id, limit)
+
+    # A turn may end, or begin, while the read is under way.
+    turns = context.live.of(conversation_id)
+    conversation, stored = await context.store.read(job)
+    live = {turn.id: turn for turn in turns + context.live.of(conversation_id)}
+    return conversation, [live[message.id].message() if message.id in live else message for message in stored]
+
+
+async def draft_to_follow(
+    context: Context, user_id: str, conversation_id: str, last_event_id: str | None
+) -> Draft | None:
+    """The turn that a returning watcher had not seen to its end, or else the running or the last one."""
+    turn_id, _, position = (last_event_id or "").partition(".")
+
+    def job(db: Db) -> list[records.Message | None]:
+        head_id = _owned(db, user_id, conversation_id).head_id
+        return [table.message(db, conversation_id, one) for one in (None if position == "done" else turn_id, head_id)]
+
+    turns = context.live.of(conversation_id)
+    left_off, last = await context.store.read(job)
+    live = {turn.id: turn.draft for turn in turns + context.live.of(conversation_id)}
+    if left_off is None or left_off.role != "assistant":
+        if current := context.live.current(conversation_id):
+            return current.draft
+        left_off = last
+    return (live.get(left_off.id) or Draft(left_off)) if left_off else None
+
+
+async def attach(
+    context: Context, conversation: records.Conversation, name: str, content: IO[bytes]
+) -> records.Attachment:
+    folder = context.home.attachments(conversation.id)
+    attachment = await trio.to_thread.run_sync(attachments.save, folder, conversation.id, name, content)
+
+    def job(db: Db) -> None:
+        _owned(db, conversation.user_id, conversation.id)
+        table.insert_attachment(db, attachment)
+
+    try:
+        await context.store.write(job)
+    except BaseException:
+        (folder / attachment.id).unlink(missing_ok=True)
+        raise
+    return attachment
+
+
+def _owned(db: Db, user_id: str, conversation_id: str) -> records.Conversation:
+    """Another user's conversation is, to this one, no conversation at all."""
+    conversation = table.get(db, conversation_id)
+    if conversation is None or conversation.user_id != user_id:
+        raise not_found("conversation")
+    return conversation
+
+
+async def _ask(context: Context, conversation_id: str, request: Callable[[Reply[T]], Message]) -> T:
+    async def attempt() -> T:
+        address = await ensure_child(context.conversations, conversation_spec(context, conversation_id))
+        # No timeout: the actor waits for nothing but the store, which has its own.
+        return await address.call(request, timeout=math.inf)
+
+    try:
+        return await across_restarts(attempt)
+    except StartFailed as failure:
+        if failure.exit.reason == "ignore":
+            raise not_found("conversation") from None
+        raise

@@ -1,0 +1,32 @@
+"""The janitor: clears away what has expired."""
+
+from contextlib import suppress
+from typing import Never
+
+import trio
+
+from actors.context import Context
+from actors.runtime import Actor
+from eyas.record import timestamp
+from eyas.store import accounts
+from eyas.store.storage import StoreUnavailable
+
+INTERVAL = 60.0
+ROUNDS_PER_SWEEP = 60
+
+
+class Janitor(Actor[Never]):
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._rounds = 0
+
+    async def init(self) -> None:
+        self.deadline = trio.current_time() + INTERVAL
+
+    async def on_deadline(self) -> None:
+        self.deadline = trio.current_time() + INTERVAL
+        self._context.http.direct.close_idle()
+        if self._rounds % ROUNDS_PER_SWEEP == 0:
+            with suppress(StoreUnavailable):  # The next sweep will do.
+                await self._context.store.write(lambda db: accounts.delete_expired(db, timestamp()), patience=0)
+        self._rounds += 1

@@ -1,0 +1,83 @@
+"""The turns that are queued, running or not yet saved, and who watches them.
+
+This is a table, not an actor: it has to outlast a conversation's restart, and a token should not queue twice.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeAlias
+
+import trio
+from msgspec.structs import replace
+
+from actors.runtime import Address
+from eyas.conversations.draft import Draft
+from eyas.conversations.records import Message, TurnRequest
+from eyas.conversations.signals import Signal
+
+# Called with the draft that changed. It must neither block nor raise.
+Watcher: TypeAlias = Callable[[Draft], None]
+
+
+class LiveTurn:
+    def __init__(self, reply: Message, watchers: dict[str, list[Watcher]]) -> None:
+        self.id = reply.id
+        self.conversation_id = reply.conversation_id
+        self.parent_id = reply.parent_id
+        self.request = reply.request or TurnRequest()
+        self.draft = Draft(reply)
+        self.address: Address[Signal] = Address(f"turn/{reply.id}")
+        self.heard_at = trio.current_time()
+        self.settled = trio.Event()
+        self._watchers = watchers
+
+    def changed(self) -> None:
+        for watcher in self._watchers.get(self.conversation_id, ()):
+            watcher(self.draft)
+
+    def settle(self) -> None:
+        """Tell the watchers that it is over."""
+        self.draft.settled = True
+        self.settled.set()
+        self.changed()
+
+    def message(self) -> Message:
+        """As readers may see it: an ending shows only once it has been stored."""
+        message = self.draft.message()
+        return replace(message, state="running") if self.draft.ended and not self.draft.settled else message
+
+
+class LiveTurns:
+    def __init__(self) -> None:
+        self._turns: dict[str, dict[str, LiveTurn]] = {}
+        self._watchers: dict[str, list[Watcher]] = {}
+
+    def of(self, conversation_id: str) -> list[LiveTurn]:
+        return list(self._turns.get(conversation_id, {}).values())
+
+    def current(self, conversation_id: str) -> LiveTurn | None:
+        return next((turn for turn in self.of(conversation_id) if not turn.draft.settled), None)
+
+    def add(self, reply: Message) -> LiveTurn:
+        """One that is there already stays, with its watchers."""
+        turns = self._turns.setdefault(reply.conversation_id, {})
+        if reply.id not in turns:
+            turns[reply.id] = LiveTurn(reply, self._watchers)
+        return turns[reply.id]
+
+    def remove(self, turn: LiveTurn) -> None:
+        turns = self._turns[turn.conversation_id]
+        del turns[turn.id]
+        if not turns:
+            del self._turns[turn.conversation_id]
+
+    @contextmanager
+    def watching(self, conversation_id: str, watcher: Watcher) -> Iterator[None]:
+        watchers = self._watchers.setdefault(conversation_id, [])
+        watchers.append(watcher)
+        try:
+            yield
+        finally:
+            watchers.remove(watcher)
+            if not watchers:
+                del self._watchers[conversation_id]

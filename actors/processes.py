@@ -1,0 +1,79 @@
+"""The process owner. Every child process starts here, and none outlives its actor or the daemon."""
+
+import socket
+import subprocess
+import sys
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+
+import trio
+
+from actors.runtime import Cell
+from eyas.isolation import keeper
+from eyas.record import new_id
+
+KEEPER_TIMEOUT = 2.0
+
+
+class SpawnFailed(Exception):
+    pass
+
+
+@asynccontextmanager
+async def owned_process(
+    owner: Cell, command: Sequence[str], environment: Mapping[str, str]
+) -> AsyncIterator[trio.Process]:
+    """Run a command for the length of a block, with pipes on stdin and stdout.
+
+    The process yielded is the keeper, whose pipes and exit status are the command's.
+    """
+    job = new_id()
+    ours, theirs = socket.socketpair()
+    with trio.socket.from_stdlib_socket(ours) as lifeline:
+        with theirs:
+            process = await trio.lowlevel.open_process(
+                [sys.executable, "-I", keeper.__file__, str(theirs.fileno()), *command],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                # It could quote a prompt, and the daemon's log never does.
+                stderr=subprocess.DEVNULL,
+                env={**environment, keeper.JOB_VARIABLE: job},
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        try:
+            greeting = (await lifeline.recv(4096)).decode().strip()
+            if not greeting.isdigit():
+                raise SpawnFailed(greeting or f"{command[0]} could not be started")
+            owner.pid = int(greeting)
+            yield process
+        finally:
+            owner.pid = None
+            lifeline.close()
+            with trio.CancelScope(shield=True):
+                await _see_off(process, job)
+
+
+async def _see_off(process: trio.Process, job: str) -> None:
+    with trio.move_on_after(KEEPER_TIMEOUT):
+        await process.wait()
+    if process.returncode is None or process.returncode < 0:
+        # The keeper itself hangs or was killed, so its work falls to the daemon.
+        await trio.to_thread.run_sync(keeper.kill_job, job)
+        process.kill()
+        await process.wait()
+    for pipe in (process.stdin, process.stdout):
+        assert pipe is not None
+        await pipe.aclose()
+
+
+def resident_bytes(pids: list[int]) -> dict[int, int]:
+    """The memory of each process with its descendants. It blocks: call it in a thread."""
+    import psutil
+
+    sizes = {}
+    for pid in pids:
+        with suppress(psutil.Error):
+            process = psutil.Process(pid)
+            sizes[pid] = sum(p.memory_info().rss for p in (process, *process.children(recursive=True)))
+    return sizes

@@ -1,0 +1,67 @@
+"""The daemon's tree. Children start in this order and stop in the reverse."""
+
+from actors.context import Context
+from actors.conversations import conversation_spec
+from actors.embedded import Embedded
+from actors.hub import Hub, HubClient
+from actors.janitor import Janitor
+from actors.providers import Providers
+from actors.runtime import Address, ChildSpec
+from actors.runtime.supervision import stop_child
+from actors.store import Store, StoreClient
+from eyas.config import Config
+from eyas.conversations.announcements import Resync
+from eyas.home import Home
+from eyas.providers.registry import Provider
+from eyas.security.accounts import Accounts
+from eyas.security.vault import Vault
+from eyas.store import conversations
+from supervisors.generic import Flags, Strategy, supervisor_spec
+from supervisors.turn import turn_spec
+
+# Only a real crash loop escalates; an admin who kills one actor after another is none.
+STATIC = Flags(intensity=30, period=5.0)
+# One conversation's crashes must not take all the others along.
+DYNAMIC = Flags(Strategy.DYNAMIC, intensity=500, period=5.0)
+BUSY_MAILBOX = 16_384
+
+
+def new_context(config: Config, home: Home, store: StoreClient) -> Context:
+    hub = HubClient()
+    # A socket checks its login again at each Resync.
+    accounts = Accounts(store, config.auth.session_days, lambda user_id: hub.publish(user_id, Resync()))
+    return Context(config, home, store, hub, accounts, turn_spec)
+
+
+def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
+    """All but the web server, which `eyas serve` adds once there is something to serve."""
+    config, home = context.config, context.home
+
+    def providers() -> Providers:
+        return Providers(context.providers, known, config, context.store, Vault(home.master_key), context.hub)
+
+    async def unfinished_conversations() -> list[ChildSpec]:
+        ids = await context.store.read(conversations.with_unfinished_turns)
+        return [conversation_spec(context, conversation_id) for conversation_id in ids]
+
+    embedded = ChildSpec(context.embedded, lambda: Embedded(config.model.embedded, home.models))
+    return supervisor_spec(
+        context.root,
+        STATIC,
+        [
+            ChildSpec(context.store.address, lambda: Store(home.database), mailbox=BUSY_MAILBOX),
+            ChildSpec(context.hub.address, Hub, mailbox=BUSY_MAILBOX),
+            supervisor_spec(
+                Address("services"), STATIC, [ChildSpec(context.providers.address, providers, shutdown=1.0)]
+            ),
+            supervisor_spec(Address("backends"), STATIC, [embedded]),
+            supervisor_spec(context.jobs, DYNAMIC),
+            supervisor_spec(context.conversations, DYNAMIC, unfinished_conversations),
+            supervisor_spec(Address("timers"), STATIC, [ChildSpec(Address("janitor"), lambda: Janitor(context))]),
+        ],
+    )
+
+
+async def drain(context: Context) -> None:
+    """Take no new turns, and end the running ones as interrupted while their watchers can still hear it."""
+    await stop_child(context.root, context.conversations.name)
