@@ -1,0 +1,3 @@
+from eyas.cli.main import main
+
+main()

@@ -1,0 +1,158 @@
+"""`eyas chat`: a conversation in the terminal, over the daemon's websocket."""
+
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+import trio
+from trio_websocket import (
+    ConnectionClosed,
+    ConnectionRejected,
+    HandshakeError,
+    WebSocketConnection,
+    connect_websocket_url,
+)
+
+from eyas.cli.terminal import Terminal
+from eyas.errors import StartError
+from eyas.home import Home
+
+LARGEST_MESSAGE = 128 * 2**20
+RECONNECT_FOR = 5.0
+# The daemon sends something every ten seconds.
+SILENCE = 60.0
+
+
+def chat(text: str | None, conversation_id: str | None, model: str | None) -> int:
+    provider_id, _, model_id = (model or "").partition("/")
+    if model and not model_id:
+        raise StartError("Name the model as PROVIDER/MODEL, for example vllm/my-model.")
+    session = Chat(Home(os.environ), conversation_id, {"provider": provider_id, "model": model_id} if model else {})
+    if text is not None:
+        try:
+            return 0 if session.ask(sys.stdin.buffer.read().decode("utf-8-sig") if text == "-" else text) else 1
+        except UnicodeError:
+            raise StartError("The message is not UTF-8 text.") from None
+    return _interactive(session)
+
+
+def _interactive(session: "Chat") -> int:
+    if sys.stdin.isatty():
+        import readline  # noqa: F401 - gives `input` its history and editing keys
+
+        print("Ctrl-C stops an answer, /new starts a new conversation, Ctrl-D or /exit leaves.", file=sys.stderr)
+    while True:
+        try:
+            line = input("> " if sys.stdin.isatty() else "").strip()
+        except EOFError:
+            return 0
+        if line in ("/exit", "/quit"):
+            return 0
+        if line == "/new":
+            session.conversation_id = None
+        elif line:
+            session.ask(line)
+
+
+class Chat:
+    def __init__(self, home: Home, conversation_id: str | None, model: dict[str, str]) -> None:
+        self._home, self._model = home, model
+        self.conversation_id = conversation_id
+        self._socket: WebSocketConnection | None = None
+        self._turn_id: str | None = None
+        self._last_event_id: str | None = None
+
+    def ask(self, text: str) -> bool:
+        """Whether the turn completed."""
+        self._turn_id = self._last_event_id = None
+        message = {"content": text, **self._model}
+        command = msgspec.json.encode({"type": "send", "conversationId": self.conversation_id, "message": message})
+        result = trio.run(self._turn, command.decode())
+        if isinstance(result, StartError):
+            raise result
+        return result
+
+    async def _turn(self, command: str) -> bool | StartError:
+        with trio.open_signal_receiver(signal.SIGINT) as interrupts:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._stop_on, interrupts, nursery.cancel_scope)
+                try:
+                    return await self._follow(nursery, command, Terminal())
+                except StartError as error:
+                    return error
+                except BrokenPipeError:
+                    return False
+                finally:
+                    nursery.cancel_scope.cancel()
+        return False
+
+    async def _stop_on(self, interrupts: AsyncIterator[int], scope: trio.CancelScope) -> None:
+        """The first Ctrl-C stops the turn; a second leaves without waiting for that."""
+        await anext(interrupts)
+        if self._socket is not None and self._turn_id is not None:
+            with suppress(ConnectionClosed):
+                await self._socket.send_message(_json(type="stop", conversationId=self.conversation_id))
+            await anext(interrupts)
+        scope.cancel()
+
+    async def _follow(self, nursery: trio.Nursery, command: str, terminal: Terminal) -> bool:
+        give_up_at = trio.current_time()
+        while True:
+            try:
+                socket = self._socket = await self._connect(nursery)
+            except StartError:
+                if trio.current_time() >= give_up_at:
+                    raise
+                await trio.sleep(0.2)
+                continue
+            with suppress(ConnectionClosed, trio.TooSlowError):
+                await socket.send_message(command)
+                return await self._read(socket, terminal)
+            if self._turn_id is None:
+                raise StartError("The connection broke before the daemon had confirmed the message.")
+            give_up_at = trio.current_time() + RECONNECT_FOR
+            command = _json(type="watch", conversationId=self.conversation_id, lastEventId=self._last_event_id)
+
+    async def _read(self, socket: WebSocketConnection, terminal: Terminal) -> bool:
+        while True:
+            with trio.fail_after(SILENCE):
+                items = msgspec.json.decode(await socket.get_message())
+            for item in items:
+                if item["type"] == "refused":
+                    terminal.remark(item["error"]["message"])
+                    return False
+                if item["type"] == "accepted":
+                    self.conversation_id, self._turn_id = item["conversationId"], item["turnId"]
+                    self._last_event_id = f"{self._turn_id}.reset"
+                elif item["type"] == "frames" and item["turnId"] == self._turn_id:
+                    self._last_event_id = item["lastEventId"]
+                    for frame in item["frames"]:
+                        terminal.show(frame)
+                        if frame["type"] == "done":
+                            return bool(frame["turnMeta"]["outcome"] == "completed")
+
+    async def _connect(self, nursery: trio.Nursery) -> WebSocketConnection:
+        absent = StartError(f"No daemon is running on {self._home.data}. Start one with `eyas serve`.")
+        if (daemon := self._home.read_daemon_file()) is None:
+            raise absent
+        headers = [(b"authorization", f"Bearer {daemon.token}".encode())]
+        try:
+            with trio.fail_after(SILENCE):
+                return await connect_websocket_url(
+                    nursery,
+                    f"ws{daemon.url.removeprefix('http')}/ws",
+                    extra_headers=headers,
+                    max_message_size=LARGEST_MESSAGE,
+                )
+        except (OSError, HandshakeError, trio.TooSlowError) as error:
+            if isinstance(error, ConnectionRejected) and error.status_code == 401:
+                raise StartError("EYAS has no owner yet. Open the set-up link that `eyas serve` printed.") from None
+            raise absent from None
+
+
+def _json(**fields: Any) -> str:
+    return msgspec.json.encode(fields).decode()

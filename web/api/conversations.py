@@ -1,0 +1,175 @@
+"""Conversations, their turns and their attachments."""
+
+from typing import Annotated
+from urllib.parse import quote
+
+import trio
+from msgspec import Meta
+from msgspec.structs import asdict
+from quart import Response, request
+from quart.datastructures import FileStorage
+
+from actors import conversations
+from actors.context import Context
+from eyas.conversations import records
+from eyas.conversations.changes import ConversationPatch, NewConversation, NewMessage, file_name
+from eyas.conversations.frames import Cursor
+from eyas.conversations.views import AttachmentView, ConversationSummary, MessageView, message_view, summary
+from eyas.errors import not_found
+from eyas.record import Record
+from eyas.routing.binding import EffectiveBinding, effective_binding
+from eyas.security.access import Caller
+from eyas.store import conversations as table
+from web import sse
+from web.routes import LARGE_BODY, Area, Done
+
+area = Area("conversations")
+
+ONE = "/conversations/<conversation_id>"
+
+
+class ListQuery(Record, frozen=True):
+    q: Annotated[str, Meta(max_length=500)] = ""
+    archived: bool = False
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 100
+    cursor: str = ""
+
+
+class ThreadQuery(Record, frozen=True):
+    limit: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
+    before: str | None = None
+
+
+class ConversationPage(Record, frozen=True):
+    conversations: list[ConversationSummary]
+    next_cursor: str | None
+
+
+class ConversationDetail(ConversationSummary, frozen=True):
+    effective_binding: EffectiveBinding
+    messages: list[MessageView]
+    # There are earlier messages than these.
+    has_more: bool
+
+
+class Stopped(Record, frozen=True):
+    stopped: bool
+
+
+@area.route("POST", "/conversations", "chat", status=201)
+async def create_conversation(context: Context, caller: Caller, body: NewConversation) -> ConversationDetail:
+    """Start a conversation."""
+    return _detail(context, await conversations.create(context, caller.user.id, body), [])
+
+
+@area.route("GET", "/conversations", "read")
+async def list_conversations(context: Context, caller: Caller, query: ListQuery) -> ConversationPage:
+    """One's own conversations, the most recent first. `q` searches the titles."""
+    at, _, last_id = query.cursor.partition("_")
+    before = (at, last_id) if at else None
+    found = await context.store.read(
+        lambda db: table.page(
+            db, caller.user.id, archived=query.archived, search=query.q, before=before, limit=query.limit + 1
+        )
+    )
+    shown = found[: query.limit]
+    next_cursor = f"{shown[-1].updated_at}_{shown[-1].id}" if len(found) > len(shown) else None
+    return ConversationPage([_summary(context, conversation) for conversation in shown], next_cursor)
+
+
+@area.route("GET", ONE, "read")
+async def get_conversation(
+    context: Context, caller: Caller, conversation_id: str, query: ThreadQuery
+) -> ConversationDetail:
+    """A conversation with all its messages, or with the last `limit` of those `before` a given one."""
+    found = await conversations.thread(
+        context, caller.user.id, conversation_id, before=query.before, limit=query.limit or -1
+    )
+    return _detail(context, *found)
+
+
+@area.route("PATCH", ONE, "chat")
+async def change_conversation(
+    context: Context, caller: Caller, conversation_id: str, body: ConversationPatch, query: ThreadQuery
+) -> ConversationDetail:
+    """Rename or archive a conversation, or pick its model. Answers as GET does."""
+    await conversations.patch(context, caller.user.id, conversation_id, body)
+    return await get_conversation(context, caller, conversation_id, query)
+
+
+@area.route("DELETE", ONE, "chat")
+async def delete_conversation(context: Context, caller: Caller, conversation_id: str) -> Done:
+    """Delete a conversation with its messages and attachments, and stop its turn."""
+    await conversations.delete(context, caller.user.id, conversation_id)
+    return Done()
+
+
+@area.route("POST", f"{ONE}/messages", "chat", body_limit=LARGE_BODY, answers=sse.MEDIA_TYPE)
+async def send_message(context: Context, caller: Caller, conversation_id: str, body: NewMessage) -> Response:
+    """Store a message and stream its turn. Sent during another turn, it waits for that to end."""
+    turn = await conversations.send(context, caller.user.id, conversation_id, body)
+    return sse.event_stream(sse.follow(context.live, conversation_id, Cursor(turn.draft)))
+
+
+@area.route("POST", f"{ONE}/resume", "chat", answers=sse.MEDIA_TYPE)
+async def resume_turn(context: Context, caller: Caller, conversation_id: str) -> Response:
+    """Go on with an interrupted, failed or stopped turn, in a new reply."""
+    turn = await conversations.resume(context, caller.user.id, conversation_id)
+    return sse.event_stream(sse.follow(context.live, conversation_id, Cursor(turn.draft)))
+
+
+@area.route("GET", f"{ONE}/stream", "read", answers=sse.MEDIA_TYPE)
+async def follow_turn(context: Context, caller: Caller, conversation_id: str) -> Response:
+    """Stream the running or last turn, from `Last-Event-ID` or else from its start."""
+    last_event_id = request.headers.get("Last-Event-ID")
+    draft = await conversations.draft_to_follow(context, caller.user.id, conversation_id, last_event_id)
+    return sse.event_stream(sse.follow(context.live, conversation_id, Cursor(draft, last_event_id)) if draft else b"")
+
+
+@area.route("POST", f"{ONE}/stop", "chat")
+async def stop_turn(context: Context, caller: Caller, conversation_id: str) -> Stopped:
+    """Stop the running turn. What it has written stays, and so do queued messages."""
+    return Stopped(await conversations.stop(context, caller.user.id, conversation_id))
+
+
+@area.route("POST", f"{ONE}/attachments", "chat", status=201)
+async def upload_attachment(
+    context: Context, caller: Caller, conversation_id: str, upload: FileStorage
+) -> AttachmentView:
+    """Store a file for a later message to name in `attachmentIds`."""
+    conversation = await conversations.owned(context, caller.user.id, conversation_id)
+    attachment = await conversations.attach(context, conversation, file_name(upload.filename), upload.stream)
+    return AttachmentView(attachment.id, attachment.name, attachment.media_type)
+
+
+@area.route("GET", f"{ONE}/attachments/<attachment_id>", "read", answers="application/octet-stream")
+async def download_attachment(context: Context, caller: Caller, conversation_id: str, attachment_id: str) -> Response:
+    """An attachment, always as a download, so that nothing in it can run as the page."""
+    await conversations.owned(context, caller.user.id, conversation_id)
+    attachment = await context.store.read(lambda db: table.attachment(db, conversation_id, attachment_id))
+    if (
+        attachment is None
+        or not await (file := trio.Path(context.home.attachments(conversation_id) / attachment.id)).exists()
+    ):
+        raise not_found("attachment")
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(attachment.name, safe='')}",
+        "Content-Security-Policy": "sandbox; default-src 'none'",
+        "Cache-Control": "private, max-age=86400",
+    }
+    return Response(await file.read_bytes(), headers=headers, content_type=attachment.media_type)
+
+
+def _summary(context: Context, conversation: records.Conversation) -> ConversationSummary:
+    return summary(conversation, working=context.live.current(conversation.id) is not None)
+
+
+def _detail(
+    context: Context, conversation: records.Conversation, messages: list[records.Message]
+) -> ConversationDetail:
+    return ConversationDetail(
+        **asdict(_summary(context, conversation)),
+        effective_binding=effective_binding(conversation, context.providers.directory),
+        messages=[message_view(message) for message in messages if message.state != "queued"],
+        has_more=bool(messages and messages[0].parent_id),
+    )

@@ -1,0 +1,27 @@
+"""Routes about the daemon itself."""
+
+from typing import Any
+
+from quart import current_app
+
+from eyas.record import Record
+from web.openapi import describe
+from web.routes import Area
+
+area = Area("meta")
+
+
+class Health(Record, frozen=True):
+    status: str
+
+
+@area.route("GET", "/health", "public")
+async def health() -> Health:
+    """Answers once the daemon serves."""
+    return Health("ok")
+
+
+@area.route("GET", "/openapi.json", "signed_in")
+async def openapi() -> dict[str, Any]:
+    """This description."""
+    return describe(current_app.extensions["areas"])

@@ -1,0 +1,145 @@
+"""Declares a route once, and takes its login check, its validation and its description from that.
+
+A handler asks for what it needs by parameter name: `context`, `caller`, `body`, `query`, `upload`,
+or a part of its path.
+"""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_type_hints
+
+import msgspec
+import trio
+from quart import Blueprint, Response, current_app, request
+from quart.wrappers import BaseRequestWebsocket
+
+from actors.context import Context
+from eyas.errors import Refusal, invalid, too_large
+from eyas.record import Record
+from eyas.security.access import Access, Caller
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
+T = TypeVar("T")
+
+PREFIX = "/api/v1"
+SESSION_COOKIE = "eyas_session"
+SMALL_BODY = 256 * 2**10
+# JSON may spend six bytes on each of a message's.
+LARGE_BODY = 16 * 2**20
+BODY_TIMEOUT = 300.0
+
+
+class Done(Record, frozen=True):
+    ok: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    method: str
+    path: str
+    access: Access
+    status: int
+    body_limit: int
+    handler: Callable[..., Awaitable[object]]
+    hints: dict[str, Any]
+    # What it answers with, where its handler builds the response itself: a type, or a media type.
+    answers: object
+
+
+class Area:
+    def __init__(self, name: str) -> None:
+        self.blueprint = Blueprint(name, __name__, url_prefix=PREFIX)
+        self.routes: list[Route] = []
+
+    def route(
+        self,
+        method: str,
+        path: str,
+        access: Access,
+        *,
+        status: int = 200,
+        body_limit: int = SMALL_BODY,
+        answers: object = None,
+    ) -> Callable[[Handler], Handler]:
+        def register(handler: Handler) -> Handler:
+            hints = get_type_hints(handler, include_extras=True)
+            route = Route(method, path, access, status, body_limit, handler, hints, answers or hints["return"])
+            self.routes.append(route)
+
+            async def view(**path_parts: str) -> Response:
+                return await _serve(route, path_parts)
+
+            self.blueprint.add_url_rule(path, handler.__name__, view, methods=[method], provide_automatic_options=False)
+            return handler
+
+        return register
+
+
+def current_context() -> Context:
+    context: Context = current_app.extensions["eyas"]
+    return context
+
+
+def token_of(connection: BaseRequestWebsocket) -> str | None:
+    scheme, _, token = connection.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else connection.cookies.get(SESSION_COOKIE)
+
+
+def json_response(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, content_type="application/json")
+
+
+def decode(data: bytes | str, shape: type[T]) -> T:
+    """Raises a Refusal that names the field."""
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except msgspec.ValidationError as error:
+        raise _invalid(error) from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise invalid("body", f"This is not valid UTF-8 JSON ({str(error)[:200]}).") from None
+
+
+async def _serve(route: Route, arguments: dict[str, Any]) -> Response:
+    context, hints = current_context(), route.hints
+    if route.access != "public":
+        caller: Caller = await context.accounts.authenticate(token_of(request))
+        caller.require(route.access)
+        if "caller" in hints:
+            arguments["caller"] = caller
+    if "context" in hints:
+        arguments["context"] = context
+    if "query" in hints:
+        try:
+            arguments["query"] = msgspec.convert(request.args.to_dict(), hints["query"], strict=False)
+        except msgspec.ValidationError as error:
+            raise _invalid(error) from None
+    if "body" in hints:
+        arguments["body"] = decode(await _read_body(route.body_limit) or b"{}", hints["body"])
+    if "upload" in hints:
+        arguments["upload"] = (await request.files).get("file")
+        if arguments["upload"] is None:
+            raise invalid("file", "Send the file as the multipart field `file`.")
+    result = await route.handler(**arguments)
+    return result if isinstance(result, Response) else json_response(result, route.status)
+
+
+async def _read_body(limit: int) -> bytes:
+    if (request.content_length or 0) > limit:
+        raise too_large("body", limit)
+    body = bytearray()
+    with trio.move_on_after(BODY_TIMEOUT):
+        async for piece in request.body:
+            body += piece
+            if len(body) > limit:
+                raise too_large("body", limit)
+        # Windows tools save JSON with a byte-order mark.
+        return bytes(body).removeprefix(b"\xef\xbb\xbf")
+    raise Refusal(408, "request_timeout", f"The body did not arrive within {BODY_TIMEOUT:.0f} s.")
+
+
+def _invalid(error: msgspec.ValidationError) -> Refusal:
+    problem, _, place = str(error).partition(" - at `$")
+    missing = re.search(r"missing required field `(.+)`", problem)
+    field = ".".join(filter(None, (place.rstrip("`").lstrip("."), missing and missing[1])))
+    return invalid(field or "body", problem[:300])

@@ -1,0 +1,76 @@
+"""The web actor: Hypercorn's connections, each in a task that cannot take the others down or outstay a stop."""
+
+import logging
+import socket
+from typing import Any, Never
+
+import trio
+from hypercorn.app_wrappers import ASGIWrapper
+from hypercorn.config import Config
+from hypercorn.protocol import ws_stream
+from hypercorn.trio.tcp_server import TCPServer
+from hypercorn.trio.worker_context import WorkerContext
+from hypercorn.typing import ConnectionState
+
+from actors.context import Context
+from actors.runtime import Actor, Address, ChildSpec
+from web.app import create_app
+from web.edge import Edge
+from web.routes import LARGE_BODY
+
+# Time for responses under way to finish when the actor ends.
+GRACE = 0.4
+
+log = logging.getLogger(__name__)
+
+# Compression costs 18 µs a frame and 90 KB a socket, and Hypercorn has no switch for it.
+ws_stream.server_extensions_handshake = lambda *_: None  # type: ignore[attr-defined]
+
+
+class Web(Actor[Never]):
+    kind = "server"
+
+    def __init__(self, context: Context, listener: socket.socket) -> None:
+        self._listener = listener
+        self._closing = trio.Event()
+        self._app = ASGIWrapper(Edge(create_app(context, self._closing), context.config.server))
+        self._worker = WorkerContext(None)
+        self._connections: dict[trio.SocketStream, trio.CancelScope] = {}
+        self._config = Config()
+        self._config.errorlog = logging.getLogger("hypercorn")
+        self._config.include_server_header = False
+        self._config.keep_alive_timeout = 75
+        self._config.keep_alive_max_requests = 2**31
+        self._config.websocket_max_message_size = LARGE_BODY
+
+    async def init(self) -> None:
+        self.tasks.start_soon(self._accept)
+
+    async def _accept(self) -> None:
+        # A copy: the daemon keeps the port, so clients wait in its backlog while this actor restarts.
+        listener = trio.SocketListener(trio.socket.from_stdlib_socket(self._listener.dup()))
+        try:
+            await trio.serve_listeners(self._serve_connection, [listener], handler_nursery=self.tasks)
+        finally:
+            with trio.move_on_after(GRACE, shield=True):
+                self._closing.set()
+                await self._worker.terminated.set()
+                while self._connections:  # noqa: ASYNC110
+                    await trio.sleep(0.01)
+            # Hypercorn shields its writes, so only closing the socket frees one that a client does not read.
+            for stream, scope in self._connections.items():
+                stream.socket.close()
+                scope.cancel()
+
+    async def _serve_connection(self, stream: Any) -> None:
+        with trio.CancelScope(shield=True) as self._connections[stream]:
+            try:
+                await TCPServer(self._app, self._config, self._worker, ConnectionState({}), stream).run()
+            except Exception as error:
+                log.info("connection_failed", exc_info=error)
+            finally:
+                del self._connections[stream]
+
+
+def web_spec(context: Context, listener: socket.socket) -> ChildSpec:
+    return ChildSpec(Address("web"), lambda: Web(context, listener), shutdown=2.0)

@@ -1,0 +1,36 @@
+"""A turn as server-sent events."""
+
+from collections.abc import AsyncIterator
+
+import msgspec
+import trio
+from quart import Response
+
+from actors.live import LiveTurns
+from actors.runtime import Wakeup
+from eyas.conversations.frames import Cursor
+
+MEDIA_TYPE = "text/event-stream"
+# Proxies cut a connection that has been silent for a minute, or half of one.
+HEARTBEAT = 10.0
+
+_encode = msgspec.json.Encoder().encode
+
+
+def event_stream(events: AsyncIterator[bytes] | bytes) -> Response:
+    headers = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
+    return Response(events, headers=headers, content_type=MEDIA_TYPE)
+
+
+async def follow(live: LiveTurns, conversation_id: str, cursor: Cursor) -> AsyncIterator[bytes]:
+    """All that has happened since the last write goes out in the next one."""
+    changed = Wakeup()
+    with live.watching(conversation_id, lambda draft: changed.set() if draft is cursor.draft else None):
+        while not cursor.finished:
+            if frames := cursor.read():
+                yield b"".join([b"id: %b\ndata: %b\n\n" % (name.encode(), _encode(frame)) for name, frame in frames])
+            if not cursor.finished:
+                with trio.move_on_after(HEARTBEAT) as silence:
+                    await changed.wait()
+                if silence.cancelled_caught:
+                    yield b": ping\n\n"
