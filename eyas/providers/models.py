@@ -6,12 +6,24 @@ from typing import Annotated
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
 
+from eyas.providers.reasoning import Reasoning
 from eyas.record import Record
+
+Dollars = Annotated[float, Meta(ge=0)]
 
 
 class ModelRef(Record, frozen=True):
     provider_id: str
     model_id: str
+
+
+class Price(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """US dollars for a million tokens."""
+
+    input: Dollars
+    output: Dollars
+    cache_read: Dollars | None = None
+    cache_write: Dollars | None = None
 
 
 class ModelFacts(Record, frozen=True, omit_defaults=True):
@@ -22,6 +34,9 @@ class ModelFacts(Record, frozen=True, omit_defaults=True):
     max_output_tokens: int | None = None
     supports_tools: bool | None = None
     supports_images: bool | None = None
+    supports_temperature: bool | None = None
+    reasoning: Reasoning | None = None
+    price: Price | None = None
 
     def over(self, weaker: "ModelFacts") -> "ModelFacts":
         return replace(weaker, **{field: value for field, value in asdict(self).items() if value is not None})

@@ -5,6 +5,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from eyas.conversations.blocks import Block
+from eyas.providers.models import ModelFacts
+from eyas.providers.reasoning import Level
 
 
 class PromptMessage(Struct, frozen=True):
@@ -23,6 +25,10 @@ class ToolDefinition(Struct, frozen=True):
 class ModelRequest(Struct, frozen=True, kw_only=True):
     model: str
     messages: list[PromptMessage]
+    # What is known of the model, for the adapter to send only what it takes.
+    facts: ModelFacts = ModelFacts()
+    # One of the model's own levels. None sends no reasoning parameter.
+    effort: Level | None = None
     system: str = ""
     tools: tuple[ToolDefinition, ...] = ()
     max_tokens: int | None = None
