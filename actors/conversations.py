@@ -16,7 +16,7 @@ from eyas.conversations.announcements import ConversationChanged
 from eyas.conversations.draft import Draft
 from eyas.conversations.signals import Stop
 from eyas.conversations.views import summary
-from eyas.errors import not_found
+from eyas.errors import Refusal, not_found
 from eyas.store import conversations as table
 from eyas.store.storage import Db
 
@@ -40,6 +40,16 @@ async def create(context: Context, user_id: str, wanted: changes.NewConversation
 async def send(context: Context, user_id: str, conversation_id: str, message: changes.NewMessage) -> LiveTurn:
     """Returns once the message is on disk."""
     return await _ask(context, conversation_id, lambda reply: Send(user_id, message, reply))
+
+
+async def begin(context: Context, user_id: str, message: changes.NewMessage) -> LiveTurn:
+    """A new conversation with its first message. A refused message leaves no empty conversation behind."""
+    conversation = await create(context, user_id, changes.NewConversation())
+    try:
+        return await send(context, user_id, conversation.id, message)
+    except Refusal:
+        await delete(context, user_id, conversation.id)
+        raise
 
 
 async def resume(context: Context, user_id: str, conversation_id: str) -> LiveTurn:

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from eyas.errors import StartError
 
+KeyPath = tuple[str, ...]
 Positive = Annotated[int, Meta(gt=0)]
 HostName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.:\[\]-]+$")]
 
@@ -55,6 +56,8 @@ class Config(Section, frozen=True):
     model: Models = Models()
 
 
+# Sections whose keys are names of the user's, in which a dot is only a dot.
+FREE_KEYS: tuple[KeyPath, ...] = ()
 ENVIRONMENT = {
     "EYAS_HOST": "server.host",
     "EYAS_PORT": "server.port",
@@ -63,53 +66,53 @@ ENVIRONMENT = {
 
 
 def load_config(file: Path, environment: Mapping[str, str]) -> Config:
-    values = _flatten(_read(file))
+    values = _read(file) if file.exists() else {}
     variables = {key: name for name, key in ENVIRONMENT.items() if environment.get(name, "").strip()}
-    values |= {key: environment[name].strip() for key, name in variables.items()}
+    values |= {(*key.split("."),): environment[name].strip() for key, name in variables.items()}
     # One key at a time, so that an error can name the whole of it.
-    for key, value in values.items():
+    for path, value in values.items():
         try:
-            msgspec.convert(_nest({key: value}), Config, strict=False)
+            msgspec.convert(_nest({path: value}), Config, strict=False)
         except msgspec.ValidationError as error:
+            key = ".".join(path)
             where = f"{variables[key]} ({key})" if key in variables else f"{file}: {key}"
             raise StartError(f"{where}: {_problem(error, value)}") from None
     return msgspec.convert(_nest(values), Config, strict=False)
 
 
-def _read(file: Path) -> dict[Any, Any]:
-    if not file.exists():
-        return {}
+def _read(file: Path) -> dict[KeyPath, Any]:
+    """Keys may be nested or written with dots, and a section may come twice. One with no value keeps its default."""
     import yaml
 
+    values: dict[KeyPath, Any] = {}
+
+    def collect(node: yaml.Node, path: KeyPath) -> None:
+        if isinstance(node, yaml.MappingNode):
+            for key, inner in node.value:
+                name = str(key.value)
+                collect(inner, (*path, *([name] if path in FREE_KEYS else name.split("."))))
+        elif (value := yaml.SafeLoader("").construct_document(node)) is not None:
+            if not path:
+                raise StartError(f"{file}: expected lines of the form `key: value`")
+            if values.setdefault(path, value) != value:
+                raise StartError(f"{file}, line {node.start_mark.line + 1}: {'.'.join(path)} is set twice")
+
     try:
-        document = yaml.safe_load(file.read_bytes())
+        if (document := yaml.compose(file.read_bytes(), yaml.SafeLoader)) is not None:
+            collect(document, ())
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise StartError(f"{file}, line {line}: {error.problem}") from None
     except yaml.YAMLError:
         raise StartError(f"{file}: this is not UTF-8 text. Save it as UTF-8.") from None
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise StartError(f"{file}: {error}") from None
-    if not isinstance(document, dict | None):
-        raise StartError(f"{file}: expected lines of the form `key: value`")
-    return document or {}
+    return values
 
 
-def _flatten(document: dict[Any, Any], prefix: str = "") -> dict[str, Any]:
-    """Keys may be nested, or written with dots. One with no value keeps its default."""
-    flat: dict[str, Any] = {}
-    for key, value in document.items():
-        if isinstance(value, dict):
-            flat |= _flatten(value, f"{prefix}{key}.")
-        elif value is not None:
-            flat[f"{prefix}{key}"] = value
-    return flat
-
-
-def _nest(flat: dict[str, Any]) -> dict[str, Any]:
+def _nest(flat: dict[KeyPath, Any]) -> dict[str, Any]:
     nested: dict[str, Any] = {}
-    for key, value in flat.items():
-        *sections, last = key.split(".")
+    for (*sections, last), value in flat.items():
         level = nested
         for section in sections:
             level = level.setdefault(section, {})

@@ -54,11 +54,8 @@ class Home:
             finally:
                 self.daemon_file.unlink(missing_ok=True)
 
-    def read_daemon_file(self) -> DaemonFile | None:
-        try:
-            return msgspec.json.decode(self.daemon_file.read_bytes(), type=DaemonFile)
-        except FileNotFoundError:
-            return None
+    def read_daemon_file(self) -> DaemonFile:
+        return msgspec.json.decode(self.daemon_file.read_bytes(), type=DaemonFile)
 
 
 def write_whole(path: Path, content: bytes) -> None:

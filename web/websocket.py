@@ -13,7 +13,6 @@ from actors.context import Context
 from actors.hub import Outbox
 from actors.runtime import Wakeup
 from eyas.conversations.announcements import Resync
-from eyas.conversations.changes import NewConversation
 from eyas.conversations.draft import Draft
 from eyas.conversations.frames import Cursor
 from eyas.errors import Refusal
@@ -119,7 +118,7 @@ class Socket:
         # A client that sends without reading is made to wait, not buffered for.
         room = trio.Semaphore(COMMANDS_AT_ONCE)
         while True:
-            data = await websocket.receive()
+            data = await websocket.receive() or ""
             await room.acquire()
             await nursery.start(self._obey, data, room)
 
@@ -158,11 +157,12 @@ class Socket:
             case StopCommand(conversation_id):
                 await conversations.stop(context, user_id, conversation_id)
             case SendCommand(message, known_id, request_id):
-                message.check()
-                target = known_id or (await conversations.create(context, user_id, NewConversation())).id
-                turn = await conversations.send(context, user_id, target, message)
-                self._watch(target, turn.draft)
-                return AcceptedItem(request_id, target, turn.id)
+                if known_id is None:
+                    turn = await conversations.begin(context, user_id, message)
+                else:
+                    turn = await conversations.send(context, user_id, known_id, message)
+                self._watch(turn.conversation_id, turn.draft)
+                return AcceptedItem(request_id, turn.conversation_id, turn.id)
             case _:
                 assert_never(command)
         return None

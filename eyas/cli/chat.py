@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import AsyncIterator
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any
 
 import msgspec
@@ -14,7 +14,7 @@ from trio_websocket import (
     ConnectionRejected,
     HandshakeError,
     WebSocketConnection,
-    connect_websocket_url,
+    open_websocket_url,
 )
 
 from eyas.cli.terminal import Terminal
@@ -81,7 +81,7 @@ class Chat:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._stop_on, interrupts, nursery.cancel_scope)
                 try:
-                    return await self._follow(nursery, command, Terminal())
+                    return await self._follow(command, Terminal())
                 except StartError as error:
                     return error
                 except BrokenPipeError:
@@ -99,23 +99,24 @@ class Chat:
             await anext(interrupts)
         scope.cancel()
 
-    async def _follow(self, nursery: trio.Nursery, command: str, terminal: Terminal) -> bool:
+    async def _follow(self, command: str, terminal: Terminal) -> bool:
         give_up_at = trio.current_time()
         while True:
             try:
-                socket = self._socket = await self._connect(nursery)
-            except StartError:
+                async with self._connect() as self._socket:
+                    await self._socket.send_message(command)
+                    return await self._read(self._socket, terminal)
+            except (ConnectionClosed, trio.TooSlowError):
+                if self._turn_id is None:
+                    raise StartError("The connection broke before the daemon had confirmed the message.") from None
+                give_up_at = trio.current_time() + RECONNECT_FOR
+                command = _json(type="watch", conversationId=self.conversation_id, lastEventId=self._last_event_id)
+            except (FileNotFoundError, HandshakeError) as error:
+                if isinstance(error, ConnectionRejected) and error.status_code == 401:
+                    raise StartError("EYAS has no owner yet. Open the set-up link that `eyas serve` printed.") from None
                 if trio.current_time() >= give_up_at:
-                    raise
+                    raise StartError(f"No daemon runs on {self._home.data}. Start one with `eyas serve`.") from None
                 await trio.sleep(0.2)
-                continue
-            with suppress(ConnectionClosed, trio.TooSlowError):
-                await socket.send_message(command)
-                return await self._read(socket, terminal)
-            if self._turn_id is None:
-                raise StartError("The connection broke before the daemon had confirmed the message.")
-            give_up_at = trio.current_time() + RECONNECT_FOR
-            command = _json(type="watch", conversationId=self.conversation_id, lastEventId=self._last_event_id)
 
     async def _read(self, socket: WebSocketConnection, terminal: Terminal) -> bool:
         while True:
@@ -135,23 +136,14 @@ class Chat:
                         if frame["type"] == "done":
                             return bool(frame["turnMeta"]["outcome"] == "completed")
 
-    async def _connect(self, nursery: trio.Nursery) -> WebSocketConnection:
-        absent = StartError(f"No daemon is running on {self._home.data}. Start one with `eyas serve`.")
-        if (daemon := self._home.read_daemon_file()) is None:
-            raise absent
-        headers = [(b"authorization", f"Bearer {daemon.token}".encode())]
-        try:
-            with trio.fail_after(SILENCE):
-                return await connect_websocket_url(
-                    nursery,
-                    f"ws{daemon.url.removeprefix('http')}/ws",
-                    extra_headers=headers,
-                    max_message_size=LARGEST_MESSAGE,
-                )
-        except (OSError, HandshakeError, trio.TooSlowError) as error:
-            if isinstance(error, ConnectionRejected) and error.status_code == 401:
-                raise StartError("EYAS has no owner yet. Open the set-up link that `eyas serve` printed.") from None
-            raise absent from None
+    def _connect(self) -> AbstractAsyncContextManager[WebSocketConnection]:
+        daemon = self._home.read_daemon_file()
+        return open_websocket_url(
+            f"ws{daemon.url.removeprefix('http')}/ws",
+            extra_headers=[(b"authorization", f"Bearer {daemon.token}".encode())],
+            max_message_size=LARGEST_MESSAGE,
+            disconnect_timeout=2,
+        )
 
 
 def _json(**fields: Any) -> str:

@@ -57,8 +57,8 @@ class Accounts:
     async def log_in(self, username: str, password: str, address: str) -> User:
         key = passwords.username_key(username)
         user = await self._storage.read(lambda db: table.user_named(db, key))
-        await self._verify(key, user if user and not user.disabled else None, password, address)
-        assert user is not None
+        if not await self._verify(key, user, password, address) or user is None:
+            raise Refusal(401, "bad_login", "The name or the password is wrong.")
         return user
 
     async def open_session(self, user: User) -> str:
@@ -112,7 +112,8 @@ class Accounts:
         return await self._revoking(user_id, job)
 
     async def change_own_password(self, caller: Caller, current: str, new: str, address: str) -> None:
-        await self._verify(caller.user.username_key, caller.user, current, address)
+        if not await self._verify(caller.user.username_key, caller.user, current, address):
+            raise Refusal(400, "wrong_password", "The current password is wrong.", field="currentPassword")
         await self.change_user(caller, caller.user.id, role=None, disabled=None, password=new)
 
     async def create_key(self, caller: Caller, name: str, scopes: list[Scope]) -> tuple[str, Credential]:
@@ -132,16 +133,15 @@ class Accounts:
             self._callers = {}
             self._on_revoked(user_id)
 
-    async def _verify(self, key: str, user: User | None, password: str, address: str) -> None:
+    async def _verify(self, key: str, user: User | None, password: str, address: str) -> bool:
         self._throttle.check(key, address, trio.current_time())
-        # Shielded, or hanging up early would keep a wrong guess from being counted.
         async with self._hashing:
             self._throttle.check(key, address, trio.current_time())
-            with trio.CancelScope(shield=True):
-                if not await passwords.matches(user.password_hash if user else None, password):
-                    self._throttle.record_failure(key, address, trio.current_time())
-                    log.info("login_failed", extra={"address": address})
-                    raise Refusal(401, "bad_login", "The name or the password is wrong.")
+            if await passwords.matches(user.password_hash if user and not user.disabled else None, password):
+                return True
+            self._throttle.record_failure(key, address, trio.current_time())
+        log.info("login_failed", extra={"address": address})
+        return False
 
     async def _hash(self, password: str) -> str:
         async with self._hashing:
