@@ -20,7 +20,11 @@ _OVERFLOW = re.compile(
     r"|too many (input )?tokens|exceeded model token limit",
     re.IGNORECASE,
 )
-_NO_CREDIT = re.compile(r"insufficient[_ ](quota|balance|credits)|credit balance is too low", re.IGNORECASE)
+_NO_CREDIT = re.compile(
+    r"insufficient[_ ](quota|balance|credits)|credit balance is too low|specified (workspace )?API usage limits"
+    r"|billing_error",
+    re.IGNORECASE,
+)
 _BAD_KEY = re.compile(r"api[_ ]key[_ ](not valid|invalid)|(invalid|incorrect)[_ ]api[_ ]key", re.IGNORECASE)
 # An error inside a stream has no status of its own; these words in it stand for one.
 _STATUS_BY_WORD = {

@@ -37,6 +37,8 @@ class ModelFacts(Record, frozen=True, omit_defaults=True):
     supports_temperature: bool | None = None
     reasoning: Reasoning | None = None
     price: Price | None = None
+    # It runs elsewhere, though a local server offers it.
+    remote: bool | None = None
 
     def over(self, weaker: "ModelFacts") -> "ModelFacts":
         return replace(weaker, **{field: value for field, value in asdict(self).items() if value is not None})

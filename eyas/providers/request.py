@@ -34,3 +34,5 @@ class ModelRequest(Struct, frozen=True, kw_only=True):
     max_tokens: int | None = None
     temperature: float | None = None
     stop_sequences: tuple[str, ...] = ()
+    # The window that a local server is to load the model with. Its adapter works that out.
+    window: int | None = None

@@ -6,11 +6,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from eyas.conversations.blocks import Thinking
-from eyas.conversations.outcome import Cost, StopReason, Usage
+from eyas.conversations.outcome import Cost, StopReason
 from eyas.providers import failures
 from eyas.providers.registry import Quirks
-from eyas.providers.wire.reader import Reader
+from eyas.providers.wire.reader import Reader, usage_of
 from eyas.providers.wire.think_tags import ThinkTags
 
 _STOP_REASONS: dict[str, StopReason] = {
@@ -95,18 +94,16 @@ _decode = msgspec.json.Decoder(_Chunk, strict=False).decode
 
 
 class ChatReader(Reader):
-    def __init__(self, quirks: Quirks) -> None:
-        super().__init__()
-        self._quirks = quirks
+    ends_at_done = True
+
+    def __init__(self, quirks: Quirks, model: str) -> None:
+        super().__init__(quirks, model)
         self._tags = ThinkTags(self.say, self.think)
         self._open_calls: list[_OpenCall] = []
         self._reasoning_details: list[dict[str, Any]] = []
         self._refused = False
 
     def read(self, payload: bytes) -> None:
-        if payload[0] != ord("{") and payload.strip() == b"[DONE]":
-            self.over = True
-            return
         chunk = _decode(payload)
         error = chunk.error
         if chunk.choices:
@@ -127,7 +124,7 @@ class ChatReader(Reader):
         if self._refused:
             self.stop_reason = "declined"
         if self._open_calls and self._reasoning_details:
-            self.emit(Thinking("", self._reasoning_details))
+            self.end_thought(self._reasoning_details)
         for call in self._open_calls:
             self.call(call.id, call.name, "".join(call.arguments), call.replay)
 
@@ -197,18 +194,14 @@ class ChatReader(Reader):
         return None
 
     def _read_usage(self, usage: _Usage) -> None:
-        if not usage.prompt_tokens and not usage.completion_tokens:
-            return  # A placeholder, not a report.
-        prompt, output = (
-            usage.prompt_tokens_details or _Details(),
-            usage.completion_tokens_details or _Details(),
-        )
-        read, written = prompt.cached_tokens or usage.cached_tokens or 0, prompt.cache_write_tokens or 0
+        prompt, output = usage.prompt_tokens_details or _Details(), usage.completion_tokens_details or _Details()
         reasoning = output.reasoning_tokens or 0
-        total_output = (usage.completion_tokens or 0) + reasoning * self._quirks.reasoning_counted_apart
-        self.emit(Usage(max(0, (usage.prompt_tokens or 0) - read - written), total_output, read, written, reasoning))
-        if isinstance(usage.cost, int | float):
-            self.emit(Cost(float(usage.cost), "reported"))
+        total_output = (usage.completion_tokens or 0) + reasoning * self.quirks.reasoning_counted_apart
+        read = prompt.cached_tokens or usage.cached_tokens
+        if counted := usage_of(usage.prompt_tokens, total_output, read, prompt.cache_write_tokens, reasoning):
+            self.usage = counted
+            if isinstance(usage.cost, int | float):
+                self.emit(Cost(float(usage.cost), "reported"))
 
 
 def _is_json(text: str) -> bool:

@@ -4,6 +4,15 @@ import msgspec
 
 MAX_PAYLOAD_BYTES = 32 * 2**20
 
+# The events that come once a token. Any other is read in the general way, which is slower.
+_PLAIN_HEADS = {
+    b"event: content_block_delta",
+    b"event: response.output_text.delta",
+    b"event: response.reasoning_text.delta",
+    b"event: response.reasoning_summary_text.delta",
+    b"event: response.function_call_arguments.delta",
+}
+
 
 class PayloadTooLarge(Exception):
     pass
@@ -52,11 +61,15 @@ class ServerSentEvents(Lines):
         self._after_cr = data.endswith(b"\r")
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        return [
-            payload
-            for event in self._split(data)
-            if (payload := event[6:] if event[:6] == b"data: " and b"\n" not in event else _payload(event))
-        ]
+        payloads = []
+        for event in self._split(data):
+            # Nearly every event is one line of JSON, perhaps after a line that repeats its type.
+            head, _, last = event.rpartition(b"\n")
+            if last[:7] == b"data: {" and (not head or head in _PLAIN_HEADS):
+                payloads.append(last[6:])
+            elif payload := _payload(event):
+                payloads.append(payload)
+        return payloads
 
     def flush(self) -> list[bytes]:
         self._after_cr = False

@@ -7,10 +7,12 @@ from typing import Any
 import msgspec
 
 from eyas.conversations.blocks import Text, Thinking, ToolCall
-from eyas.conversations.outcome import StopReason
+from eyas.conversations.outcome import StopReason, Usage
 from eyas.providers.events import Event
 from eyas.providers.failures import ProviderError
+from eyas.providers.registry import Quirks
 from eyas.providers.wire.framing import MAX_PAYLOAD_BYTES, Lines, PayloadTooLarge, ServerSentEvents
+from eyas.providers.wire.prompt import sealed
 
 MAX_ANSWER_CHARACTERS = 16 * 2**20
 _QUOTED_BYTES = 300
@@ -18,12 +20,17 @@ _QUOTED_BYTES = 300
 
 class Reader(ABC):
     framing: type[Lines] = ServerSentEvents
+    # Gateways add "[DONE]" to other protocols too, where it proves nothing.
+    ends_at_done = False
 
-    def __init__(self) -> None:
+    def __init__(self, quirks: Quirks, model: str) -> None:
+        self.quirks, self.model = quirks, model
         # Nothing more is to come: the protocol's last event, or an error, has been read.
         self.over = False
         self.stop_reason: StopReason | None = None
         self.error: ProviderError | None = None
+        # The newest totals, until they are passed on.
+        self.usage: Usage | None = None
         self._framing = self.framing()
         self._events: list[Event] = []
         # The run of text or thinking that this read has brought so far.
@@ -41,6 +48,10 @@ class Reader(ABC):
     def conclude(self) -> None:  # noqa: B027
         """Hand over whatever was held back for the end of the stream."""
 
+    def take_usage(self) -> Usage | None:
+        usage, self.usage = self.usage, None
+        return usage
+
     def feed(self, data: bytes) -> list[Event]:
         """One read's tokens come out as one event."""
         if len(self._beginning) < _QUOTED_BYTES:
@@ -48,7 +59,8 @@ class Reader(ABC):
         try:
             self._read_all(self._framing.feed(data))
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            self.fail(ProviderError("other", "bad_stream", f"The stream holds something unreadable: {error}"))
+            detail = f"The stream holds something unreadable: {error}"
+            self.fail(self._web_page() or ProviderError("other", "bad_stream", detail))
         except PayloadTooLarge:
             self.fail(ProviderError("other", "bad_stream", f"One event is over {MAX_PAYLOAD_BYTES:,} bytes."))
         events = self._take()
@@ -64,7 +76,8 @@ class Reader(ABC):
             pass  # Cut off in mid-event, which the missing ending shows.
         self.conclude()
         if self.error is None and not self.over and self.stop_reason is None:
-            self.error = self._no_ending()
+            cut = ProviderError("incomplete", "stream_cut", "The stream ended before the answer did.", passing=True)
+            self.error = self._web_page() or cut
         if self.error is None:
             self.stop_reason = self.stop_reason or "end_turn"
             # Calls count only in an answer that ended well; some servers end those with a plain stop.
@@ -90,10 +103,15 @@ class Reader(ABC):
         self._end_run()
         self._events.append(event)
 
+    def end_thought(self, replay: Any) -> None:
+        """`replay` is what the provider wants back with it."""
+        self.emit(Thinking("", sealed(self.model, replay)))
+
     def call(self, call_id: str | None, name: str, arguments: str | dict[str, Any], replay: Any = None) -> None:
         """A whole tool call. Arguments that are no JSON object are kept as they came, never mended."""
         if not call_id or any(call.id == call_id for call in self._calls):
             call_id = f"call_{secrets.token_hex(8)}"
+        replay = None if replay is None else sealed(self.model, replay)
         try:
             if isinstance(arguments, str):
                 arguments = msgspec.json.decode(arguments.strip() or "{}", type=dict[str, Any] | None) or {}
@@ -108,7 +126,10 @@ class Reader(ABC):
         for payload in payloads:
             if self.over:
                 return
-            self.read(payload)
+            if payload == b"[DONE]":
+                self.over = self.ends_at_done
+            else:
+                self.read(payload)
             self._understood = True
 
     def _end_run(self) -> None:
@@ -120,10 +141,26 @@ class Reader(ABC):
     def _take(self) -> list[Event]:
         self._end_run()
         events, self._events = self._events, []
+        if usage := self.take_usage():
+            events.append(usage)
         return events
 
-    def _no_ending(self) -> ProviderError:
+    def _web_page(self) -> ProviderError | None:
         if self._understood or not self._beginning.lstrip().startswith(b"<"):
-            return ProviderError("incomplete", "stream_cut", "The stream ended before the answer did.", passing=True)
+            return None
         quoted = self._beginning[:_QUOTED_BYTES].decode(errors="replace")
         return ProviderError("other", "not_an_api", f"The address serves a web page, not an API: {quoted}")
+
+
+def usage_of(
+    prompt: int | None,
+    output: int | None,
+    read: int | None = None,
+    written: int | None = None,
+    reasoning: int | None = None,
+) -> Usage | None:
+    """From a prompt count that includes the cached tokens. Zeros are a placeholder, not a report."""
+    if not prompt and not output:
+        return None
+    read, written = read or 0, written or 0
+    return Usage(max(0, (prompt or 0) - read - written), output or 0, read, written, reasoning or 0)
