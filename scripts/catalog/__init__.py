@@ -1,0 +1,1 @@
+"""Generates the model catalog. See docs/catalog.md."""
