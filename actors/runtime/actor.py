@@ -28,7 +28,7 @@ class Actor(Generic[M]):
     # For sub-tasks. They are cancelled when the actor ends, and an error in one crashes it.
     tasks: trio.Nursery
 
-    # When, on Trio's clock, `on_deadline` is due. It is cleared before that call.
+    # When, on Trio's clock, `on_deadline` is due. It is cleared before that call. Sub-tasks cannot set it.
     deadline: float = math.inf
     # Whether children stop all at once rather than one by one, the youngest first.
     stops_children_together: bool = False
@@ -55,7 +55,9 @@ class Actor(Generic[M]):
         cell, mailbox = self.cell, self.cell.mailbox
         streak = 0
         while cell.stop_request is None:
-            if self.deadline != math.inf and self.deadline <= trio.current_time():
+            if cell.killed_at is not None:
+                await trio.lowlevel.checkpoint()
+            elif self.deadline != math.inf and self.deadline <= trio.current_time():
                 self.deadline = math.inf
                 await self.on_deadline()
                 await trio.lowlevel.checkpoint()
@@ -66,7 +68,7 @@ class Actor(Generic[M]):
                 else:
                     with trio.move_on_at(self.deadline):
                         await mailbox.arrival.wait()
-            elif streak >= MESSAGES_PER_CHECKPOINT or cell.killed_at is not None:
+            elif streak >= MESSAGES_PER_CHECKPOINT:
                 streak = 0
                 await trio.lowlevel.checkpoint()
             else:
@@ -119,7 +121,7 @@ class ChildSpec(Struct, frozen=True):
     def __post_init__(self) -> None:
         if not self.address.name:
             raise ValueError("a child needs a name")
-        if self.shutdown < 0 or self.start_timeout <= 0 or self.mailbox < 1:
+        if not (self.shutdown >= 0 and self.start_timeout > 0 and self.mailbox >= 1):
             raise ValueError(f"{self.name}: shutdown, start_timeout or mailbox is out of range")
         if self.significant and self.restart is Restart.PERMANENT:
             raise ValueError(f"{self.name}: a permanent child cannot be significant")

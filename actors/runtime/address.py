@@ -44,7 +44,7 @@ class Address(Generic[M_contra]):
         reply: Reply[T] = Reply()
         try:
             if caller is not None:
-                caller.waiting_for = cell
+                caller.calling = cell, reply
             with trio.move_on_after(timeout):
                 await cell.mailbox.wait_for_room()
                 if cell.mailbox.closed:
@@ -58,12 +58,12 @@ class Address(Generic[M_contra]):
             reply.settled = True
             cell.calls.pop(reply, None)
             if caller is not None:
-                caller.waiting_for = None
+                caller.calling = None
 
     def monitor(self, on_down: Callable[[Exit], None]) -> Callable[[], None]:
         """Call `on_down` once, when this incarnation ends. Returns the function that withdraws it."""
         cell = self.cell
-        if cell is None:
+        if cell is None or cell.exit is not None:
             on_down(NOPROC)
         else:
             cell.monitors.append(on_down)

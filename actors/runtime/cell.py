@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 import trio
 
-from actors.runtime.exits import KILLED, SHUTDOWN, ActorDown, Exit
+from actors.runtime.exits import SHUTDOWN, ActorDown, Exit
 from actors.runtime.mailbox import Mailbox
 from actors.runtime.reply import Reply
 
@@ -45,7 +45,8 @@ class Cell:
         self.restarts = 0
         self.last_exit: Exit | None = None
         self.handling: str | None = None
-        self.waiting_for: Cell | None = None
+        # The call that its message loop has made and is held up by.
+        self.calling: tuple[Cell, Reply[Any]] | None = None
         self.pid: int | None = None
 
     @property
@@ -57,6 +58,14 @@ class Cell:
         if self.mailbox.closed or self.stop_request is not None or self.killed_at is not None:
             return "stopping"
         return "running" if self.has_started else "starting"
+
+    @property
+    def waiting_for(self) -> "Cell | None":
+        """The wait ends with the answer, not when the caller next runs: the callee may call back at once."""
+        if self.calling is None:
+            return None
+        callee, reply = self.calling
+        return None if reply.settled else callee
 
     def request_stop(self, exit: Exit = SHUTDOWN) -> None:
         """Ask the actor to end after the message in hand. The request does not wait in line."""
@@ -72,18 +81,18 @@ class Cell:
     async def stop(self) -> None:
         await stop_together([self])
 
-    def refuse_mail(self) -> None:
+    def refuse_mail(self, exit: Exit) -> None:
         """Turn away new messages, and fail the calls that the actor will now never read."""
         if self.mailbox.items:
             unread = {id(message) for message in self.mailbox.items}
             for reply, message in self.calls.items():
                 if id(message) in unread:
-                    reply.fail(ActorDown(self.path, self.stop_request or KILLED, unread=True))
+                    reply.fail(ActorDown(self.path, exit, unread=True))
         self.mailbox.close()
 
     def publish_exit(self, exit: Exit) -> None:
         """Synchronous, so that nobody can see a half-dead actor, or its successor before its death."""
-        self.refuse_mail()
+        self.refuse_mail(exit)
         self.exit = exit
         for reply in self.calls:
             reply.fail(ActorDown(self.path, exit, unread=False))
@@ -92,7 +101,10 @@ class Cell:
             self.parent.mailbox.put(self)
         monitors, self.monitors = self.monitors, []
         for monitor in monitors:
-            monitor(exit)
+            try:
+                monitor(exit)
+            except Exception:
+                log.exception("monitor_failed", extra={"path": self.path})
         self.start_settled.set()
         self.exited.set()
 

@@ -19,6 +19,7 @@ class Exit(Struct, frozen=True):
 NORMAL = Exit("normal")
 SHUTDOWN = Exit("shutdown")
 KILLED = Exit("killed")
+CRASHED = Exit("crashed")
 NOPROC = Exit("noproc")
 
 

@@ -28,7 +28,7 @@ class Flags(Struct, frozen=True):
     auto_shutdown: AutoShutdown = AutoShutdown.NEVER
 
     def __post_init__(self) -> None:
-        if self.intensity < 0 or self.period <= 0:
+        if not (self.intensity >= 0 and self.period > 0):
             raise ValueError("intensity must not be negative, and period must be positive")
         if self.strategy is Strategy.DYNAMIC and self.auto_shutdown is not AutoShutdown.NEVER:
             raise ValueError("a dynamic supervisor cannot shut itself down")

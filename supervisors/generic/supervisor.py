@@ -91,7 +91,7 @@ class Supervisor(Actor[SupervisorMessage]):
 
     def _add(self, spec: ChildSpec) -> _Slot:
         policy.check_spec(self._flags, spec)
-        if spec.name in self._slots:
+        if spec.name in self._slots or spec.address.cell is not None:
             raise ChildExists(spec.name)
         slot = self._slots[spec.name] = _Slot(spec)
         return slot
