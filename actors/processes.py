@@ -31,16 +31,7 @@ async def owned_process(
     ours, theirs = socket.socketpair()
     with trio.socket.from_stdlib_socket(ours) as lifeline:
         with theirs:
-            process = await trio.lowlevel.open_process(
-                [sys.executable, "-I", keeper.__file__, str(theirs.fileno()), *command],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                # It could quote a prompt, and the daemon's log never does.
-                stderr=subprocess.DEVNULL,
-                env={**environment, keeper.JOB_VARIABLE: job},
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
+            process = await _start_keeper(theirs.fileno(), command, {**environment, keeper.JOB_VARIABLE: job})
         try:
             greeting = (await lifeline.recv(4096)).decode().strip()
             if not greeting.isdigit():
@@ -52,6 +43,22 @@ async def owned_process(
             lifeline.close()
             with trio.CancelScope(shield=True):
                 await _see_off(process, job)
+
+
+async def _start_keeper(lifeline: int, command: Sequence[str], environment: Mapping[str, str]) -> trio.Process:
+    try:
+        return await trio.lowlevel.open_process(
+            [sys.executable, "-I", keeper.__file__, str(lifeline), *command],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # It could quote a prompt, and the daemon's log never does.
+            stderr=subprocess.DEVNULL,
+            env=environment,
+            pass_fds=[lifeline],
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        raise SpawnFailed(f"{command[0]}: {error}") from error
 
 
 async def _see_off(process: trio.Process, job: str) -> None:

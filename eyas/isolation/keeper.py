@@ -14,6 +14,7 @@ import socket
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 JOB_VARIABLE = "EYAS_JOB"
 GRACE = 0.4
@@ -21,17 +22,19 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 
 def kill_job(job: str, ancestor: int | None = None) -> None:
-    """SIGKILL the ancestor's descendants and whatever carries the job's tag, until none is left."""
+    """SIGKILL whatever carries the job's tag, its descendants and the ancestor's, until none is left."""
     import psutil
 
     def survivors() -> set[psutil.Process]:
         found = set(psutil.Process(ancestor).children(recursive=True)) if ancestor else set()
         for process in psutil.process_iter():
             with contextlib.suppress(psutil.Error, OSError):
-                if process in found and process.status() == psutil.STATUS_ZOMBIE:
+                if process not in found and process.pid != os.getpid() and process.environ().get(JOB_VARIABLE) == job:
+                    found.update([process, *process.children(recursive=True)])
+        for process in list(found):
+            with contextlib.suppress(psutil.Error):
+                if process.status() == psutil.STATUS_ZOMBIE:
                     found.remove(process)
-                elif process.pid != os.getpid() and process.environ().get(JOB_VARIABLE) == job:
-                    found.add(process)
         return found
 
     for _ in range(200):
@@ -84,4 +87,6 @@ def main(lifeline_fd: str, *command: str) -> int:
 
 
 if __name__ == "__main__":
+    # -I hides a `pip install --user`, which puts psutil beside the eyas package.
+    sys.path.append(str(Path(__file__).parents[2]))
     sys.exit(main(*sys.argv[1:]))
