@@ -25,7 +25,10 @@ def reasoning_of(request: ModelRequest) -> Reasoning:
 
 def thinks(request: ModelRequest) -> bool:
     """Whether the model is known to reason on this request."""
-    return (request.effort or reasoning_of(request).default) not in (None, "none")
+    reasoning = reasoning_of(request)
+    if level := request.effort or reasoning.default:
+        return level != "none"
+    return bool(reasoning.levels) and "none" not in reasoning.levels
 
 
 def wants_summary(request: ModelRequest) -> bool:

@@ -232,10 +232,11 @@ def test_a_small_output_limit_is_raised_only_for_an_explicit_level(protocol):
     [("anthropic", "adaptive", "summarized"), ("responses", "named", '"auto"'), ("gemini", "named", "includeThoughts")],
 )
 def test_a_summary_is_asked_for_whenever_the_model_thinks(protocol, control, wish):
-    def asks(default, level):
-        return wish in accepted(protocol, facts=facts(control, default=default, summary_on_request=True), effort=level)
+    def asks(default, level, levels=LADDER):
+        model = facts(control, levels=levels, default=default, summary_on_request=True)
+        return wish in accepted(protocol, facts=model, effort=level)
 
-    assert asks("medium", None) and asks("none", "high")
+    assert asks("medium", None) and asks("none", "high") and asks(None, None, levels=("low", "high"))
     assert not asks("none", None) and not asks("medium", "none")
 
 
