@@ -2,19 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
+from actors.budget import Ledger
 from actors.embedded import Message as EmbeddedMessage
 from actors.hub import HubClient
 from actors.live import LiveTurn, LiveTurns
-from actors.providers import ProvidersClient
-from actors.runtime import Address, ChildSpec
+from actors.runtime import Actor, Address, ChildSpec
 from actors.runtime.supervision import SupervisorAddress
+from actors.shared import Shared
+from actors.slots import Slots
 from actors.store import StoreClient
 from eyas.config import Config
-from eyas.conversations.records import Conversation
 from eyas.home import Home
+from eyas.privacy.locality import is_local
+from eyas.privacy.traffic import Scanner
+from eyas.providers.directory import Directory
 from eyas.providers.http.client import HttpClient
+from eyas.providers.models import ModelRef
 from eyas.providers.pacing import Pacer
+from eyas.providers.registry import Endpoint
 from eyas.security.accounts import Accounts
 
 
@@ -25,9 +32,14 @@ class Context:
     store: StoreClient
     hub: HubClient
     accounts: Accounts
-    # A turn is a supervisor, which actors cannot import.
-    turn_spec: Callable[["Context", Conversation, LiveTurn], ChildSpec]
-    providers: ProvidersClient = field(default_factory=ProvidersClient)
+    # A turn is a supervisor, which actors cannot import. It takes the backend to run.
+    turn_spec: Callable[["Context", LiveTurn, Callable[[], Actor[Any]]], ChildSpec]
+    providers: Shared[Directory] = field(default_factory=lambda: Shared("providers"))
+    privacy: Shared[Scanner] = field(default_factory=lambda: Shared("privacy"))
+    ledger: Ledger = field(default_factory=Ledger)
+    slots: Slots = field(default_factory=Slots)
+    # By provider, the address and key whose last answer was that the key is no good.
+    refused_keys: dict[str, Endpoint] = field(default_factory=dict)
     live: LiveTurns = field(default_factory=LiveTurns)
     http: HttpClient = field(default_factory=HttpClient)
     pacer: Pacer = field(default_factory=Pacer)
@@ -35,3 +47,10 @@ class Context:
     jobs: SupervisorAddress = field(default_factory=lambda: Address("jobs"))
     conversations: SupervisorAddress = field(default_factory=lambda: Address("conversations"))
     embedded: Address[EmbeddedMessage] = field(default_factory=lambda: Address("embedded"))
+
+    @property
+    def directory(self) -> Directory:
+        return self.providers.value
+
+    def is_local(self, model: ModelRef) -> bool:
+        return is_local(model, self.directory, self.privacy.value.policy, self.config)

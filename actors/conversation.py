@@ -2,23 +2,33 @@
 
 import logging
 import shutil
+from contextlib import suppress
+from functools import partial
 from typing import Any, TypeAlias, assert_never
 
 import trio
 from msgspec import Struct
+from msgspec.structs import replace
 
+from actors.backend import ending_for
+from actors.background import title_spec
 from actors.context import Context
 from actors.live import LiveTurn
+from actors.model_loop import ModelLoop
 from actors.runtime import Actor, Cell, Exit, Ignore, Reply, spawn
+from actors.screening import screened
 from actors.store import LOCK_PATIENCE
 from eyas.conversations import changes, records
 from eyas.conversations.announcements import ConversationChanged, ConversationDeleted, MessageAccepted
 from eyas.conversations.changes import ConversationPatch, NewMessage
-from eyas.conversations.outcome import Ending, TurnError
+from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Attachment, TurnRequest
+from eyas.conversations.titles import first_words
 from eyas.conversations.views import message_view, summary
 from eyas.errors import Refusal, not_found
+from eyas.providers.models import ModelRef
 from eyas.routing.binding import resolve
+from eyas.routing.calls import Origin
 from eyas.store import conversations as table
 from eyas.store.storage import StoreUnavailable
 
@@ -50,7 +60,15 @@ class Delete(Struct, frozen=True):
     reply: Reply[None]
 
 
-Message: TypeAlias = Send | Resume | Patch | Delete
+class Retitle(Struct, frozen=True):
+    """A model's title, for as long as the user has not written one."""
+
+    instead_of: str
+    title: str
+
+
+Request: TypeAlias = Send | Resume | Patch | Delete
+Message: TypeAlias = Request | Retitle
 
 
 class Conversation(Actor[Message]):
@@ -61,6 +79,8 @@ class Conversation(Actor[Message]):
         self._context, self._id = context, conversation_id
         self._live = context.live
         self._running: LiveTurn | None = None
+        # The message whose first words are the title, until a model has been asked for a better one.
+        self._opening: str | None = None
 
     async def init(self) -> None:
         record, unfinished = await self._context.store.read(
@@ -76,6 +96,15 @@ class Conversation(Actor[Message]):
         self._go_on()
 
     async def handle(self, message: Message) -> None:
+        if not isinstance(message, Retitle):
+            await self._serve(message)
+        elif self._record.title == message.instead_of:
+            with suppress(StoreUnavailable):
+                await self._save(replace(self._record, title=message.title))
+                self._announce()
+        self._go_on()
+
+    async def _serve(self, message: Request) -> None:
         reply: Reply[Any] = message.reply
         try:
             if message.user_id != self._record.user_id:
@@ -86,7 +115,7 @@ class Conversation(Actor[Message]):
                 case Resume():
                     reply.send(await self._resume())
                 case Patch():
-                    await self._save(changes.patch(self._record, message.change, self._context.providers.directory))
+                    await self._save(changes.patch(self._record, message.change, self._context.directory))
                     self._announce()
                     reply.send(None)
                 case Delete():
@@ -96,16 +125,16 @@ class Conversation(Actor[Message]):
                     assert_never(message)
         except Refusal as refusal:
             reply.fail(refusal)
-        self._go_on()
 
     async def on_child_exit(self, child: Cell, exit: Exit) -> None:
-        if self._running is not None:
-            await self._finish(self._running, ending_for(exit), patience=LOCK_PATIENCE)
+        if (turn := self._running) is not None and child.name == turn.address.name:
+            await self._finish(turn, ending_for(exit), patience=LOCK_PATIENCE)
+            self._find_title(turn)
         self._go_on()
 
     async def on_deadline(self) -> None:
         turns = self._live.of(self._id)
-        if not turns and not self.cell.mailbox.items:
+        if not (turns or self.cell.children or self.cell.mailbox.items):
             self.stop()
         for turn in turns:
             if turn.draft.settled:
@@ -119,8 +148,15 @@ class Conversation(Actor[Message]):
 
     async def _accept(self, message: NewMessage) -> LiveTurn:
         request = message.check()
-        record, question = changes.ask(self._record, message.content, await self._attachments(message))
+        origin = Origin("chat", self._record.user_id, self._id)
+        content = await screened(
+            self._context, origin, message, resolve(self._record, request.model, self._context.directory)
+        )
+        had_title = bool(self._record.title)
+        record, question = changes.ask(self._record, content, await self._attachments(message))
         turn = await self._open_turn(record, request, question)
+        if not had_title and content.strip():
+            self._opening = content
         self._context.hub.publish(record.user_id, MessageAccepted(self._id, message_view(question)))
         return turn
 
@@ -129,7 +165,7 @@ class Conversation(Actor[Message]):
         return await self._open_turn(self._record, changes.resumed_request(last))
 
     async def _open_turn(self, record: records.Conversation, request: TurnRequest, *asked: records.Message) -> LiveTurn:
-        binding = resolve(record, request.model, self._context.providers.directory)
+        binding = resolve(record, request.model, self._context.directory)
         record, reply = changes.open_reply(record, request, binding, queued=self._running is not None)
         await self._save(record, *asked, reply)
         turn = self._live.add(reply)
@@ -163,7 +199,10 @@ class Conversation(Actor[Message]):
         """Start the next turn if there is one to start, and set the alarm for what is left to do."""
         if self._running is None and self.cell.stop_request is None and (turn := self._live.current(self._id)):
             self._running, turn.heard_at = turn, trio.current_time()
-            spawn(self, self._context.turn_spec(self._context, self._record, turn))
+            spawn(
+                self,
+                self._context.turn_spec(self._context, turn, partial(ModelLoop, self._context, self._record, turn)),
+            )
         if any(turn.draft.settled for turn in self._live.of(self._id)):
             self.deadline = trio.current_time() + SAVE_AGAIN_AFTER
         elif self._running is None:
@@ -188,13 +227,16 @@ class Conversation(Actor[Message]):
             self._announce()
             log.debug("turn_ended", extra={"turn": turn.id, "outcome": draft.meta.outcome})
 
+    def _find_title(self, turn: LiveTurn) -> None:
+        opening, self._opening, meta = self._opening, None, turn.draft.meta
+        if opening is None or self._record.title != (words := first_words(opening)):
+            return
+        origin, model = Origin("title", self._record.user_id, self._id), ModelRef(meta.provider or "", meta.model or "")
+        if spec := title_spec(
+            self._context, origin, opening, model, lambda title: self.address.signal(Retitle(words, title))
+        ):
+            spawn(self, spec)
+
     def _announce(self) -> None:
         working = self._live.current(self._id) is not None
         self._context.hub.publish(self._record.user_id, ConversationChanged(summary(self._record, working=working)))
-
-
-def ending_for(exit: Exit) -> Ending:
-    """For a turn, or its backend, that went without saying how it ended."""
-    if exit.reason == "crashed":
-        return Ending.failed(TurnError("other", "internal_error", f"{type(exit.error).__name__}; see the log."))
-    return Ending("interrupted")

@@ -31,7 +31,7 @@ def conversation_spec(context: Context, conversation_id: str) -> ChildSpec:
 
 
 async def create(context: Context, user_id: str, wanted: changes.NewConversation) -> records.Conversation:
-    conversation = changes.create(user_id, wanted, context.providers.directory)
+    conversation = changes.create(user_id, wanted, context.directory)
     await context.store.write(lambda db: table.insert(db, conversation))
     context.hub.publish(user_id, ConversationChanged(summary(conversation, working=False)))
     return conversation

@@ -20,13 +20,16 @@ Watcher: TypeAlias = Callable[[Draft], None]
 
 
 class LiveTurn:
-    def __init__(self, reply: Message, watchers: dict[str, list[Watcher]]) -> None:
+    def __init__(self, reply: Message, watchers: dict[str, list[Watcher]], *, stored: bool = True) -> None:
+        self.stored = stored
         self.id = reply.id
         self.conversation_id = reply.conversation_id
         self.parent_id = reply.parent_id
         self.request = reply.request or TurnRequest()
         self.draft = Draft(reply)
         self.address: Address[Signal] = Address(f"turn/{reply.id}")
+        # For its backend. The supervisor puts its rules here, so that no text can overtake what ends the turn.
+        self.report: Callable[[Signal], None] = self.address.signal
         self.heard_at = trio.current_time()
         self.settled = trio.Event()
         self._watchers = watchers
@@ -64,6 +67,10 @@ class LiveTurns:
         if reply.id not in turns:
             turns[reply.id] = LiveTurn(reply, self._watchers)
         return turns[reply.id]
+
+    def unstored(self, reply: Message) -> LiveTurn:
+        """A turn that can be watched, and belongs to no conversation."""
+        return LiveTurn(reply, self._watchers, stored=False)
 
     def remove(self, turn: LiveTurn) -> None:
         turns = self._turns[turn.conversation_id]

@@ -1,69 +1,162 @@
-"""Calls a model: waits for its provider to have room, loads it if it is embedded, and retries passing failures."""
+"""The one way to a model. Every attempt is fitted, masked, admitted by the budget, and entered in the books."""
 
-from typing import Protocol
+import math
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import ExitStack
+from itertools import pairwise
 
 import trio
+from msgspec.structs import replace
 
 from actors.context import Context
 from actors.embedded import borrowed
-from eyas.conversations.outcome import Notice, StopReason
-from eyas.providers.call import stream_answer
+from actors.listeners import Listener
+from actors.meter import Meter
+from eyas.conversations import compaction
+from eyas.conversations.outcome import ErrorKind, StopReason, Usage
+from eyas.privacy.audit import audit_entry
+from eyas.privacy.traffic import Masking
+from eyas.providers.call import images_not_taken, stream_answer
+from eyas.providers.catalog import cost_of
 from eyas.providers.embedded.reports import Progress
-from eyas.providers.events import Answering, Event
+from eyas.providers.entry import Entry
+from eyas.providers.events import Answering
 from eyas.providers.failures import MAX_ATTEMPTS, ProviderError, retry_wait
+from eyas.providers.models import ModelRef
 from eyas.providers.registry import EMBEDDED, Endpoint
-from eyas.providers.request import ModelRequest
+from eyas.routing import effort
+from eyas.routing.calls import Call, price_for
+from eyas.routing.tiers import BudgetLimits
+
+# A prompt of more tokens is masked in a thread.
+MASKED_IN_PLACE = 10_000
+# What is set aside for an answer of unknown length.
+EXPECTED_OUTPUT = 4096
 
 
-class Listener(Protocol):
-    @property
-    def has_output(self) -> bool: ...
-
-    def emit(self, events: list[Event]) -> None: ...
-
-    def note(self, notice: Notice) -> None: ...
-
-    def progress(self, notice: Notice) -> None: ...
-
-    def waiting(self, waiting: bool) -> None: ...
+class AnswerBroken(ProviderError):
+    """It failed after some of it was shown, so nothing may take its place."""
 
 
-async def call_model(context: Context, provider_id: str, request: ModelRequest, listener: Listener) -> StopReason:
-    """Once something has been shown there is no second attempt. Raises ProviderError."""
+async def call_with_failover(
+    models: Sequence[ModelRef], listener: Listener, call: Callable[[ModelRef], Awaitable[StopReason]]
+) -> StopReason:
+    """The next model steps in for one that cannot be reached. One that refuses the request has the last word."""
+    for model, successor in pairwise(models):
+        try:
+            return await call(model)
+        except ProviderError as error:
+            if isinstance(error, AnswerBroken) or error.kind in ("rejected", "isolation"):
+                raise
+            failed = {"failedProvider": model.provider_id, "failedModel": model.model_id, "kind": error.kind}
+            listener.note(
+                {"code": "failover", "provider": successor.provider_id, "model": successor.model_id, **failed}
+            )
+    return await call(models[-1])
+
+
+async def call_model(context: Context, call: Call, listener: Listener) -> StopReason:
+    """Tries again after a passing failure. Raises ProviderError."""
     attempts = 0
     while True:
         attempts += 1
         try:
-            return await _in_slot(context, provider_id, request, listener)
+            return await _attempt(context, call, listener)
         except ProviderError as error:
-            if listener.has_output or (wait := retry_wait(error, attempts)) is None:
+            if (wait := retry_wait(error, attempts)) is None:
                 raise
             retry = {"attempt": attempts + 1, "maxAttempts": MAX_ATTEMPTS, "waitMs": round(wait * 1000)}
             listener.note({"code": "retrying", "kind": error.kind, **retry})
         await trio.sleep(wait)
 
 
-async def _in_slot(context: Context, provider_id: str, request: ModelRequest, listener: Listener) -> StopReason:
-    slots = context.providers.slots[provider_id]
-    try:
-        slots.acquire_nowait()
-    except trio.WouldBlock:
-        listener.progress({"code": "provider_busy", "provider": provider_id})
-        listener.waiting(True)
-        await slots.acquire()
-        listener.waiting(False)
-    try:
-        return await _attempt(context, provider_id, request, listener)
-    finally:
-        slots.release()
+async def _attempt(context: Context, call: Call, listener: Listener) -> StopReason:
+    with ExitStack() as held:
+        await _take_slot(context, _entry(context, call), listener, held)
+        await _hold_money(context, call, listener, held)
+        # Only now: settings may have changed during either wait, and masking must match the address used.
+        entry, is_local = _entry(context, call), context.is_local(call.model)
+        facts = entry.facts(call.request.model)
+        fitted = effort.outcome(call.wish, facts.reasoning)
+        call = replace(call, request=replace(call.request, facts=facts, effort=fitted.effective if fitted else None))
+        listener.attempt(call.model, fitted)
+        for notice in images_not_taken(entry.endpoint, call.request.messages):
+            listener.note(notice)
+        if not is_local and context.privacy.value.policy.enabled:
+            call = await _masked(context, call, listener)
+        meter = Meter(context, call, listener)
+        ending: ErrorKind | None = "aborted"
+        try:
+            stop_reason = await _stream(context, entry, call, meter, listener)
+            ending = None
+            context.refused_keys.pop(call.provider_id, None)
+            return stop_reason
+        except ProviderError as error:
+            ending = error.kind
+            if error.kind == "auth":
+                context.refused_keys[call.provider_id] = entry.endpoint
+            if meter.first_output_at is None:
+                raise
+            raise AnswerBroken(error.kind, error.code, error.detail) from error
+        finally:
+            meter.close(ending)
 
 
-async def _attempt(context: Context, provider_id: str, request: ModelRequest, listener: Listener) -> StopReason:
-    entry = context.providers.directory.entry(provider_id)
-    if not entry.active:
-        raise ProviderError("rejected", "model_binding_unavailable", "The provider was switched off meanwhile.")
-    if provider_id != EMBEDDED:
-        return await stream_answer(context.http, context.pacer, entry.endpoint, request, listener.emit)
+def _entry(context: Context, call: Call) -> Entry:
+    if not context.directory.usable(call.model):
+        raise ProviderError("rejected", "model_binding_unavailable", "The model was switched off meanwhile.")
+    return context.directory.entry(call.provider_id)
+
+
+async def _take_slot(context: Context, entry: Entry, listener: Listener, held: ExitStack) -> None:
+    if has_to_wait := not context.slots.is_free(entry):
+        listener.waiting({"code": "provider_busy", "provider": entry.provider.id})
+    held.callback(await context.slots.take(entry))
+    if has_to_wait:
+        listener.waiting(None)
+
+
+async def _hold_money(context: Context, call: Call, listener: Listener, held: ExitStack) -> None:
+    if context.directory.routing.budget == BudgetLimits() or not (usd := _expected_cost(context, call)):
+        return
+    standing = await context.ledger.hold(
+        lambda: context.directory.routing.budget, usd, lambda: listener.waiting({"code": "budget_waiting"})
+    )
+    held.callback(context.ledger.release, usd)
+    listener.waiting(None)
+    if standing.level != "ok":
+        listener.note(standing.notice("budget_warning"))
+
+
+def _expected_cost(context: Context, call: Call) -> float:
+    """Zero for a call that is free. A hosted model with no price is not, and its first call runs alone."""
+    entry, last = _entry(context, call), context.ledger.last_cost.get(call.model)
+    usage = Usage(compaction.tokens(call.request.messages), call.request.max_tokens or EXPECTED_OUTPUT)
+    if price := price_for(call.model, usage.input_tokens, context.directory, context.config):
+        return max(cost_of(price, usage), last or 0.0)
+    is_own = entry.provider.kind == "local" or (entry.settings.added is not None and context.is_local(call.model))
+    if last or (is_own and not entry.facts(call.request.model).remote):
+        return last or 0.0
+    return math.inf if last is None else math.ulp(0.0)
+
+
+async def _masked(context: Context, call: Call, listener: Listener) -> Call:
+    masking = Masking(context.privacy.value)
+    size = compaction.tokens([*call.unsent, *call.request.messages]) + compaction.text_tokens(call.request.system)
+    call = masking.apply(call) if size <= MASKED_IN_PLACE else await trio.to_thread.run_sync(masking.apply, call)
+    if masking.masked:
+        context.ledger.enter(audit_entry("privacy.masked", call.origin, call.model, masking.masked))
+    if masking.warned:
+        context.ledger.enter(audit_entry("privacy.warned", call.origin, call.model, masking.warned))
+    for code, types in (("privacy_masked", masking.newly_masked), ("privacy_warning", masking.newly_warned)):
+        if types:
+            listener.note({"code": code, "types": types})
+    return call
+
+
+async def _stream(context: Context, entry: Entry, call: Call, meter: Meter, listener: Listener) -> StopReason:
+    if call.provider_id != EMBEDDED:
+        return await stream_answer(context.http, context.pacer, entry.endpoint, call.request, meter.emit)
 
     def on_progress(step: Progress) -> None:
         sizes = {"doneBytes": step.done_bytes, "totalBytes": step.total_bytes}
@@ -73,5 +166,6 @@ async def _attempt(context: Context, provider_id: str, request: ModelRequest, li
         if loaded.instead_of:
             listener.note({"code": "embedded_fallback", "model": loaded.model, "wanted": loaded.instead_of})
             listener.emit([Answering(loaded.model)])
+        meter.started_at = trio.current_time()
         endpoint = Endpoint(entry.provider, loaded.base_url, loaded.api_key)
-        return await stream_answer(context.http, context.pacer, endpoint, request, listener.emit)
+        return await stream_answer(context.http, context.pacer, endpoint, call.request, meter.emit)

@@ -1,50 +1,64 @@
-"""A model refresh, as a supervised job. On any failure the stored list stays as it was."""
+"""Model refreshes, each a supervised job. On any failure the stored list stays as it was."""
+
+from contextlib import suppress
+from functools import partial
+
+import trio
 
 from actors.context import Context
-from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, Reply, Restart
-from actors.runtime.supervision import start_child
+from actors.jobs import job_spec, run_job
+from actors.runtime import ChildSpec, Reply
 from eyas.errors import Refusal
 from eyas.providers.call import list_models
-from eyas.providers.directory import Entry
+from eyas.providers.directory import Directory
+from eyas.providers.entry import Entry
 from eyas.providers.failures import ProviderError
 from eyas.providers.registry import EMBEDDED
-from eyas.record import new_id
+
+# Their lists hold what EYAS needs to call a model well, so they are read without being asked for.
+READ_WHEN_CONNECTED = ("anthropic", "ollama")
+READ_AT_START = ("ollama",)
+WAIT_WHEN_CONNECTED = 5.0
 
 
-class Refresh(Job):
-    def __init__(self, context: Context, entry: Entry, reply: Reply[Entry]) -> None:
-        self._context, self._entry, self._reply = context, entry, reply
-
-    async def run(self) -> None:
-        provider_id = self._entry.provider.id
-        try:
-            if self._entry.lacks_key:
-                raise ProviderError("auth", "no_key", "No API key is stored.")
-            if not (listed := await list_models(self._context.http, self._entry.endpoint)):
-                raise _failure("ModelDiscoveryEmpty", "other", "The provider lists no chat models.")
-            directory = await self._context.providers.change(lambda old: old.with_listing(provider_id, listed))
-            self._reply.send(directory.entry(provider_id))
-        except ProviderError as error:
-            self._reply.fail(_failure("ModelDiscoveryFailed", error.kind, error.as_turn_error().detail))
-        except Refusal as refusal:
-            self._reply.fail(refusal)
-
-
-async def refresh_models(context: Context, entry: Entry) -> Entry:
+async def refresh_models(context: Context, entry: Entry) -> None:
     if not entry.enabled:
         raise Refusal(409, "provider_disabled", "Switch the provider on first. Until then it is not contacted.")
-    if entry.provider.id == EMBEDDED:
-        return entry
-    reply: Reply[Entry] = Reply()
-    spec = ChildSpec(
-        Address(f"refresh/{entry.provider.id}-{new_id()}"),
-        lambda: Refresh(context, entry, reply),
-        Restart.TEMPORARY,
-        BRUTAL_KILL,
-    )
-    await start_child(context.jobs, spec)
-    spec.address.monitor(lambda _: reply.fail(_failure("ModelDiscoveryFailed", "aborted", "The job was ended.")))
-    return await reply.wait()
+    if entry.provider.id != EMBEDDED:
+        await run_job(context.jobs, f"refresh/{entry.provider.id}", partial(_refresh, context, entry))
+
+
+async def refresh_if_connected(context: Context, before: Entry, after: Entry) -> None:
+    is_new = not before.active or before.endpoint != after.endpoint
+    if after.active and is_new and after.provider.id in READ_WHEN_CONNECTED:
+        with trio.move_on_after(WAIT_WHEN_CONNECTED), suppress(Refusal):
+            await refresh_models(context, after)
+
+
+def refreshes_at_start(context: Context) -> list[ChildSpec]:
+    entries = [entry for name in READ_AT_START if (entry := context.directory.entry(name)).active]
+    return [job_spec(f"refresh/{entry.provider.id}", partial(_refresh, context, entry), Reply()) for entry in entries]
+
+
+async def _refresh(context: Context, entry: Entry) -> None:
+    provider_id = entry.provider.id
+    try:
+        if entry.lacks_key:
+            raise ProviderError("auth", "no_key", "No API key is stored.")
+        listed = await list_models(context.http, entry.endpoint)
+    except ProviderError as error:
+        if error.code == "provider_auth":
+            context.refused_keys[provider_id] = entry.endpoint
+        raise _failure("ModelDiscoveryFailed", error.kind, error.as_turn_error().detail) from None
+    if not listed:
+        raise _failure("ModelDiscoveryEmpty", "other", "The provider lists no chat models.")
+
+    def merge(directory: Directory) -> Directory:
+        if directory.entry(provider_id).endpoint != entry.endpoint:
+            raise _failure("ModelDiscoveryFailed", "aborted", "The provider's address or key was changed meanwhile.")
+        return directory.with_listing(provider_id, listed)
+
+    await context.providers.change(merge)
 
 
 def _failure(code: str, kind: str, detail: str) -> Refusal:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from eyas.errors import StartError
+from eyas.providers.models import Price
 
 KeyPath = tuple[str, ...]
 Positive = Annotated[int, Meta(gt=0)]
@@ -47,6 +48,12 @@ class Embedded(Section, frozen=True):
 class Models(Section, frozen=True):
     cli: Timeouts = Timeouts()
     embedded: Embedded = Embedded()
+    # By `provider/model`, or by a model's id alone.
+    pricing: dict[str, Price] = {}
+
+
+class Privacy(Section, frozen=True):
+    loopback_is_local: bool = True
 
 
 class Config(Section, frozen=True):
@@ -54,10 +61,11 @@ class Config(Section, frozen=True):
     log: Log = Log()
     auth: Auth = Auth()
     model: Models = Models()
+    privacy: Privacy = Privacy()
 
 
 # Sections whose keys are names of the user's, in which a dot is only a dot.
-FREE_KEYS: tuple[KeyPath, ...] = ()
+FREE_KEYS: tuple[KeyPath, ...] = (("model", "pricing"),)
 ENVIRONMENT = {
     "EYAS_HOST": "server.host",
     "EYAS_PORT": "server.port",
@@ -87,7 +95,7 @@ def _read(file: Path) -> dict[KeyPath, Any]:
     values: dict[KeyPath, Any] = {}
 
     def collect(node: yaml.Node, path: KeyPath) -> None:
-        if isinstance(node, yaml.MappingNode):
+        if isinstance(node, yaml.MappingNode) and path[:-1] not in FREE_KEYS:
             for key, inner in node.value:
                 name = str(key.value)
                 collect(inner, (*path, *([name] if path in FREE_KEYS else name.split("."))))
@@ -121,6 +129,6 @@ def _nest(flat: dict[KeyPath, Any]) -> dict[str, Any]:
 
 
 def _problem(error: msgspec.ValidationError, value: object) -> str:
-    if "unknown field" in str(error):
+    if "unknown field" in str(error) and not isinstance(value, dict):
         return "there is no such setting; see docs/configuration.md"
     return f"{value!r} is not valid. {re.sub(r' - at `.*', '', str(error))}"

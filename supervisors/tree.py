@@ -1,20 +1,21 @@
 """The daemon's tree. Children start in this order and stop in the reverse."""
 
+from actors.budget import Bookkeeper
 from actors.context import Context
 from actors.conversations import conversation_spec
 from actors.embedded import Embedded
 from actors.hub import Hub, HubClient
 from actors.janitor import Janitor
-from actors.providers import Providers
+from actors.refresh import refreshes_at_start
 from actors.runtime import Address, ChildSpec
 from actors.runtime.supervision import stop_child
+from actors.services import privacy_service, providers_service
 from actors.store import Store, StoreClient
 from eyas.config import Config
 from eyas.conversations.announcements import Resync
 from eyas.home import Home
 from eyas.providers.registry import Provider
 from eyas.security.accounts import Accounts
-from eyas.security.vault import Vault
 from eyas.store import conversations
 from supervisors.generic import Flags, Strategy, supervisor_spec
 from supervisors.turn import turn_spec
@@ -37,8 +38,14 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
     """All but the web server, which `eyas serve` adds once there is something to serve."""
     config, home = context.config, context.home
 
-    def providers() -> Providers:
-        return Providers(context.providers, known, config, context.store, Vault(home.master_key), context.hub)
+    services = [
+        ChildSpec(context.providers.address, lambda: providers_service(context, known), shutdown=1.0),
+        ChildSpec(context.privacy.address, lambda: privacy_service(context), shutdown=1.0),
+        ChildSpec(context.ledger.address, lambda: Bookkeeper(context.ledger, context.store), shutdown=1.0),
+    ]
+
+    async def first_jobs() -> list[ChildSpec]:
+        return refreshes_at_start(context)
 
     async def unfinished_conversations() -> list[ChildSpec]:
         ids = await context.store.read(conversations.with_unfinished_turns)
@@ -51,11 +58,9 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
         [
             ChildSpec(context.store.address, lambda: Store(home.database), mailbox=BUSY_MAILBOX),
             ChildSpec(context.hub.address, Hub, mailbox=BUSY_MAILBOX),
-            supervisor_spec(
-                Address("services"), STATIC, [ChildSpec(context.providers.address, providers, shutdown=1.0)]
-            ),
+            supervisor_spec(Address("services"), STATIC, services),
             supervisor_spec(Address("backends"), STATIC, [embedded]),
-            supervisor_spec(context.jobs, DYNAMIC),
+            supervisor_spec(context.jobs, DYNAMIC, first_jobs),
             supervisor_spec(context.conversations, DYNAMIC, unfinished_conversations),
             supervisor_spec(Address("timers"), STATIC, [ChildSpec(Address("janitor"), lambda: Janitor(context))]),
         ],
@@ -64,4 +69,5 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
 
 async def drain(context: Context) -> None:
     """Take no new turns, and end the running ones as interrupted while their watchers can still hear it."""
-    await stop_child(context.root, context.conversations.name)
+    for supervisor in (context.conversations, context.jobs):
+        await stop_child(context.root, supervisor.name)

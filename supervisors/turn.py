@@ -6,12 +6,11 @@ from typing import Any
 
 import trio
 
+from actors.backend import ending_for
 from actors.context import Context
-from actors.conversation import ending_for
 from actors.live import LiveTurn
-from actors.model_loop import ModelLoop
 from actors.runtime import BRUTAL_KILL, Actor, Address, Cell, ChildSpec, Exit, Restart, spawn
-from eyas.conversations.records import Conversation, Message
+from eyas.conversations.records import Message
 from eyas.conversations.signals import Finished, Heard, Signal, Tick
 from eyas.store import conversations
 from eyas.store.storage import StoreUnavailable
@@ -40,6 +39,7 @@ class Turn(Actor[Signal]):
         self._saving = False
 
     async def init(self) -> None:
+        self._turn.report = self._apply
         spawn(self, ChildSpec(Address("model"), self._backend, Restart.TEMPORARY, BRUTAL_KILL))
         self.deadline = min(self._state.deadline, trio.current_time() + SAVE_EVERY)
 
@@ -72,14 +72,12 @@ class Turn(Actor[Signal]):
         self._saving = False
 
 
-def turn_spec(context: Context, conversation: Conversation, turn: LiveTurn) -> ChildSpec:
+def turn_spec(context: Context, turn: LiveTurn, backend: Callable[[], Actor[Any]]) -> ChildSpec:
     timeouts = context.config.model.cli
     limits = Limits(timeouts.idle_timeout_ms / 1000, timeouts.tool_timeout_ms / 1000, MAX_STEPS)
 
     async def save(reply: Message) -> None:
-        await context.store.write(lambda db: conversations.save_reply(db, reply), patience=0)
+        if turn.stored:
+            await context.store.write(lambda db: conversations.save_reply(db, reply), patience=0)
 
-    def start() -> Turn:
-        return Turn(turn, limits, lambda: ModelLoop(context, conversation, turn), save)
-
-    return ChildSpec(turn.address, start, Restart.TEMPORARY, shutdown=1.0)
+    return ChildSpec(turn.address, lambda: Turn(turn, limits, backend, save), Restart.TEMPORARY, shutdown=1.0)

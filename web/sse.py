@@ -1,6 +1,6 @@
 """A turn as server-sent events."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 
 import msgspec
 import trio
@@ -8,7 +8,7 @@ from quart import Response
 
 from actors.live import LiveTurns
 from actors.runtime import Wakeup
-from eyas.conversations.frames import Cursor
+from eyas.conversations.frames import Cursor, Frame
 
 MEDIA_TYPE = "text/event-stream"
 # Proxies cut a connection that has been silent for a minute, or half of one.
@@ -22,12 +22,14 @@ def event_stream(events: AsyncIterator[bytes] | bytes) -> Response:
     return Response(events, headers=headers, content_type=MEDIA_TYPE)
 
 
-async def follow(live: LiveTurns, conversation_id: str, cursor: Cursor) -> AsyncIterator[bytes]:
+async def follow(
+    live: LiveTurns, conversation_id: str, cursor: Cursor, shown: Callable[[Frame], object] = lambda frame: frame
+) -> AsyncGenerator[bytes, None]:
     """All that has happened since the last write goes out in the next one."""
     changed = Wakeup()
     with live.watching(conversation_id, lambda draft: changed.set() if draft is cursor.draft else None):
         while not cursor.finished:
-            if frames := cursor.read():
+            if frames := [(name, item) for name, frame in cursor.read() if (item := shown(frame)) is not None]:
                 yield b"".join([b"id: %b\ndata: %b\n\n" % (name.encode(), _encode(frame)) for name, frame in frames])
             if not cursor.finished:
                 with trio.move_on_after(HEARTBEAT) as silence:

@@ -12,6 +12,12 @@ _NOTICES = {
     "provider_busy": "Waiting for {provider} to be free",
     "retrying": "The provider failed ({kind}). Attempt {attempt} of {maxAttempts} follows in {waitMs} ms.",
     "model_fallback": "{provider} / {model} is not available, so the default model answers.",
+    "failover": "{failedProvider} / {failedModel} failed ({kind}), so {provider} / {model} answers.",
+    "budget_warning": "${spent} of the {period} budget of ${limit} is spent.",
+    "budget_downgrade": "The {period} budget is used up, so the Quick tier answers.",
+    "privacy_masked": "Masked for the model: {types}.",
+    "privacy_warning": "Sent unmasked: {types}.",
+    "context_compacted": "To fit the model's window, {messages} earlier messages were sent shortened.",
     "not_saved": "The reply is not saved yet: {cause}.",
 }
 # A model's text must not move the cursor, retitle the window or write to the clipboard.
@@ -49,6 +55,7 @@ class Terminal:
     def _notice(self, notice: dict[str, Any]) -> None:
         done, total = notice.get("doneBytes", 0), notice.get("totalBytes", 0)
         values = defaultdict(str, notice, doneMegabytes=done // 10**6, totalMegabytes=total // 10**6)
+        values["types"] = ", ".join(notice.get("types", ()))
         text = _NOTICES.get(notice["code"], notice["code"].replace("_", " ").capitalize()).format_map(values)
         if "doneBytes" in notice:
             self._progress(text, (notice["code"], done * 10 // (total or 1)))

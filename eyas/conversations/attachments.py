@@ -53,24 +53,28 @@ def has_attachments(prompt: list[PromptMessage]) -> bool:
     return any(type(block) in (Image, File) for message in prompt for block in message.blocks)
 
 
-def load(folder: Path, prompt: list[PromptMessage], *, sees_images: bool) -> list[Notice]:
-    """Put each attachment's content, or a note, in its place. Returns what the user should know."""
-    notices: list[Notice] = []
-    unseen = 0
+def omit_images(prompt: list[PromptMessage]) -> list[Notice]:
+    """For a model that cannot see. Returns what the user should know."""
+    count = 0
     for message in prompt:
         for index, block in enumerate(message.blocks):
-            if isinstance(block, Image) and not sees_images:
-                unseen += 1
-                note = f"[image omitted ({block.media_type}): this model cannot see images]"
-                message.blocks[index] = Text(note)
-            elif isinstance(block, Image | File) and block.attachment_id:
+            if isinstance(block, Image):
+                count += 1
+                message.blocks[index] = Text(f"[image omitted ({block.media_type}): this model cannot see images]")
+    return [{"code": "images_omitted", "count": count}] if count else []
+
+
+def load(folder: Path, prompt: list[PromptMessage], *, sees_images: bool) -> list[Notice]:
+    """Put each attachment's content, or a note, in its place."""
+    notices = [] if sees_images else omit_images(prompt)
+    for message in prompt:
+        for index, block in enumerate(message.blocks):
+            if isinstance(block, Image | File):
                 try:
                     message.blocks[index] = _read(folder / block.attachment_id, block)
                 except (OSError, UnicodeDecodeError):
                     notices.append({"code": "attachment_unreadable", "name": block.name})
                     message.blocks[index] = Text(f"[attachment omitted ({block.name}): it cannot be read]")
-    if unseen:
-        notices.append({"code": "images_omitted", "count": unseen})
     return notices
 
 

@@ -9,14 +9,16 @@ from eyas.conversations.attachments import as_block
 from eyas.conversations.blocks import Block, Text
 from eyas.conversations.outcome import TurnMeta
 from eyas.conversations.records import Attachment, BindingMode, Conversation, Message, TurnRequest
+from eyas.conversations.titles import first_words, one_line
 from eyas.errors import Refusal, invalid, not_found, too_large
 from eyas.providers.directory import Directory
 from eyas.providers.models import ModelRef
 from eyas.record import Record, new_id, timestamp
-from eyas.routing.binding import Binding
+from eyas.routing import effort
+from eyas.routing.binding import Binding, require_effort_offered
+from eyas.routing.effort import Effort
 
 MAX_MESSAGE_BYTES = 2 * 2**20
-TITLE_LENGTH = 60
 
 Title = Annotated[str, Meta(max_length=500)]
 
@@ -26,6 +28,7 @@ class NewConversation(Record, frozen=True):
     provider_id: str | UnsetType | None = UNSET
     model_id: str | UnsetType | None = UNSET
     model_binding: BindingMode | UnsetType = UNSET
+    effort: Effort | UnsetType | None = UNSET
     project_id: str | UnsetType | None = UNSET
     agent_id: str | UnsetType | None = UNSET
 
@@ -36,6 +39,7 @@ class ConversationPatch(Record, frozen=True):
     provider_id: str | UnsetType = UNSET
     model_id: str | UnsetType = UNSET
     model_binding: BindingMode | UnsetType = UNSET
+    effort: Effort | UnsetType | None = UNSET
 
 
 class NewMessage(Record, frozen=True):
@@ -43,6 +47,8 @@ class NewMessage(Record, frozen=True):
     attachment_ids: Annotated[list[str], Meta(max_length=100)] | UnsetType = UNSET
     provider: str | UnsetType = UNSET
     model: str | UnsetType = UNSET
+    # Replace what the privacy policy blocks with placeholders, instead of refusing the message.
+    privacy: Literal["mask"] | UnsetType = UNSET
 
     def check(self) -> TurnRequest:
         if len(self.content.encode()) > MAX_MESSAGE_BYTES:
@@ -61,14 +67,19 @@ def create(user_id: str, wanted: NewConversation, directory: Directory) -> Conve
     conversation = Conversation(
         id=new_id(),
         user_id=user_id,
-        title=_one_line(wanted.title or ""),
+        title=one_line(wanted.title or ""),
         binding=_binding_mode(wanted.model_binding or "pinned"),
+        effort=effort.stored(wanted.effort or None),
         created_at=now,
         updated_at=now,
     )
     # A pair that cannot answer is not stored, and the first message fixes the default instead.
     model = ModelRef(wanted.provider_id or "", wanted.model_id or "")
-    return _pinned(conversation, model, picked=True) if directory.usable(model) else conversation
+    if directory.usable(model):
+        conversation = _pinned(conversation, model, picked=True)
+    if conversation.effort:
+        require_effort_offered(conversation, directory)
+    return conversation
 
 
 def patch(conversation: Conversation, change: ConversationPatch, directory: Directory) -> Conversation:
@@ -77,8 +88,11 @@ def patch(conversation: Conversation, change: ConversationPatch, directory: Dire
         conversation = replace(_pinned(conversation, model, picked=True), binding="pinned")
     if change.model_binding is not UNSET:
         conversation = replace(conversation, binding=_binding_mode(change.model_binding))
+    if change.effort is not UNSET:
+        conversation = replace(conversation, effort=effort.stored(change.effort))
+        require_effort_offered(conversation, directory)
     if change.title is not UNSET:
-        if not (title := _one_line(change.title)):
+        if not (title := one_line(change.title)):
             raise invalid("title", "A title cannot be empty.")
         conversation = replace(conversation, title=title)
     if change.status is not UNSET:
@@ -111,16 +125,9 @@ def resumed_request(last: Message | None) -> TurnRequest:
     raise Refusal(409, "nothing_to_resume", "The last turn was not interrupted, stopped or failed.")
 
 
-def first_words(text: str) -> str:
-    words = _one_line(text.lstrip()[: TITLE_LENGTH * 8])
-    if len(words) <= TITLE_LENGTH:
-        return words
-    return words[: TITLE_LENGTH + 1].rsplit(" ", 1)[0][:TITLE_LENGTH] + "…"
-
-
 def file_name(sent: str | None) -> str:
     """Only ever shown: on disk, a file goes by its id."""
-    return _one_line((sent or "").replace("\\", "/").rpartition("/")[2])[-200:] or "file"
+    return one_line((sent or "").replace("\\", "/").rpartition("/")[2])[-200:] or "file"
 
 
 def _append(conversation: Conversation, role: Literal["user", "assistant"]) -> tuple[Conversation, Message]:
@@ -152,10 +159,3 @@ def _binding_mode(mode: BindingMode) -> BindingMode:
     if mode == "inherit":
         raise Refusal(400, "binding_inherit_needs_agent", "Only a colleague's conversation can inherit a model.")
     return mode
-
-
-_CONTROL_TO_SPACE = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.translate(_CONTROL_TO_SPACE).split())

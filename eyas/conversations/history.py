@@ -1,7 +1,6 @@
 """Mends a stored thread into one that every provider accepts, whatever happened to its turns."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
 
 from eyas.conversations.blocks import Block, Text, Thinking, ToolCall, ToolResult
 from eyas.conversations.records import Message
@@ -11,31 +10,35 @@ UNFINISHED_CALL = "This call was interrupted. Whether it took effect is not know
 GO_ON = "Continue your answer from where it stopped."
 
 
-def repair(thread: Iterable[Message], provider_id: str) -> list[PromptMessage]:
-    """Roles alternate, the user speaks last, no message is empty, and calls and results are paired."""
+def mend(thread: Iterable[Message], provider_id: str) -> list[PromptMessage]:
+    """No message is empty, calls and results are paired, and the user speaks last."""
     prompt: list[PromptMessage] = []
-
-    def append(role: Literal["user", "assistant"], blocks: list[Block]) -> None:
-        if not any(type(block) is not Thinking for block in blocks):
-            return
-        if prompt and prompt[-1].role == role:
-            prompt[-1].blocks.extend(blocks)
-        else:
-            prompt.append(PromptMessage(role, blocks))
-
     for message in thread:
         blocks = [block for block in message.blocks if type(block) is not Text or block.text.strip()]
         if message.role == "user":
-            append("user", blocks)
+            prompt.append(PromptMessage("user", blocks, message.seq))
             continue
         if message.meta is None or message.meta.provider != provider_id:
             blocks = list(_without_reasoning(blocks))
         for said, results in _steps(blocks):
-            append("assistant", said)
-            append("user", results)
+            if any(type(block) is not Thinking for block in said):
+                prompt.append(PromptMessage("assistant", said))
+            if results:
+                prompt.append(PromptMessage("user", results))
     if prompt and prompt[-1].role == "assistant":
-        append("user", [Text(GO_ON)])
+        prompt.append(PromptMessage("user", [Text(GO_ON)]))
     return prompt
+
+
+def alternating(messages: list[PromptMessage]) -> list[PromptMessage]:
+    """Neighbours with the same role become one message."""
+    merged: list[PromptMessage] = []
+    for message in messages:
+        if merged and merged[-1].role == message.role:
+            merged[-1] = PromptMessage(message.role, merged[-1].blocks + message.blocks)
+        else:
+            merged.append(message)
+    return merged
 
 
 def _without_reasoning(blocks: list[Block]) -> Iterator[Block]:

@@ -1,7 +1,8 @@
 """How a turn went."""
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
+from eyas.providers.reasoning import Level
 from eyas.record import Record
 
 Outcome: TypeAlias = Literal[
@@ -28,8 +29,9 @@ ErrorKind: TypeAlias = Literal[
     "isolation",
     "other",
 ]
+EffortSource: TypeAlias = Literal["request", "conversation", "tier"]
 # A `code`, and the values that its translation needs.
-Notice: TypeAlias = dict[str, str | int | float | None]
+Notice: TypeAlias = dict[str, Any]
 
 
 class Usage(Record, frozen=True):
@@ -41,10 +43,21 @@ class Usage(Record, frozen=True):
     cache_write_tokens: int = 0
     reasoning_tokens: int = 0
 
+    @property
+    def prompt_tokens(self) -> int:
+        return self.input_tokens + self.cache_read_tokens + self.cache_write_tokens
+
 
 class Cost(Record, frozen=True):
     usd: float
     source: Literal["reported", "estimated"]
+
+
+class EffortOutcome(Record, frozen=True):
+    requested: Level
+    # Null where the model takes no level, or is not known to, and so none was sent.
+    effective: Level | None
+    source: EffortSource
 
 
 class TurnError(Record, frozen=True):
@@ -77,8 +90,9 @@ class TurnMeta(Record, frozen=True):
     model: str | None = None
     # Why this model answered.
     binding: str | None = None
+    tier: str | None = None
     usage: Usage | None = None
     cost: Cost | None = None
-    effort: None = None
+    effort: EffortOutcome | None = None
     notices: tuple[Notice, ...] = ()
     error: TurnError | None = None

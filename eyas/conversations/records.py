@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 from eyas.conversations.blocks import Block
 from eyas.conversations.outcome import TurnMeta
 from eyas.providers.models import ModelRef
+from eyas.providers.reasoning import Level
 from eyas.record import Record
 
 BindingMode: TypeAlias = Literal["pinned", "auto", "inherit"]
@@ -22,6 +23,7 @@ class Conversation(Record, frozen=True, kw_only=True):
     model_id: str | None = None
     # The user chose the model, so no other may ever stand in for it.
     picked: bool = False
+    effort: Level | None = None
     # The newest message. Following parents from it gives the thread.
     head_id: str | None = None
     last_seq: int = 0

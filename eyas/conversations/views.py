@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 from eyas.conversations.blocks import Block, File, Image, Text, Thinking, ToolCall, ToolResult, ToolStatus
 from eyas.conversations.outcome import TurnMeta
 from eyas.conversations.records import BindingMode, Conversation, Message
+from eyas.providers.reasoning import Level
 from eyas.record import Record
 
 Status: TypeAlias = Literal["idle", "working", "waiting", "waiting_approval", "waiting_plan", "archived"]
@@ -49,6 +50,7 @@ class ConversationSummary(Record, frozen=True):
     model_binding: BindingMode
     provider_id: str | None
     model_id: str | None
+    effort: Level | None
     created_at: str
     updated_at: str
 
@@ -94,6 +96,7 @@ def summary(conversation: Conversation, *, working: bool) -> ConversationSummary
         model_binding=conversation.binding,
         provider_id=conversation.provider_id,
         model_id=conversation.model_id,
+        effort=conversation.effort,
         created_at=conversation.created_at,
         updated_at=conversation.updated_at,
     )

@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 import trio
 
-from eyas.conversations.outcome import StopReason, Usage
+from eyas.conversations.blocks import Image
+from eyas.conversations.outcome import Notice, StopReason, Usage
 from eyas.providers.events import Event
 from eyas.providers.failures import ProviderError
 from eyas.providers.http.client import HttpClient
 from eyas.providers.models import ModelFacts
 from eyas.providers.pacing import Pacer
 from eyas.providers.registry import Endpoint
-from eyas.providers.request import ModelRequest
+from eyas.providers.request import ModelRequest, PromptMessage
 from eyas.providers.wire import adapter_for
 from eyas.providers.wire.adapter import Adapter
 from eyas.providers.wire.stops import StopSequences
@@ -96,6 +97,13 @@ async def _stream(
 
 def _says_something(events: list[Event]) -> bool:
     return any(type(event) is not Usage for event in events)
+
+
+def images_not_taken(endpoint: Endpoint, messages: list[PromptMessage]) -> list[Notice]:
+    """The adapter sends a note in place of each, and the user should know that."""
+    takes = adapter_for(endpoint).takes
+    count = sum(type(block) is Image and not takes(block) for message in messages for block in message.blocks)
+    return [{"code": "images_not_taken", "count": count}] if count else []
 
 
 async def list_models(http: HttpClient, endpoint: Endpoint) -> dict[str, ModelFacts]:

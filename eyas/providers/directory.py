@@ -1,51 +1,34 @@
-"""Every provider with its settings, key and models, as one immutable value. A change makes a new one."""
+"""Every provider and how work is routed among them, as one immutable value. A change makes a new one."""
 
-from collections.abc import Mapping
+import itertools
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from eyas.errors import Refusal, invalid, not_found
-from eyas.providers.models import Model, ModelFacts, ModelPatch, ModelRef, merge_listing, patched
-from eyas.providers.registry import EMBEDDED, Endpoint, Provider
-from eyas.providers.settings import ProviderPatch, ProviderSettings, clean_key, clean_url, origin
-
-
-class Entry(Struct, frozen=True):
-    provider: Provider
-    settings: ProviderSettings
-    api_key: str | None
-    models: Mapping[str, Model]
-
-    def __repr__(self) -> str:
-        return f"Entry({self.provider.id})"
-
-    @property
-    def enabled(self) -> bool:
-        return self.provider.id == EMBEDDED if self.settings.enabled is None else self.settings.enabled
-
-    @property
-    def lacks_key(self) -> bool:
-        """A gateway of the user's own may well need none."""
-        return self.provider.needs_key and self.api_key is None and self.settings.base_url is None
-
-    @property
-    def active(self) -> bool:
-        return self.enabled and not self.lacks_key
-
-    @property
-    def endpoint(self) -> Endpoint:
-        return Endpoint(self.provider, self.settings.base_url or self.provider.base_url, self.api_key)
-
-    @property
-    def max_concurrent(self) -> int | None:
-        return self.settings.max_concurrent or (1 if self.provider.id == EMBEDDED else None)
+from eyas.providers.entry import Entry
+from eyas.providers.models import ModelFacts, ModelPatch, ModelRef, merge_listing, patched
+from eyas.providers.registry import EMBEDDED
+from eyas.providers.settings import (
+    AddedEndpoint,
+    NewEndpoint,
+    ProviderPatch,
+    ProviderSettings,
+    clean_key,
+    clean_url,
+    origin,
+)
+from eyas.routing import effort
+from eyas.routing.tiers import Routing, Tier, TierName
 
 
 class Directory(Struct, frozen=True):
     entries: Mapping[str, Entry]
     default: ModelRef | None = None
+    routing: Routing = Routing()
 
     def entry(self, provider_id: str) -> Entry:
         if provider_id not in self.entries:
@@ -57,26 +40,60 @@ class Directory(Struct, frozen=True):
         model = entry.models.get(ref.model_id) if entry and entry.active else None
         return model is not None and model.enabled
 
+    def usable_models(self) -> Iterator[ModelRef]:
+        """The embedded model comes last: it answers only where nothing else can."""
+        for entry in sorted(self.entries.values(), key=lambda entry: entry.provider.id == EMBEDDED):
+            if entry.active:
+                yield from (ModelRef(entry.provider.id, model.id) for model in entry.models.values() if model.enabled)
+
     def require(self, ref: ModelRef) -> None:
         if not self.usable(ref):
             raise unavailable(ref)
 
+    def find(self, provider_id: str | None, model_id: str | None) -> ModelRef:
+        """From a provider, a model or both. A model that two providers offer is not guessed at."""
+        if provider_id and model_id:
+            self.require(ref := ModelRef(provider_id, model_id))
+            return ref
+        found = [ref for ref in self.usable_models() if ref.provider_id == provider_id or ref.model_id == model_id]
+        if provider_id and found:
+            return default if (default := self.default_model()) in found and default else found[0]
+        if len(found) != 1:
+            message = f"No provider found for model {model_id}" if model_id else f"{provider_id} has no model on"
+            raise Refusal(400, "model_not_resolved", f"{message}. Name a provider and a model that are switched on.")
+        return found[0]
+
     def facts(self, ref: ModelRef) -> ModelFacts:
-        model = self.entry(ref.provider_id).models.get(ref.model_id)
-        return model.facts if model else ModelFacts()
+        return self.entry(ref.provider_id).facts(ref.model_id)
+
+    def tier_models(self, name: TierName) -> list[ModelRef]:
+        """Of a tier's model and its fallback, those that can answer."""
+        tier = self.routing.tiers.get(name)
+        return [ref for ref in (tier.model, tier.fallback) if ref and self.usable(ref)] if tier else []
 
     def default_model(self) -> ModelRef | None:
-        if self.default and self.usable(self.default):
-            return self.default
-        for entry in self.entries.values():
-            for model in entry.models.values() if entry.active else ():
-                if model.enabled:
-                    return ModelRef(entry.provider.id, model.id)
-        return None
+        chosen = [
+            *self.tier_models("standard"),
+            *([self.default] if self.default and self.usable(self.default) else []),
+        ]
+        return next(itertools.chain(chosen, self.usable_models()), None)
 
     def with_default(self, ref: ModelRef) -> "Directory":
         self.require(ref)
         return replace(self, default=ref)
+
+    def with_routing(self, **changes: Any) -> "Directory":
+        return replace(self, routing=replace(self.routing, **changes))
+
+    def with_tier(self, name: TierName, tier: Tier) -> "Directory":
+        """Only what changes is checked, so that a model which has gone meanwhile blocks no other edit."""
+        old = self.routing.tier(name)
+        for ref in (tier.model, tier.fallback):
+            if ref is not None and ref not in (old.model, old.fallback):
+                self.require(ref)
+        if tier.model is not None and tier.effort != old.effort and self.usable(tier.model):
+            effort.require_offered(tier.effort, self.facts(tier.model).reasoning)
+        return self.with_routing(tiers={**self.routing.tiers, name: tier})
 
     def with_settings(self, provider_id: str, patch: ProviderPatch) -> "Directory":
         entry = self.entry(provider_id)
@@ -95,20 +112,40 @@ class Directory(Struct, frozen=True):
                 key = None
         if patch.api_key is not UNSET:
             key = clean_key(patch.api_key)
-        return self._with(entry, settings=settings, api_key=key)
+        return self._with(replace(entry, settings=settings, api_key=key))
+
+    def with_endpoint(self, new: NewEndpoint) -> "Directory":
+        """It is the last of the entries."""
+        if not (url := clean_url(new.base_url)):
+            raise invalid("baseUrl", "An endpoint needs an address.")
+        name = " ".join(new.name.split())
+        if not name or any(entry.provider.name.casefold() == name.casefold() for entry in self.entries.values()):
+            raise invalid("name", "Give it a name that no other provider has.")
+        stem = "-".join(["custom", *re.findall(r"[a-z0-9]+", name.lower())])
+        ids = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+        added = AddedEndpoint(name, new.protocol, url)
+        provider = Entry.added_provider(next(one for one in ids if one not in self.entries), added)
+        return self._with(Entry(provider, ProviderSettings(enabled=True, added=added), clean_key(new.api_key), {}))
+
+    def without_endpoint(self, provider_id: str) -> "Directory":
+        if self.entry(provider_id).settings.added is None:
+            raise Refusal(400, "provider_built_in", "A built-in provider can be switched off, but not removed.")
+        return replace(self, entries={name: entry for name, entry in self.entries.items() if name != provider_id})
 
     def with_model(self, ref: ModelRef, patch: ModelPatch) -> "Directory":
         entry = self.entry(ref.provider_id)
         if ref.model_id not in entry.models:
             raise not_found("model")
-        return self._with(entry, models={**entry.models, ref.model_id: patched(entry.models[ref.model_id], patch)})
+        return self._with(
+            replace(entry, listed={**entry.models, ref.model_id: patched(entry.models[ref.model_id], patch)})
+        )
 
     def with_listing(self, provider_id: str, listed: Mapping[str, ModelFacts]) -> "Directory":
         entry = self.entry(provider_id)
-        return self._with(entry, models=merge_listing(entry.models, listed))
+        return self._with(replace(entry, listed=merge_listing(entry.listed, listed, first=list(entry.models))))
 
-    def _with(self, entry: Entry, **changes: Any) -> "Directory":
-        return replace(self, entries={**self.entries, entry.provider.id: replace(entry, **changes)})
+    def _with(self, entry: Entry) -> "Directory":
+        return replace(self, entries={**self.entries, entry.provider.id: entry})
 
 
 def unavailable(ref: ModelRef) -> Refusal:

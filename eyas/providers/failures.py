@@ -16,7 +16,7 @@ LONGEST_WAIT = 30.0
 DETAIL_LENGTH = 2000
 
 _OVERFLOW = re.compile(
-    r"context[_ ](length|size|window)|prompt is too long|maximum (prompt length|number of tokens)"
+    r"context[_ ](length|size|window|limit)|prompt is too long|maximum (prompt length|number of tokens)"
     r"|too many (input )?tokens|exceeded model token limit",
     re.IGNORECASE,
 )

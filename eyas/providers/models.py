@@ -57,10 +57,6 @@ class Model(Record, frozen=True, omit_defaults=True):
     def enabled(self) -> bool:
         return not self.missing if self.switched is None else self.switched
 
-    @property
-    def facts(self) -> ModelFacts:
-        return self.overrides.over(self.reported)
-
 
 class ModelPatch(Record, frozen=True):
     """Null takes an override back."""
@@ -79,8 +75,12 @@ def patched(model: Model, patch: ModelPatch) -> Model:
     return replace(model, overrides=replace(model.overrides, **changes))
 
 
-def merge_listing(known: Mapping[str, Model], listed: Mapping[str, ModelFacts]) -> dict[str, Model]:
-    """No model is ever dropped: one that is no longer listed is marked, and comes back when it is."""
+def merge_listing(known: Mapping[str, Model], listed: Mapping[str, ModelFacts], first: list[str]) -> dict[str, Model]:
+    """No model is ever dropped: one that is no longer listed is marked, and comes back when it is.
+
+    The first model may be the default, so those in `first` keep their places whatever order the provider uses.
+    """
+    listed = {model_id: listed[model_id] for model_id in first if model_id in listed} | dict(listed)
     offered = {
         model_id: replace(known.get(model_id) or Model(model_id), reported=facts, missing=False)
         for model_id, facts in listed.items()

@@ -8,10 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eyas.errors import Refusal, StartError
+from eyas.providers.settings import Protocol as Protocol
 from eyas.providers.settings import clean_url
 
 Kind: TypeAlias = Literal["api", "local", "cli"]
-Protocol: TypeAlias = Literal["chat", "responses", "anthropic", "gemini", "ollama"]
 
 EMBEDDED = "embedded"
 

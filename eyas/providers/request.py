@@ -14,6 +14,8 @@ class PromptMessage(Struct, frozen=True):
 
     role: Literal["user", "assistant"]
     blocks: list[Block]
+    # Where it is a stored question, its place in the thread. History may be cut before such a one.
+    question_seq: int = 0
 
 
 class ToolDefinition(Struct, frozen=True):

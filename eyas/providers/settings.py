@@ -1,6 +1,6 @@
 """What an admin sets on a provider, taken as people paste it."""
 
-from typing import Annotated
+from typing import Annotated, Literal, TypeAlias
 from urllib.parse import urlsplit
 
 from msgspec import UNSET, Meta, UnsetType
@@ -8,8 +8,23 @@ from msgspec import UNSET, Meta, UnsetType
 from eyas.errors import invalid
 from eyas.record import Record
 
+Protocol: TypeAlias = Literal["chat", "responses", "anthropic", "gemini", "ollama"]
+
 # They come along when a value is copied from a page or a chat.
 _STRAY = " \t\r\n\"'\u00a0\u200b\u200e\u200f\ufeff"
+
+
+class AddedEndpoint(Record, frozen=True):
+    name: str
+    protocol: Protocol
+    base_url: str
+
+
+class NewEndpoint(Record, frozen=True):
+    name: Annotated[str, Meta(max_length=60)]
+    base_url: Annotated[str, Meta(max_length=2048)]
+    protocol: Protocol = "chat"
+    api_key: Annotated[str, Meta(max_length=8192)] | None = None
 
 
 class ProviderSettings(Record, frozen=True, omit_defaults=True):
@@ -18,6 +33,7 @@ class ProviderSettings(Record, frozen=True, omit_defaults=True):
     enabled: bool | None = None
     base_url: str | None = None
     max_concurrent: int | None = None
+    added: AddedEndpoint | None = None
 
 
 class ProviderPatch(Record, frozen=True):

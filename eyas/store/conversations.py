@@ -1,5 +1,6 @@
 """Conversations, their messages and their attachments."""
 
+from eyas.conversations.compaction import Compaction
 from eyas.conversations.records import Attachment, Conversation, Message
 from eyas.store.rows import Table
 from eyas.store.storage import Db
@@ -7,6 +8,7 @@ from eyas.store.storage import Db
 _conversations = Table("conversations", Conversation)
 _messages = Table("messages", Message, json=("blocks", "request", "meta"))
 _attachments = Table("attachments", Attachment)
+_compactions = Table("compactions", Compaction)
 
 _CHANGEABLE = [name for name in Conversation.__struct_fields__ if name not in ("id", "user_id", "created_at")]
 
@@ -70,6 +72,20 @@ def unfinished(db: Db, conversation_id: str) -> list[Message]:
 def with_unfinished_turns(db: Db) -> list[str]:
     sql = "SELECT DISTINCT conversation_id FROM messages INDEXED BY unfinished_messages WHERE state != 'done'"
     return [conversation_id for (conversation_id,) in db.execute(sql)]
+
+
+def compaction(db: Db, conversation_id: str) -> Compaction | None:
+    return _compactions.first(db, "WHERE conversation_id = ?", (conversation_id,))
+
+
+def delete_compaction(db: Db, conversation_id: str) -> None:
+    db.execute("DELETE FROM compactions WHERE conversation_id = ?", (conversation_id,))
+
+
+def save_compaction(db: Db, latest: Compaction) -> None:
+    delete_compaction(db, latest.conversation_id)
+    if get(db, latest.conversation_id):
+        _compactions.insert(db, latest)
 
 
 def attachment(db: Db, conversation_id: str, attachment_id: str) -> Attachment | None:

@@ -41,6 +41,7 @@ MIGRATIONS = (
         provider_id TEXT,
         model_id TEXT,
         picked INTEGER NOT NULL,
+        effort TEXT,
         head_id TEXT,
         last_seq INTEGER NOT NULL,
         created_at TEXT NOT NULL,
@@ -69,6 +70,39 @@ MIGRATIONS = (
         size INTEGER NOT NULL
     );
     CREATE INDEX attachments_by_conversation ON attachments (conversation_id);
+    CREATE TABLE compactions (
+        conversation_id TEXT PRIMARY KEY REFERENCES conversations (id) ON DELETE CASCADE,
+        from_seq INTEGER NOT NULL,
+        digest TEXT NOT NULL,
+        summarised INTEGER NOT NULL,
+        on_demand INTEGER NOT NULL
+    );
+    CREATE TABLE calls (
+        at TEXT NOT NULL,
+        day TEXT NOT NULL,
+        purpose TEXT NOT NULL,
+        user_id TEXT NOT NULL,
+        conversation_id TEXT,
+        provider TEXT NOT NULL,
+        model TEXT NOT NULL,
+        input_tokens INTEGER,
+        output_tokens INTEGER,
+        usd REAL,
+        first_token_ms INTEGER,
+        duration_ms INTEGER NOT NULL,
+        error_kind TEXT
+    );
+    CREATE INDEX calls_by_day ON calls (day, error_kind, usd);
+    CREATE TABLE audit (
+        id TEXT PRIMARY KEY,
+        at TEXT NOT NULL,
+        event TEXT NOT NULL,
+        user_id TEXT NOT NULL,
+        conversation_id TEXT,
+        provider TEXT NOT NULL,
+        model TEXT NOT NULL,
+        types TEXT NOT NULL
+    );
     """,
 )
 

@@ -1,13 +1,15 @@
 """The provider directory."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import msgspec
 
-from eyas.providers.directory import Directory, Entry
+from eyas.providers.directory import Directory
+from eyas.providers.entry import Entry
 from eyas.providers.models import Model, ModelRef
 from eyas.providers.registry import Provider
 from eyas.providers.settings import ProviderSettings
+from eyas.routing.tiers import Routing
 from eyas.security.vault import Vault
 from eyas.store import settings
 from eyas.store.rows import to_json
@@ -18,29 +20,31 @@ def key_name(provider_id: str) -> str:
     return f"{provider_id}-api-key"
 
 
-def load(db: Db, vault: Vault, known: Iterable[Provider]) -> Directory:
-    stored = {row[0]: row[1:] for row in db.execute("SELECT id, settings, models FROM providers")}
+def load(db: Db, vault: Vault, known: Sequence[Provider]) -> Directory:
     keys = {name: vault.unseal(name, sealed) for name, sealed in settings.secrets(db).items()}
-    entries = {}
-    for provider in known:
-        own_settings, models = stored.get(provider.id, ("{}", "[]"))
-        entries[provider.id] = Entry(
-            provider,
-            msgspec.json.decode(own_settings, type=ProviderSettings),
-            keys.get(key_name(provider.id)),
-            {model.id: model for model in msgspec.json.decode(models, type=list[Model])},
-        )
-    return Directory(entries, settings.get(db, "defaultModel", ModelRef))
+    entries = {provider.id: Entry(provider, ProviderSettings(), None, {}) for provider in known}
+    for provider_id, stored_settings, stored_models in db.execute(
+        "SELECT id, settings, models FROM providers ORDER BY id"
+    ):
+        own = msgspec.json.decode(stored_settings, type=ProviderSettings)
+        models = {model.id: model for model in msgspec.json.decode(stored_models, type=list[Model])}
+        provider = Entry.added_provider(provider_id, own.added) if own.added else entries[provider_id].provider
+        entries[provider_id] = Entry(provider, own, keys.get(key_name(provider_id)), models)
+    return Directory(
+        entries, settings.get(db, "defaultModel", ModelRef), settings.get(db, "routing", Routing) or Routing()
+    )
 
 
 def save(db: Db, vault: Vault, old: Directory, new: Directory) -> None:
-    for provider_id, entry in new.entries.items():
-        if entry is old.entries[provider_id]:
-            continue
-        row = (provider_id, to_json(entry.settings), to_json(list(entry.models.values())))
-        db.execute("INSERT OR REPLACE INTO providers VALUES (?, ?, ?)", row)
-        if entry.api_key != old.entries[provider_id].api_key:
-            name = key_name(provider_id)
-            settings.put_secret(db, name, vault.seal(name, entry.api_key) if entry.api_key else None)
-    if new.default != old.default:
-        settings.put(db, "defaultModel", new.default)
+    for provider_id in {*old.entries, *new.entries}:
+        before, after = old.entries.get(provider_id), new.entries.get(provider_id)
+        if after is None:
+            db.execute("DELETE FROM providers WHERE id = ?", (provider_id,))
+        elif after is not before:
+            row = (provider_id, to_json(after.settings), to_json(list(after.listed.values())))
+            db.execute("INSERT OR REPLACE INTO providers VALUES (?, ?, ?)", row)
+        key, name = after.api_key if after else None, key_name(provider_id)
+        if key != (before.api_key if before else None):
+            settings.put_secret(db, name, vault.seal(name, key) if key else None)
+    settings.put(db, "defaultModel", new.default)
+    settings.put(db, "routing", new.routing)

@@ -24,6 +24,10 @@ def secrets(db: Db) -> dict[str, bytes]:
     return dict(db.execute("SELECT name, ciphertext FROM secrets"))
 
 
+def secret_times(db: Db) -> dict[str, str]:
+    return dict(db.execute("SELECT name, updated_at FROM secrets"))
+
+
 def put_secret(db: Db, name: str, ciphertext: bytes | None) -> None:
     if ciphertext is None:
         db.execute("DELETE FROM secrets WHERE name = ?", (name,))

@@ -5,8 +5,8 @@ from itertools import pairwise
 import pytest
 import trio
 
+from actors.listeners import Recorder
 from actors.live import LiveTurns
-from actors.model_loop import Recorder
 from actors.runtime import ChildSpec, Job, running
 from eyas.conversations.blocks import Text
 from eyas.conversations.outcome import Ending
@@ -40,7 +40,7 @@ class Scripted(Job):
             elif callable(step):
                 await perform(step)
             else:
-                self._turn.address.signal(step)
+                self._turn.report(step)
 
 
 class Played:
@@ -118,7 +118,6 @@ async def test_what_a_backend_says_while_it_is_being_killed_is_not_used(autojump
     assert (turn.ending, turn.text) == (("isolation_violation", 2), "before")
 
 
-@pytest.mark.xfail(strict=True, reason="text goes straight into the draft, and overtakes the violation in the mail")
 async def test_what_a_backend_says_in_the_same_breath_as_a_violation_is_not_used(autojump_clock):
     assert (await Played.through("before", Violation(("tools",)), " after", DONE)).text == "before"
 

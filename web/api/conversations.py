@@ -10,6 +10,7 @@ from quart import Response, request
 from quart.datastructures import FileStorage
 
 from actors import conversations
+from actors.compact import Compacted, compact
 from actors.context import Context
 from eyas.conversations import records
 from eyas.conversations.changes import ConversationPatch, NewConversation, NewMessage, file_name
@@ -17,7 +18,8 @@ from eyas.conversations.frames import Cursor
 from eyas.conversations.views import AttachmentView, ConversationSummary, MessageView, message_view, summary
 from eyas.errors import not_found
 from eyas.record import Record
-from eyas.routing.binding import EffectiveBinding, effective_binding
+from eyas.routing.binding import EffectiveBinding, effective_binding, effort_options
+from eyas.routing.effort import EffortOptions
 from eyas.security.access import Caller
 from eyas.store import conversations as table
 from web import sse
@@ -47,6 +49,7 @@ class ConversationPage(Record, frozen=True):
 
 class ConversationDetail(ConversationSummary, frozen=True):
     effective_binding: EffectiveBinding
+    auto_routing_enabled: bool
     messages: list[MessageView]
     # There are earlier messages than these.
     has_more: bool
@@ -132,6 +135,26 @@ async def stop_turn(context: Context, caller: Caller, conversation_id: str) -> S
     return Stopped(await conversations.stop(context, caller.user.id, conversation_id))
 
 
+@area.route("GET", f"{ONE}/effort-options", "read")
+async def conversation_effort_options(context: Context, caller: Caller, conversation_id: str) -> EffortOptions:
+    """The levels that its model offers, the stored one, and what Auto stands for."""
+    return effort_options(await conversations.owned(context, caller.user.id, conversation_id), context.directory)
+
+
+@area.route("POST", f"{ONE}/compact", "chat")
+async def compact_conversation(context: Context, caller: Caller, conversation_id: str) -> Compacted:
+    """From now on, send a digest in place of all before the last question. The stored messages stay."""
+    return await compact(context, await conversations.owned(context, caller.user.id, conversation_id))
+
+
+@area.route("DELETE", f"{ONE}/compact", "chat")
+async def undo_compaction(context: Context, caller: Caller, conversation_id: str) -> Done:
+    """Send the whole history again, for as long as it fits."""
+    await conversations.owned(context, caller.user.id, conversation_id)
+    await context.store.write(lambda db: table.delete_compaction(db, conversation_id))
+    return Done()
+
+
 @area.route("POST", f"{ONE}/attachments", "chat", status=201)
 async def upload_attachment(
     context: Context, caller: Caller, conversation_id: str, upload: FileStorage
@@ -169,7 +192,8 @@ def _detail(
 ) -> ConversationDetail:
     return ConversationDetail(
         **asdict(_summary(context, conversation)),
-        effective_binding=effective_binding(conversation, context.providers.directory),
+        effective_binding=effective_binding(conversation, context.directory),
+        auto_routing_enabled=context.directory.routing.auto_enabled,
         messages=[message_view(message) for message in messages if message.state != "queued"],
         has_more=bool(messages and messages[0].parent_id),
     )

@@ -1,21 +1,20 @@
-"""Providers, their models and the default model."""
+"""Providers, their models and keys, and the default model."""
 
 from actors.context import Context
-from actors.refresh import refresh_models
+from actors.refresh import refresh_if_connected, refresh_models
+from eyas.providers import views
+from eyas.providers.entry import Entry
 from eyas.providers.models import ModelPatch, ModelRef
-from eyas.providers.settings import ProviderPatch
-from eyas.providers.views import (
-    ModelView,
-    ProviderDetail,
-    ProviderView,
-    model_view,
-    provider_detail,
-    provider_view,
-)
+from eyas.providers.settings import NewEndpoint, ProviderPatch
+from eyas.providers.views import ModelView, ProviderDetail, ProviderView
 from eyas.record import Record
-from web.routes import Area
+from eyas.store import settings
+from eyas.store.providers import key_name
+from web.routes import Area, Done
 
 area = Area("providers")
+
+ONE = "/model/providers/<provider_id>"
 
 
 class Providers(Record, frozen=True):
@@ -34,66 +33,106 @@ class Refreshed(Models, frozen=True):
 
 
 class Defaults(Record, frozen=True):
-    """The model that a new conversation starts on, whether an admin set it or EYAS had to choose."""
+    """The model that a new conversation starts on: the Standard tier's, else an admin's choice, else the first."""
 
     provider_id: str | None
     model_id: str | None
 
 
+class Secret(Record, frozen=True):
+    name: str
+    provider_id: str
+    updated_at: str
+
+
+class Secrets(Record, frozen=True):
+    secrets: list[Secret]
+
+
 @area.route("GET", "/model/providers", "signed_in")
 async def list_providers(context: Context) -> Providers:
     """All providers, switched on or not."""
-    return Providers([provider_view(entry) for entry in context.providers.directory.entries.values()])
+    return Providers([_view(context, entry) for entry in context.directory.entries.values()])
 
 
-@area.route("GET", "/model/providers/<provider_id>", "signed_in")
+@area.route("POST", "/model/providers", "admin", status=201)
+async def add_provider(context: Context, body: NewEndpoint) -> ProviderDetail:
+    """Add an endpoint that speaks one of the five protocols. It starts switched on; refresh its models next."""
+    directory = await context.providers.change(lambda old: old.with_endpoint(body))
+    return await get_provider(context, [*directory.entries][-1])
+
+
+@area.route("GET", ONE, "signed_in")
 async def get_provider(context: Context, provider_id: str) -> ProviderDetail:
     """One provider with its models."""
-    return provider_detail(context.providers.directory.entry(provider_id))
-
-
-@area.route("PATCH", "/model/providers/<provider_id>", "admin")
-async def change_provider(context: Context, provider_id: str, body: ProviderPatch) -> ProviderDetail:
-    """Change a provider. A new origin clears the stored key, unless a key is sent with it."""
-    directory = await context.providers.change(lambda old: old.with_settings(provider_id, body))
-    return provider_detail(directory.entry(provider_id))
-
-
-@area.route("POST", "/model/providers/<provider_id>/models/refresh", "admin")
-async def refresh_provider(context: Context, provider_id: str) -> Refreshed:
-    """Ask the provider for its models. On failure: 502, and nothing changes."""
-    before = context.providers.directory.entry(provider_id)
-    after = await refresh_models(context, before)
-    return Refreshed(
-        models=provider_detail(after).models,
-        missing=[model.id for model in after.models.values() if model.missing],
-        restored=[model.id for model in before.models.values() if model.missing and not after.models[model.id].missing],
+    return views.provider_detail(
+        _view(context, context.directory.entry(provider_id)), context.directory, context.config
     )
 
 
-@area.route("PATCH", "/model/providers/<provider_id>/models/<text:model_id>", "admin")
+@area.route("PATCH", ONE, "admin")
+async def change_provider(context: Context, provider_id: str, body: ProviderPatch) -> ProviderDetail:
+    """Change a provider. A new origin clears the stored key, unless a key is sent with it."""
+    before = context.directory.entry(provider_id)
+    directory = await context.providers.change(lambda old: old.with_settings(provider_id, body))
+    await refresh_if_connected(context, before, directory.entry(provider_id))
+    return await get_provider(context, provider_id)
+
+
+@area.route("DELETE", ONE, "admin")
+async def remove_provider(context: Context, provider_id: str) -> Done:
+    """Remove an added endpoint with its key."""
+    await context.providers.change(lambda old: old.without_endpoint(provider_id))
+    return Done()
+
+
+@area.route("POST", f"{ONE}/models/refresh", "admin")
+async def refresh_provider(context: Context, provider_id: str) -> Refreshed:
+    """Ask the provider for its models. On failure: 502, and nothing changes."""
+    before = context.directory.entry(provider_id)
+    await refresh_models(context, before)
+    models = (await get_provider(context, provider_id)).models
+    were_missing = {model.id for model in before.models.values() if model.missing}
+    restored = [model.id for model in models if model.id in were_missing and not model.missing]
+    return Refreshed(models, [model.id for model in models if model.missing], restored)
+
+
+@area.route("PATCH", f"{ONE}/models/<text:model_id>", "admin")
 async def change_model(context: Context, provider_id: str, model_id: str, body: ModelPatch) -> ModelView:
     """Switch a model on or off, or correct what is known of it."""
-    directory = await context.providers.change(lambda old: old.with_model(ModelRef(provider_id, model_id), body))
-    return model_view(directory.entry(provider_id), directory.entry(provider_id).models[model_id])
+    ref = ModelRef(provider_id, model_id)
+    return views.model_view(ref, await context.providers.change(lambda old: old.with_model(ref, body)), context.config)
 
 
 @area.route("GET", "/model/models", "signed_in")
 async def list_usable_models(context: Context) -> Models:
     """The models that can answer now."""
-    entries = [entry for entry in context.providers.directory.entries.values() if entry.active]
-    return Models([model_view(entry, model) for entry in entries for model in entry.models.values() if model.enabled])
+    return Models(
+        [views.model_view(ref, context.directory, context.config) for ref in context.directory.usable_models()]
+    )
 
 
 @area.route("GET", "/model/defaults", "signed_in")
 async def get_defaults(context: Context) -> Defaults:
     """The default model."""
-    model = context.providers.directory.default_model()
+    model = context.directory.default_model()
     return Defaults(model.provider_id, model.model_id) if model else Defaults(None, None)
 
 
 @area.route("PUT", "/model/defaults", "admin")
 async def set_defaults(context: Context, body: ModelRef) -> Defaults:
-    """Set the default model. Conversations that have begun keep theirs."""
+    """Set the default model for where the Standard tier has none. Conversations that have begun keep theirs."""
     await context.providers.change(lambda old: old.with_default(body))
-    return Defaults(body.provider_id, body.model_id)
+    return await get_defaults(context)
+
+
+@area.route("GET", "/secrets", "admin")
+async def list_secrets(context: Context) -> Secrets:
+    """The stored keys, without their values. A key is replaced or removed through its provider."""
+    times = await context.store.read(settings.secret_times)
+    names = {key_name(provider_id): provider_id for provider_id in context.directory.entries}
+    return Secrets([Secret(name, provider_id, times[name]) for name, provider_id in names.items() if name in times])
+
+
+def _view(context: Context, entry: Entry) -> ProviderView:
+    return views.provider_view(entry, auth_failed=context.refused_keys.get(entry.provider.id) == entry.endpoint)

@@ -1,0 +1,100 @@
+"""EYAS's own small model calls: no tools, no history, a capped answer, and never a reason for a turn to fail."""
+
+import logging
+from collections.abc import Callable, Sequence
+
+import trio
+from msgspec import Struct
+
+from actors.context import Context
+from actors.listeners import Listener
+from actors.model_call import call_model, call_with_failover
+from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, Restart
+from eyas.conversations import compaction, titles
+from eyas.conversations.blocks import Text
+from eyas.conversations.outcome import StopReason
+from eyas.providers.failures import ProviderError
+from eyas.providers.models import ModelRef
+from eyas.providers.request import ModelRequest, PromptMessage
+from eyas.routing.calls import Call, Origin
+from eyas.routing.effort import Wish
+from eyas.routing.tiers import TierName
+
+TITLE_TIMEOUT = 60.0
+TITLE_PATIENCE = 300.0
+LOOK_AGAIN_AFTER = 0.25
+
+log = logging.getLogger(__name__)
+
+
+class Errand(Struct, frozen=True):
+    origin: Origin
+    instructions: str
+    question: str
+    max_tokens: int
+    timeout: float
+    unsent: tuple[PromptMessage, ...] = ()
+
+
+def models_of(context: Context, tier: TierName, *, stay_local: bool) -> list[ModelRef]:
+    """What is said to a local model is told to no remote one."""
+    return [model for model in context.directory.tier_models(tier) if not stay_local or context.is_local(model)]
+
+
+async def ask(context: Context, errand: Errand, tier: TierName, models: Sequence[ModelRef]) -> str | None:
+    """None where there is no model, no answer in time, or a failure."""
+    listener = Listener()
+    # Left to its default, a model that reasons would spend the whole cap on that.
+    wish = Wish(context.directory.routing.tier(tier).effort or "none", "tier")
+
+    async def call(model: ModelRef) -> StopReason:
+        question = [PromptMessage("user", [Text(errand.question)])]
+        request = ModelRequest(
+            model=model.model_id, system=errand.instructions, messages=question, max_tokens=errand.max_tokens
+        )
+        return await call_model(context, Call(errand.origin, model.provider_id, request, wish, errand.unsent), listener)
+
+    with trio.move_on_after(errand.timeout):
+        try:
+            if models and await call_with_failover(models, listener, call) != "declined":
+                return (
+                    "".join(listener.pieces)[: int(errand.max_tokens * compaction.CHARACTERS_PER_TOKEN * 2)].strip()
+                    or None
+                )
+        except ProviderError as error:
+            log.info("background_call_failed", extra={"purpose": errand.origin.purpose, "code": error.code})
+    return None
+
+
+class Title(Job):
+    """Nobody waits for a title, so it takes only a slot that is free, and gives it up when a turn wants it."""
+
+    def __init__(self, context: Context, errand: Errand, models: list[ModelRef], then: Callable[[str], None]) -> None:
+        self._context, self._errand, self._models, self._then = context, errand, models, then
+
+    async def run(self) -> None:
+        with trio.move_on_after(TITLE_PATIENCE):
+            for model in self._models:
+                if title := titles.from_answer(await self._when_free(model) or ""):
+                    return self._then(title)
+        return None
+
+    async def _when_free(self, model: ModelRef) -> str | None:
+        context = self._context
+        while context.directory.usable(model):
+            if context.slots.is_free(context.directory.entry(model.provider_id)):
+                with context.slots.giving_way(model.provider_id):
+                    return await ask(context, self._errand, "heartbeat", [model])
+            await trio.sleep(LOOK_AGAIN_AFTER)
+        return None
+
+
+def title_spec(
+    context: Context, origin: Origin, message: str, answered_by: ModelRef, then: Callable[[str], None]
+) -> ChildSpec | None:
+    """None where the Heartbeat tier has no model that may see the message."""
+    stay_local = answered_by.provider_id not in context.directory.entries or context.is_local(answered_by)
+    if not (models := models_of(context, "heartbeat", stay_local=stay_local)):
+        return None
+    errand = Errand(origin, titles.INSTRUCTIONS, titles.question(message), titles.MAX_TOKENS, TITLE_TIMEOUT)
+    return ChildSpec(Address("title"), lambda: Title(context, errand, models, then), Restart.TEMPORARY, BRUTAL_KILL)

@@ -1,0 +1,49 @@
+"""The services that keep what admins set: the providers and the privacy policy."""
+
+from msgspec.structs import replace
+
+from actors.context import Context
+from actors.shared import Custodian
+from eyas.config import Embedded
+from eyas.conversations.announcements import ProvidersChanged
+from eyas.privacy.policy import Policy
+from eyas.privacy.traffic import Scanner
+from eyas.providers.directory import Directory
+from eyas.providers.embedded.choice import choose_for_this_machine, model_id
+from eyas.providers.models import Model, ModelFacts
+from eyas.providers.registry import EMBEDDED, Provider
+from eyas.security.vault import Vault
+from eyas.store import providers, settings
+
+
+def providers_service(context: Context, known: list[Provider]) -> Custodian[Directory]:
+    vault = Vault(context.home.master_key)
+
+    def on_change() -> None:
+        context.slots.set_limits(context.directory)
+        context.hub.publish(None, ProvidersChanged())
+
+    return Custodian(
+        context.providers,
+        context.store,
+        lambda db: _with_embedded_model(providers.load(db, vault, known), context.config.model.embedded),
+        lambda db, old, new: providers.save(db, vault, old, new),
+        on_change,
+    )
+
+
+def privacy_service(context: Context) -> Custodian[Scanner]:
+    return Custodian(
+        context.privacy,
+        context.store,
+        lambda db: Scanner(settings.get(db, "privacy", Policy) or Policy()),
+        lambda db, _, new: settings.put(db, "privacy", new.policy),
+    )
+
+
+def _with_embedded_model(directory: Directory, embedded: Embedded) -> Directory:
+    """Its one model follows from the configuration and the machine, not from a refresh."""
+    entry, name = directory.entry(EMBEDDED), model_id(choose_for_this_machine(embedded.source).source)
+    facts = ModelFacts(context_window=embedded.context_window, supports_tools=False, supports_images=False)
+    model = replace(entry.listed.get(name) or Model(name), reported=facts)
+    return replace(directory, entries={**directory.entries, EMBEDDED: replace(entry, listed={name: model})})
