@@ -9,7 +9,8 @@ from tests.harness import OWNER, Api, Daemon
 PUBLIC = {("get", "/health"), ("get", "/setup"), ("post", "/setup"), ("post", "/auth/login")}
 # Every other route is an admin's, so a new one has to be entered here or be closed to users.
 OPEN_TO_GUESTS = (
-    r"/auth/|/api-keys|/openapi.json|get /conversations|get /model/(providers|models|defaults|effort-options)"
+    r"/auth/|/api-keys|/openapi.json|get /routing$|get /conversations"
+    r"|get /model/(providers|models|defaults|effort-options)"
 )
 OPEN_TO_USERS = r"/conversations|post /model/(complete|stream)"
 

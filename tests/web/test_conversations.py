@@ -2,6 +2,7 @@ import base64
 
 import pytest
 
+from tests.fakes import streams
 from tests.fakes.provider import Gate
 
 PNG = base64.b64decode(
@@ -166,3 +167,11 @@ def test_a_bad_request_names_its_field_or_limit_and_stores_nothing(api, daemon, 
 def test_an_unknown_route_gets_the_usual_error_shape(daemon, method, path, status):
     response = daemon.api.request(method, path)
     assert response.status_code == status and {"error", "code"} <= response.json().keys()
+
+
+def test_an_image_that_a_provider_would_refuse_is_left_out_with_a_notice(daemon, provider):
+    api = daemon.api
+    api.use(streams.speak(provider, "gemini"), "gemini", provider.origin)
+    conversation = api.new_conversation()
+    turn = api.turn(conversation, "Look", attachmentIds=[upload(api, conversation, "a.gif", b"GIF89a..").json()["id"]])
+    assert (turn.meta["outcome"], turn.meta["notices"]) == ("completed", [{"code": "images_not_taken", "count": 1}])

@@ -1,8 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
+from tests.fakes import streams
 from tests.fakes.provider import FakeProvider, Gate, Response, json_response
-from tests.harness import FAKE_KEY, OWNER, Daemon
+from tests.harness import FAKE_KEY, OWNER, Daemon, eventually
 
 VLLM = "/model/providers/vllm"
 
@@ -102,3 +103,51 @@ def test_secrets_and_text_stay_out_of_the_log_and_keys_out_of_the_files(tmp_path
         assert provider.requests[-1].headers["authorization"] == f"Bearer {FAKE_KEY}"
     assert '"turn_ended"' in daemon.log
     assert not any(secret in daemon.log for secret in (FAKE_KEY, token, OWNER["password"], "marmalade"))
+
+
+def test_any_number_of_endpoints_can_be_added_and_removed(daemon, provider):
+    api, new = daemon.api, {"name": " My  Gateway ", "baseUrl": f"{provider.url}/", "apiKey": FAKE_KEY}
+    added = [api.ok("POST", "/model/providers", new | {"name": name}) for name in (" My  Gateway ", "My gateway!")]
+    assert [(one["id"], one["name"]) for one in added] == [
+        ("custom-my-gateway", "My Gateway"),
+        ("custom-my-gateway-2", "My gateway!"),
+    ]
+    assert api.post("/model/providers", json=new | {"name": "openai"}).json()["field"] == "name"
+    api.ok("POST", "/model/providers/custom-my-gateway/models/refresh")
+    daemon.stop()
+    api = daemon.start().api
+    assert api.turn(api.new_conversation()).meta["provider"] == "custom-my-gateway"
+
+    assert api.delete(VLLM).json()["code"] == "provider_built_in"
+    api.ok("DELETE", "/model/providers/custom-my-gateway")
+    secrets = api.get("/secrets")
+    assert [secret["name"] for secret in secrets.json()["secrets"]] == ["custom-my-gateway-2-api-key"]
+    assert FAKE_KEY not in secrets.text and daemon.query("SELECT count(*) FROM secrets") == [(1,)]
+
+
+def test_a_provider_offers_its_known_models_until_it_has_been_asked(daemon, provider):
+    api, path = daemon.api, "/model/providers/openai"
+    known = {model["id"]: model for model in api.ok("GET", path)["models"]}["gpt-5.5"]
+    assert known["reasoning"]["source"] == "catalog" and known["catalog"]["date"] and known["price"]["input"] > 0
+    api.ok("PATCH", path, {"enabled": True, "baseUrl": provider.url})
+    provider.models = ["unheard-of", "gpt-5.5"]
+    refreshed = api.ok("POST", f"{path}/models/refresh")
+    assert (refreshed["models"][0], refreshed["missing"]) == (known, [])
+    assert [refreshed["models"][1][fact] for fact in ("contextWindow", "reasoning", "price")] == [None] * 3
+
+
+def test_a_refused_key_shows_until_it_is_replaced(api, provider):
+    provider.script(json_response({"error": "no"}, 401))
+    api.turn(api.new_conversation())
+    assert api.ok("GET", VLLM)["authFailed"]
+    assert not api.ok("PATCH", VLLM, {"apiKey": "another-made-up-key"})["authFailed"]
+
+
+def test_an_enabled_ollama_is_read_when_connected_and_at_each_start(daemon, provider):
+    streams.speak(provider, "ollama")
+    path = "/model/providers/ollama"
+    assert daemon.api.ok("PATCH", path, {"enabled": True, "baseUrl": provider.origin})["models"]
+    provider.listing = lambda request: json_response({"models": [{"name": "pulled-meanwhile"}]})
+    daemon.stop()
+    api = daemon.start().api
+    eventually(lambda: api.ok("GET", path)["models"][0]["id"] == "pulled-meanwhile")
