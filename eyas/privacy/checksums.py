@@ -20,7 +20,8 @@ def stdnum(*schemes: str) -> Check:
 
 
 def luhn(digits: str) -> bool:
-    return sum(map(int, digits[::-2] + digits[-2::-2].translate(_DOUBLED))) % 10 == 0
+    codes = (digits[::-2] + digits[-2::-2].translate(_DOUBLED)).encode()
+    return (sum(codes) - ord("0") * len(codes)) % 10 == 0
 
 
 def us_ssn(digits: str) -> bool:

@@ -9,15 +9,15 @@ from eyas.privacy.text import Hit
 _LETTERS = r"A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0300-\u04ff\u1e00-\u1eff"
 _LABEL = rf"[{_LETTERS}0-9][{_LETTERS}0-9-]{{0,62}}+"
 _DOMAIN = re.compile(
-    rf"@(?<=[{_LETTERS}0-9_+-]@)((?:{_LABEL}\.){{1,8}}(xn--[a-z0-9-]{{2,59}}|[{_LETTERS}]{{2,24}}+))(?![0-9_@])"
+    rf"@(?<=[{_LETTERS}0-9_+-]@)((?:{_LABEL}\.){{1,8}}(xn--[a-z0-9-]{{2,59}}|[{_LETTERS}]{{2,24}}+))(?![0-9@]|_+[^\W_])"
 )
 _LOCAL_BACKWARDS = re.compile(rf"(?:[{_LETTERS}0-9_%+-]|\.(?!\.)|'(?=[{_LETTERS}](?![{_LETTERS}])[^=(]))+")
-_ESCAPE = re.compile(r"(?<=\\)(?:[nrt]|u00[0-3][0-9a-fA-F])")
+_ESCAPE = re.compile(r"(?<=\\)(?:[nrt]|u[0-9a-fA-F]{4})")
 # A login: in a URL, or on the command line of ssh.
 _LOGIN = re.compile(r"(?:://[^\s/@?#,\"'<>]*|\b(?:ssh|sftp|mosh|ssh-copy-id) (?:-\w+ (?:[^\s@]+ )?)*)\Z")
 # A call, a path on a host, or more of a name.
 _CODE_GOES_ON = re.compile(r"\((?![\w ]*[ A-Z])|:[~/]|:[\w.-]+(?:/|\.git)|\.\w*_")
-_NOT_A_DOMAIN = re.compile(r"(?:self|this|cls|np|numpy|torch|tf|jnp)\.|\d+(?:\.\d+)?x\.|v?\d+\.(?:\d+|x)\b")
+_NOT_A_DOMAIN = re.compile(r"(?:self|this|cls|np|numpy|torch|tf|jnp)\.|\d+(?:\.\d+)?x\.|v?\d+\.(?:\d+|x)\b|[^.]+\.py$")
 _FILE_ENDINGS = frozenset(
     re.findall(
         r"\w+",

@@ -112,7 +112,7 @@ _KINDS = (
         "card",
         f"(?:credit |debit )?card(?: {_NO})?|cc(?: {_NO})?|visa|mastercard|maestro|amex|diners"
         f"|(?:kredit)?karten?(?: {_NO})?|carte|(?:bank)?kartya[a-z]{{0,8}}|tarjeta",
-        (_Form(r"[2-6](?:[ .-]?\d){12,18}", luhn), _Form(r"[2-6](?:[ .-]?\d){15}", luhn)),
+        (_Form(r"[2-6](?:[ .-]?\d){11,18}", luhn), _Form(r"[2-6](?:[ .-]?\d){15}", luhn)),
     ),
     _Kind(
         "phone",
@@ -123,8 +123,10 @@ _KINDS = (
     ),
 )
 _KEYWORDS = [kind.keywords.replace(" ", _JOINT) for kind in _KINDS]
-_ANY_KEYWORD = Sieve(rf"(?:\b|_)(?:{'|'.join(_KEYWORDS)})(?:[^a-z]|$)")
+_ANY_KEYWORD = Sieve(rf"(?:\b|_)(?:{'|'.join(_KEYWORDS)})(?:[^a-z0-9]|\d{{5}})")
 
+# Their account numbers are no bank's.
+_CLOUDS = (b"aws ", b"aws", b"cloud ")
 _DIGITS_NEAR = re.compile(rb"[^0-9]{0,48}+[0-9](?:[^0-9]{0,5}+[0-9]){2}")
 _VALUE_START = re.compile(rb"(?<![a-z0-9])(?:[+(]|(?:[a-z]{1,3}[ -]?|[a-z]{4,5})?[0-9])")
 # Between a keyword and its number: the same sentence, or the next line of a form.
@@ -134,6 +136,7 @@ _LINKS = (
     "|est|c|le|au|de|n|numero|a|az|szam|szama|szamom|es|el|e|il|home|work|office|private|privat|mobile"
 )
 _CLOSE_GAP = re.compile(rf"(?:[\s:=#.\"'`*|>()?_\\\xb0\xba-]|\b(?:{_LINKS})\b|(?<=_)(?:{_LINKS})\b)*+".encode())
+_LIST_JOINT = re.compile(rb"(?:[,;] | / |,? (?:and|or|und|oder|et|ou|es|vagy) )(?=[0-9])")
 _DATE_OR_AMOUNT = re.compile(
     rb"(?:19|20)\d\d-[01]\d-[0-3]\d\b|[0-3]?\d-[0-3]?\d-(?:19|20)\d\d\b|[\d ]{1,24}(?:\$|eur|usd|huf|ft\b|,\d\d\b)"
 )
@@ -143,14 +146,24 @@ def labelled_numbers(data: bytes) -> Iterator[Hit]:
     position = 0
     while span := _ANY_KEYWORD.first(data, position):
         start, end = span
-        # The sieve took the character after the keyword too.
-        position = end - 1 if end < len(data) else end
-        if near := _DIGITS_NEAR.match(data, position):
+        # The sieve also took what follows the keyword: a separator, or five digits.
+        position = end - 5 if data[end - 1 : end].isdigit() else end - 1
+        if (near := _DIGITS_NEAR.match(data, position)) and not data.endswith(_CLOUDS, 0, start):
             keyword = data[start:position].lstrip(b"_")
             for kind in _kinds(keyword):
                 if hit := _number_after(data, position, near.end(), kind):
-                    yield hit
+                    hits = list(_listed(data, hit, kind))
+                    yield from hits
+                    position = hits[-1][1]
                     break
+
+
+def _listed(data: bytes, hit: Hit | None, kind: _Kind) -> Iterator[Hit]:
+    """One keyword may head several numbers."""
+    while hit:
+        yield hit
+        joint = _LIST_JOINT.match(data, hit[1])
+        hit = _number_at(data, joint.end(), kind, close=True) if joint else None
 
 
 def _kinds(keyword: bytes) -> Iterator[_Kind]:
@@ -168,10 +181,7 @@ def _number_after(data: bytes, after: int, limit: int, kind: _Kind) -> Hit | Non
         if _VALUE_START.match(data, start) or (start == after and data[start : start + 1].isdigit()):
             gap = data[after:start]
             close = gap.count(b"\n") < 2 and bool(_CLOSE_GAP.fullmatch(gap))
-            if kind.type == "phone":
-                if close and (hit := labelled_phone(data, start)):
-                    return hit
-            elif (close or _LOOSE_GAP.fullmatch(gap)) and (hit := _number_at(data, start, kind, close)):
+            if (close or _LOOSE_GAP.fullmatch(gap)) and (hit := _number_at(data, start, kind, close)):
                 return hit
         if data[start : start + 1].isdigit():
             break
@@ -179,6 +189,8 @@ def _number_after(data: bytes, after: int, limit: int, kind: _Kind) -> Hit | Non
 
 
 def _number_at(data: bytes, start: int, kind: _Kind, close: bool) -> Hit | None:
+    if kind.type == "phone":
+        return labelled_phone(data, start) if close else None
     for form in kind.forms:
         match = _compiled(form.pattern).match(data, start)
         if not match or not ends_at(data, match.end()):

@@ -29,7 +29,8 @@ def without_blocked(text: str, findings: Iterable[Finding]) -> str:
 
 
 def _replaced(text: str, findings: Iterable[Finding], placeholder: Callable[[Finding], str]) -> str:
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for finding in findings:
         parts += (text[position : finding.start], placeholder(finding))
         position = finding.end

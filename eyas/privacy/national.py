@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from eyas.privacy import checksums
 from eyas.privacy.checksums import Check, stdnum
-from eyas.privacy.text import Hit, Sieve, compact, stands_alone
+from eyas.privacy.text import Hit, Sieve, compact, named_otherwise, stands_alone
 
 UK_INSURANCE_NUMBER = r"[a-ceghj-pr-tw-z][a-ceghj-npr-tw-z] ?\d\d ?\d\d ?\d\d ?[a-d]"
 _VAT_COUNTRIES = "be|bg|cz|de|dk|ee|el|fi|fr|hr|hu|it|lt|lu|lv|mt|pl|pt|ro|se|si|sk"
@@ -29,7 +29,7 @@ _SHAPES = (
     _Shape("tax_id", r"[a-z]{3} ?[a-z]{3} ?\d\d[a-ehlmprst]\d\d ?[a-z]\d{3} ?[a-z]", stdnum("it.codicefiscale")),
     _Shape("tax_id", rf"(?:{_VAT_COUNTRIES})\d{{8,12}}|atu\d{{8}}|nl\d{{9}}b\d\d", stdnum("eu.vat"), capitals=True),
     _Shape("account", r"\d{8}[ -]\d{8}[ -]\d{8}|\d{8}-\d{8}", checksums.hungarian_account),
-    _Shape("identity", r"[12] \d\d \d\d \d[\dab] \d{3} \d{3} \d\d", stdnum("fr.nir")),
+    _Shape("identity", r"[12] ?\d\d ?(?:0[1-9]|1[0-2]) ?\d[\dab] ?\d{3} ?\d{3} ?\d\d", stdnum("fr.nir")),
     _Shape("identity", r"756[. ]\d{4}[. ]\d{4}[. ]\d\d", stdnum("ch.ssn")),
     _Shape("identity", r"\d\d\.\d\d\.\d\d-\d{3}\.\d\d", stdnum("be.nn")),
     _Shape("identity", r"\d\d ?\d{6} ?[a-z] ?\d{3}", checksums.german_pension_number, capitals=True),
@@ -40,7 +40,7 @@ _SHAPES = (
 _ANY = Sieve(rf"\b(?:{'|'.join(shape.pattern for shape in _SHAPES)})\b")
 _WHICH = "|".join(f"({shape.pattern})" for shape in _SHAPES).encode()
 _NUMBER_BEFORE = re.compile(rb"(?<=\d )")
-_NUMBER_AFTER = re.compile(rb",\d\d\b| (?:\d|\?|\$|eur|usd|huf|ft\b)")
+_NUMBER_AFTER = re.compile(rb",\d\d\b| (?:\d|\$|eur|usd|huf|ft\b)")
 
 
 def national_numbers(data: bytes, text: str) -> Iterator[Hit]:
@@ -54,7 +54,7 @@ def national_numbers(data: bytes, text: str) -> Iterator[Hit]:
             continue
         if b" " in typed and _in_a_row(data, start, end):
             continue
-        if shape.check(value := compact(typed)):
+        if shape.check(value := compact(typed)) and not named_otherwise(data, start):
             yield start, end, shape.type, value
 
 

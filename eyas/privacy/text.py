@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
+from string import ascii_letters, digits
 from typing import Any, TypeAlias
 
 # Start, end, type and normalised value.
@@ -11,7 +12,7 @@ Hit: TypeAlias = tuple[int, int, str, str]
 
 _SPACES = "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b\u202f\u205f\u2060\u3000"
 _DASHES = "\u00ad\u2010\u2011\u2012\u2013\u2212"
-_FULL_WIDTH = "0123456789@+-./()"
+_FULL_WIDTH = digits + ascii_letters + "@+-./()"
 _EVEN = {
     **dict.fromkeys(map(ord, _SPACES), " "),
     **dict.fromkeys(map(ord, _DASHES), "-"),
@@ -21,8 +22,13 @@ _EVEN = {
 _UNEVEN = re.compile(f"[{''.join(map(chr, _EVEN))}]")
 _FOLD = bytes(ord(unicodedata.normalize("NFD", chr(byte).lower())[0]) for byte in range(256))
 
-_GOES_ON = re.compile(rb"[a-z0-9_%]|[-./:][0-9]|-[a-z0-9]*[0-9]|,[0-9]{1,2}(?![0-9]) ?(?:eur|\?)")
+_GOES_ON = re.compile(rb"[a-z0-9_%]|[-./:][0-9]|-[a-z0-9]*[0-9]|,[0-9]{1,2}(?![0-9]) ?(?:eur|\$)")
 _CAME_BEFORE = re.compile(rb"(?<=[a-z0-9_$])|(?<=[0-9][.:])|(?<=[a-z0-9][-/+])")
+_OTHER_LABEL = re.compile(
+    rb"(?<![a-z])(?:id|uid|order|invoice|tracking|ref|reference|serial|seed|isbn|sku|version|build|ticket|part"
+    rb"|(?:bestell|rechnung|auftrag|artikel|kunden|sendung)[a-z]*|commande|facture)"
+    rb"(?:[ _.-]?(?:number|no|nr|nummer))?[ :=#.\"']{1,5}\Z"
+)
 
 
 def evened(text: str) -> str:
@@ -36,8 +42,8 @@ def evened(text: str) -> str:
 
 
 def folded(even: str) -> bytes:
-    """One byte a character: lower case, without accents, and `?` for what Latin-1 lacks."""
-    data = even.encode("latin-1", "replace").translate(_FOLD)
+    """One byte a character: lower case, without accents, `$` for `€`, and `?` for what Latin-1 lacks."""
+    data = even.replace("€", "$").encode("latin-1", "replace").translate(_FOLD)
     if b"\\" in data:
         # In JSON a value at the start of a line follows the letter n.
         data = data.replace(b"\\n", b" \n").replace(b"\\r", b" \r").replace(b"\\t", b" \t")
@@ -55,6 +61,11 @@ def ends_at(data: bytes, end: int) -> bool:
 
 def stands_alone(data: bytes, start: int, end: int) -> bool:
     return not _CAME_BEFORE.match(data, start) and ends_at(data, end)
+
+
+def named_otherwise(data: bytes, start: int) -> bool:
+    """After "order" or "id", a number that fits by chance is just that."""
+    return bool(_OTHER_LABEL.search(data, max(0, start - 32), start))
 
 
 class Sieve:

@@ -97,18 +97,17 @@ def _reasoning(model: dict[str, Any], provider_id: str) -> Reasoning | None:
     if provider_id not in ("anthropic", "openai", "gemini", "kimi") or model["id"].startswith("gemma"):
         return None
     options = {option["type"]: option for option in model.get("reasoning_options", ())}
-    summary = provider_id == "gemini"
+    anthropic, toggle = provider_id == "anthropic", "toggle" in options
     if budget := options.get("budget_tokens"):
-        # Anthropic's models of this kind think only when asked, and with less than the output limit.
-        off: tuple[Level, ...] = ("none",) if "toggle" in options or provider_id == "anthropic" else ()
+        off: tuple[Level, ...] = ("none",) if toggle or anthropic else ()
+        # One that can be off but takes no budget of zero is left off until a level is chosen.
+        default: Level | None = "none" if off and budget["min"] > 0 else None
+        # Anthropic's budget must stay below the output limit.
         span = budget["min"], budget.get("max", model["limit"]["output"] - 1)
-        default: Level | None = "none" if provider_id == "anthropic" else None
-        return Reasoning(off + _BUDGET_LEVELS, default, "budget", span, summary)
+        return Reasoning(off + _BUDGET_LEVELS, default, "budget", span, summary_on_request=not anthropic)
     if effort := options.get("effort"):
-        levels = tuple(
-            level for level in LADDER if level in effort["values"] or (level == "none" and "toggle" in options)
-        )
-        return Reasoning(
-            levels, control="adaptive" if provider_id == "anthropic" else "named", summary_on_request=summary
-        )
+        levels = tuple(level for level in LADDER if level in effort["values"] or (level == "none" and toggle))
+        # Asking Anthropic for a summary switches thinking on, so only a model that always thinks is asked.
+        summary = not toggle if anthropic else provider_id != "kimi"
+        return Reasoning(levels, control="adaptive" if anthropic else "named", summary_on_request=summary)
     return None

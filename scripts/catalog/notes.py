@@ -1,5 +1,7 @@
 """What the EYAS 0.8 provider notes say of effort levels and temperature. It wins over models.dev."""
 
+from msgspec.structs import replace
+
 from eyas.providers.reasoning import LADDER, Level, Reasoning
 
 NAME = "EYAS 0.8 provider notes"
@@ -24,8 +26,9 @@ _CLAUDE_4_6 = _span("none", "max", "xhigh")
 _ANTHROPIC = {
     "claude-fable-5 claude-fable-5-1": _hiding("low"),
     "claude-opus-5-5": _hiding("low", "medium"),
-    "claude-opus-5 claude-sonnet-5 claude-opus-4-7": _hiding("none"),
-    "claude-opus-4-8": _hiding("none", "none"),
+    "claude-opus-5 claude-sonnet-5": _hiding("none"),
+    # The notes name this default for 4.8 only. Without it, asking 4.7 for a summary would switch its thinking on.
+    "claude-opus-4-8 claude-opus-4-7": _hiding("none", "none"),
     "claude-opus-4-6 claude-sonnet-4-6": Reasoning(_CLAUDE_4_6, control="adaptive"),
 }
 _OPENAI = {
@@ -50,7 +53,7 @@ _GEMINI = {
 
 REASONING = {
     "anthropic": _each(_ANTHROPIC),
-    "openai": _each(_OPENAI),
+    "openai": _each({ids: replace(row, summary_on_request=True) for ids, row in _OPENAI.items()}),
     "gemini": _each({ids: Reasoning(levels, summary_on_request=True) for ids, levels in _GEMINI.items()}),
     "openrouter": {
         **_each({"claude-opus-4.6 claude-sonnet-4.6": Reasoning(_CLAUDE_4_6)}, "anthropic/"),
