@@ -1,0 +1,121 @@
+"""`make bench`, or `make bench ONLY="start relay"`. Exits 1 if a target is missed. The method: docs/performance.md."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+from pydoc_data.topics import topics
+from statistics import median
+
+from tests.bench import subjects, workloads
+from tests.bench.privacy import measure as scan_speeds
+from tests.fakes.streams import PROTOCOLS
+from tests.harness import Daemon
+
+missed = []
+
+
+def show(name, value, *, at_most=None, at_least=None):
+    holds = (at_most is None or value <= at_most) and (at_least is None or value >= at_least)
+    target = f"at most {at_most}" if at_most is not None else f"at least {at_least}" if at_least is not None else ""
+    print(f"  {name:<62}{value:>9.2f}   {target}{'' if holds else '   MISSED'}", flush=True)
+    if not holds:
+        missed.append(name)
+
+
+def start(folder, model):
+    """Start-up and idle memory, of a daemon that is set up and has a provider's key."""
+    with Daemon(folder) as daemon:
+        pinned = subjects.connect(daemon, model.url, "anthropic")
+    times = []
+    for _ in range(5):
+        since = time.perf_counter()
+        with daemon:
+            times.append(subjects.seconds_to_answer(int(daemon.environment["EYAS_PORT"]), "/api/v1/health", since))
+            idle = subjects.stored(daemon, pinned).mebibytes()
+    show("start to first HTTP answer, s", median(times), at_most=1)
+    show("idle memory, MiB", idle, at_most=65)
+    with daemon:
+        daemon.api.turn(daemon.login("owner").new_conversation(**pinned), "Say count=20 rate=0")
+        show("after a login and a turn, MiB", subjects.stored(daemon, pinned).mebibytes(), at_most=65)
+
+
+def relay(folder, model):
+    """Side by side with the Portkey gateway."""
+    direct = workloads.turn(model)["first_token_ms"]
+    figures = {}
+
+    def measure(subject):
+        turn, flood, paced = workloads.turn(subject), workloads.flood(subject), workloads.paced(subject)
+        figures[subject.name] = {
+            "turn: CPU, ms": turn["cpu_per_turn_ms"],
+            "turn: added time to first token, ms": turn["first_token_ms"] - direct,
+            "flood: CPU a token, µs": flood["cpu_per_token_us"],
+            "paced: CPU a token, µs": paced["cpu_per_token_us"],
+            "paced: time to first token, ms": paced["first_token_ms"],
+            "memory afterwards, MiB": subject.mebibytes(),
+        }
+        limit = 0.5 if subject.name.startswith("EYAS") else None
+        show(f"{subject.name}: 100 streams at 50 tokens/s end late by, s", paced["late_s"], at_most=limit)
+
+    with subjects.portkey(folder / "portkey", model.url) as peer:
+        show("Portkey: start to first HTTP answer, s", peer.start_seconds)
+        show("Portkey: idle memory, MiB", peer.mebibytes())
+        measure(peer)
+    for route in (subjects.stored, subjects.raw):
+        with Daemon(folder / route.__name__) as daemon:
+            measure(route(daemon, subjects.connect(daemon, model.url)))
+    print(f"\n  {'':<38}" + "".join(f"{name + ' (share)':>24}" for name in figures))
+    for row, theirs in figures["Portkey"].items():
+        print(f"  {row:<38}" + "".join(f"{one[row]:>17.2f} ({one[row] / theirs:.2f})" for one in figures.values()))
+
+
+def adapters(folder, model):
+    """The daemon's CPU for a flooded token, as a multiple of that on Chat Completions."""
+    with Daemon(folder) as daemon:
+        routes = {
+            protocol: subjects.stored(daemon, subjects.connect(daemon, model.url, protocol)) for protocol in PROTOCOLS
+        }
+        costs = {protocol: workloads.flood(route)["cpu_per_token_us"] for protocol, route in routes.items()}
+    for protocol, cost in costs.items():
+        show(f"{protocol} ({cost:.2f} µs)", cost / costs["chat"], at_most=1.5)
+
+
+def privacy(folder, model):
+    """The privacy scan, in MB/s."""
+    for corpus, speed in scan_speeds().items():
+        show(corpus, speed, at_least=20)
+
+
+def history(folder, model):
+    """The daemon's own time before a request with 1,000 messages of history, masking on, in ms."""
+    direct = workloads.turn(model)["first_token_ms"]
+    paragraphs = [part for topic in topics.values() for part in topic.split("\n\n") if len(part) > 100]
+    with Daemon(folder, "privacy.loopbackIsLocal: false") as daemon:
+        pinned = subjects.connect(daemon, model.url)
+        conversation = daemon.api.new_conversation(**pinned)
+        for index in range(500):
+            daemon.api.turn(
+                conversation,
+                f"{paragraphs[index]} user{index % 40}@firma.de count={80 + index % 80} rate=0",
+                privacy="mask",
+            )
+        for protocol in PROTOCOLS:
+            daemon.api.ok(
+                "PATCH",
+                f"/conversations/{conversation}?limit=1",
+                pinned := subjects.connect(daemon, model.url, protocol),
+            )
+            figures = workloads.medians(
+                subjects.stored(daemon, pinned, conversation), lanes=1, each=2, count=20, rate=0
+            )
+            show(protocol, figures["first_token_ms"] - direct, at_most=20)
+
+
+PARTS = {part.__name__: part for part in (start, relay, adapters, privacy, history)}
+
+with tempfile.TemporaryDirectory() as scratch, subjects.model(Path(scratch)) as fake_model:
+    for name in sys.argv[1:] or PARTS:
+        print(f"\n{name}: {PARTS[name].__doc__}", flush=True)
+        PARTS[name](Path(scratch) / name, fake_model)
+sys.exit(f"\nMissed: {'; '.join(missed)}" if missed else 0)
