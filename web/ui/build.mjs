@@ -1,0 +1,62 @@
+// Bundles the page into a flat dist/: index.html, and assets named by their content, each beside its gzip.
+import { mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+
+const root = import.meta.dirname;
+const dist = join(root, "dist");
+const assets = new Map();
+
+/** Collects the bundle's files in `assets`, and returns those that its first load needs. */
+async function bundle(entry, define = {}) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outdir: dist,
+    publicPath: "/assets",
+    entryNames: "[name]-[hash]",
+    chunkNames: "[name]-[hash]",
+    assetNames: "[name]-[hash]",
+    loader: { ".woff2": "file", ".svg": "file" },
+    target: ["chrome123", "firefox125", "safari17.5"],
+    format: "esm",
+    charset: "utf8",
+    bundle: true,
+    splitting: true,
+    minify: true,
+    metafile: true,
+    write: false,
+    define,
+  });
+  for (const file of outputFiles) assets.set(basename(file.path), file.contents);
+  const outputs = Object.entries(metafile.outputs);
+  const [script, { cssBundle, imports }] = outputs.find(([, output]) => output.entryPoint === entry);
+  const shared = imports.filter(({ kind }) => kind === "import-statement").map(({ path }) => path);
+  return { script, style: cssBundle, shared };
+}
+
+const address = (path) => `/assets/${basename(path)}`;
+const named = (prefix) => address([...assets.keys()].find((name) => name.startsWith(prefix)));
+
+const highlighter = await bundle("src/markdown/highlighter.worker.ts");
+const page = await bundle("src/main.tsx", { HIGHLIGHTER_URL: JSON.stringify(address(highlighter.script)) });
+
+const head = [
+  `<link rel="icon" type="image/svg+xml" href="${named("logo-")}" />`,
+  `<link rel="stylesheet" href="${address(page.style)}" />`,
+  `<link rel="preload" as="font" type="font/woff2" crossorigin href="${named("inter-latin-wght-normal-")}" />`,
+  ...page.shared.map((path) => `<link rel="modulepreload" href="${address(path)}" />`),
+  `<script type="module" src="${address(page.script)}"></script>`,
+];
+const html = (await readFile(join(root, "src/index.html"), "utf8")).replace("<!-- assets -->", head.join("\n    "));
+
+for (const [name, contents] of [...assets]) {
+  if (!name.endsWith(".woff2")) assets.set(`${name}.gz`, gzipSync(contents, { level: 9 }));
+}
+
+// The shell goes last and old files after it, so that a running daemon serves a whole page throughout.
+assets.set("index.html", html);
+await mkdir(dist, { recursive: true });
+for (const [name, contents] of assets) await writeFile(join(dist, name), contents);
+for (const name of await readdir(dist)) if (!assets.has(name)) await rm(join(dist, name));

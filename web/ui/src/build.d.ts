@@ -1,0 +1,7 @@
+// What build.mjs provides.
+declare const HIGHLIGHTER_URL: string;
+
+declare module "*.svg" {
+  const url: string;
+  export default url;
+}

@@ -1,0 +1,69 @@
+import { X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../i18n";
+import { Button, IconButton } from "./Button";
+import { ProblemNote } from "./Callout";
+import { type Entries, Form } from "./Form";
+import { useAction } from "./hooks";
+
+interface Props {
+  title: string;
+  /** A drawer stands at the window's edge, at its full height. */
+  drawer?: boolean;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+/** Open for as long as it is rendered. The browser traps the focus, and gives it back. */
+export function Dialog({ title, drawer, onClose, children }: Props) {
+  const ref = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    return () => dialog?.close();
+  }, []);
+  return (
+    <dialog
+      ref={ref}
+      class={drawer ? "dialog drawer" : "dialog"}
+      aria-labelledby={id}
+      onCancel={onClose}
+      onClick={(event) => drawer && event.target === ref.current && event.offsetX < 0 && onClose()}
+    >
+      <header>
+        <h2 id={id}>{title}</h2>
+        <IconButton icon={X} label={t("common.close")} onClick={onClose} />
+      </header>
+      <div class="dialog-body">{children}</div>
+    </dialog>
+  );
+}
+
+interface FormProps extends Omit<Props, "drawer"> {
+  action: string;
+  destructive?: boolean;
+  /** The dialog closes once this succeeds, and shows the problem if not. */
+  onSubmit: (entries: Entries) => Promise<unknown>;
+}
+
+export function FormDialog({ title, action, destructive, onSubmit, onClose, children }: FormProps) {
+  const { busy, problem, run } = useAction();
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form onSubmit={(entries) => run(() => onSubmit(entries).then(onClose))}>
+        {children}
+        <ProblemNote problem={problem} />
+        <footer>
+          <Button onClick={onClose} autofocus={destructive}>
+            {t("common.cancel")}
+          </Button>
+          <Button type="submit" variant={destructive ? "danger" : "primary"} busy={busy}>
+            {action}
+          </Button>
+        </footer>
+      </Form>
+    </Dialog>
+  );
+}

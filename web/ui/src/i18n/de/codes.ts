@@ -1,0 +1,111 @@
+import type english from "../en/codes";
+
+export default {
+  // Faults that the page finds itself
+  "error.connection_dropped":
+    "Die Verbindung zu EYAS ist abgebrochen und wird neu aufgebaut… Eine laufende Antwort geht währenddessen weiter.",
+  "error.daemon_unreachable": "EYAS ist nicht erreichbar. Prüfe dein Netzwerk und ob „eyas serve“ läuft.",
+  "error.websocket_blocked":
+    "EYAS antwortet, aber sein Websocket lässt sich nicht öffnen, daher kannst du nichts senden. Steht ein Reverse-Proxy dazwischen, muss er für /ws die Header Upgrade und Connection weiterreichen.",
+  "error.proxy_answer":
+    "Statt EYAS hat ein Proxy geantwortet (HTTP {status}). Prüfe, ob EYAS läuft und der Proxy auf seinen Port zeigt, und lade dann neu.",
+  "error.proxy_too_large":
+    "Ein Proxy vor EYAS hat das als zu groß abgelehnt. Sende weniger oder erhöhe sein Limit für Anfragen.",
+  "error.not_connected": "Nicht gesendet: Es gibt keine Verbindung zu EYAS. Sende erneut, sobald sie wieder steht.",
+  "error.unconfirmed":
+    "Die Verbindung brach ab, bevor EYAS die Nachricht bestätigt hat. Erscheint sie oben nicht, sende sie erneut.",
+  "error.passwords_differ": "Die beiden Passwörter unterscheiden sich. Gib sie noch einmal ein.",
+  "error.page_error": "Auf dieser Seite ist etwas schiefgegangen. Lade sie neu.",
+
+  // Refused requests
+  "error.already_set_up": "EYAS hat schon einen Owner. Melde dich stattdessen an.",
+  "error.bad_setup_token":
+    "Dieser Einrichtungslink gilt nicht mehr. Öffne den, den EYAS beim letzten Start ausgegeben hat.",
+  "error.bad_login": "Name oder Passwort ist falsch. Versuche es erneut oder bitte einen Admin um ein neues Passwort.",
+  "error.wrong_password": "Das aktuelle Passwort ist falsch. Gib es noch einmal ein.",
+  "error.too_many_logins": "Zu viele Fehlversuche. Versuche es in {retryAfter} s erneut.",
+  "error.unauthenticated": "Deine Anmeldung ist abgelaufen. Melde dich erneut an.",
+  "error.forbidden": "Deine Rolle erlaubt das nicht. Frag einen Owner oder Admin.",
+  "error.missing_scope": "Diesem Schlüssel fehlt die Berechtigung {scope}. Erstelle einen, der sie hat.",
+  "error.foreign_host":
+    "EYAS kennt diesen Hostnamen nicht. Trage ihn in der Konfiguration unter server.publicHosts ein.",
+  "error.foreign_origin":
+    "EYAS nimmt von dieser Adresse keine Anfragen an. Trage ihren Hostnamen in der Konfiguration unter server.publicHosts ein.",
+  "error.username_taken": "Dieser Name ist vergeben. Wähle einen anderen.",
+  "error.last_owner": "EYAS braucht einen Owner. Mach zuerst jemand anderen zum Owner.",
+  "error.invalid_request": "EYAS hat „{field}“ nicht angenommen. Die Details sagen, was zu ändern ist.",
+  "error.invalid_request.apiKey":
+    "Das ist kein gültiger Schlüssel. Kopiere ihn erneut, ohne Leerzeichen und Zeilenumbrüche.",
+  "error.invalid_request.baseUrl":
+    "Gib eine Adresse wie http://localhost:8000/v1 ein, ohne Zugangsdaten und Parameter.",
+  "error.invalid_request.password": "Wähle ein Passwort mit 8 bis 1.024 Zeichen.",
+  "error.invalid_request.scopes": "Wähle mindestens eine Berechtigung.",
+  "error.invalid_request.title": "Gib einen Titel mit 1 bis 500 Zeichen ein.",
+  "error.invalid_request.username": "Wähle einen Namen mit 1 bis 64 druckbaren Zeichen.",
+  "error.too_large": "Das überschreitet das Limit von {limit}. Sende weniger auf einmal.",
+  "error.too_large.content":
+    "Die Nachricht überschreitet das Limit von {limit}. Kürze sie oder hänge den Text als Datei an.",
+  "error.too_large.file": "Eine Datei überschreitet das Limit von {limit}. Entferne sie oder hänge eine kleinere an.",
+  "error.request_timeout": "Das Hochladen dauerte zu lange. Prüfe dein Netzwerk und versuche es erneut.",
+  "error.restarting": "Ein Teil von EYAS startet neu. Versuche es gleich noch einmal.",
+  "error.store_unavailable":
+    "Nichts wurde gespeichert. Prüfe, ob die Platte des Servers Platz hat und kein anderes Programm die Datenbank sperrt.",
+  "error.internal_error":
+    "In EYAS ist etwas schiefgegangen. Versuche es erneut; passiert es wieder, steht Näheres im Log.",
+  "error.actor_not_found": "Dieser Aktor ist schon beendet. Es ist nichts mehr zu tun.",
+  "error.root_not_killable": "Die Wurzel hat keinen Supervisor. Stoppe stattdessen den Daemon.",
+  "error.api_key_not_found": "Dieser Schlüssel ist schon widerrufen. Lade die Seite neu.",
+  "error.asset_not_found": "Ein Teil der Seite ließ sich nicht laden. Lade sie neu.",
+  "error.attachment_not_found": "Der Anhang ist nicht mehr da. Hänge ihn erneut an.",
+  "error.conversation_not_found":
+    "Dieses Gespräch wurde gelöscht oder gehört dir nicht. Öffne ein anderes oder beginne ein neues.",
+  "error.message_not_found": "Diese Nachricht gibt es nicht mehr. Lade die Seite neu.",
+  "error.model_not_found": "Der Anbieter hat dieses Modell nicht. Aktualisiere seine Modelle.",
+  "error.provider_not_found": "Diesen Anbieter gibt es nicht. Wähle einen aus der Liste.",
+  "error.user_not_found": "Diesen Benutzer gibt es nicht. Lade die Seite neu.",
+  "error.nothing_to_resume": "Es gibt nichts fortzusetzen. Schreib eine neue Nachricht.",
+  "error.no_model_configured": "Es ist kein Modell eingerichtet. Schalte unter Anbieter eines ein.",
+  "error.model_binding_unavailable":
+    "{model} ({provider}) ist ausgeschaltet oder wird nicht mehr angeboten. Wähle ein anderes Modell oder schalte es wieder ein.",
+  "error.provider_disabled": "Schalte den Anbieter zuerst ein.",
+  "error.ModelDiscoveryEmpty":
+    "Der Anbieter führt keine Chat-Modelle auf. Lade dort eines oder prüfe die Adresse und aktualisiere erneut.",
+
+  // Failed turns, by their code or else by their kind
+  "error.context_overflow":
+    "Das Gespräch passt nicht mehr in dieses Modell. Wähle eines mit größerem Kontextfenster oder beginne ein neues Gespräch.",
+  "error.no_credit": "Das Konto bei diesem Anbieter hat kein Guthaben mehr. Lade es auf oder wähle ein anderes Modell.",
+  "error.not_an_api": "Die Adresse des Anbieters führt zu keiner API. Prüfe seine Basis-URL.",
+  "error.tls_failed": "Zum Anbieter kam keine sichere Verbindung zustande. Prüfe seine Adresse und sein Zertifikat.",
+  "error.connection_lost": "Die Verbindung zum Anbieter brach ab. Mit Fortsetzen geht es weiter.",
+  "error.embedded_unavailable":
+    "Das eingebettete Modell ließ sich nicht starten. Prüfe Netzwerk, Platte und Arbeitsspeicher des Servers oder füge einen Anbieter hinzu.",
+  "error.tool_timeout":
+    "Ein Werkzeug lief zu lange und wurde beendet. Setze fort oder bitte um einen kleineren Schritt.",
+  "kind.auth": "Der Anbieter hat den Schlüssel nicht akzeptiert. Trage einen gültigen ein.",
+  "kind.rate_limit": "Das Ratenlimit des Anbieters ist erreicht. Warte kurz und versuche es erneut.",
+  "kind.overloaded": "Der Anbieter ist überlastet oder gestört. Versuche es später oder wähle ein anderes Modell.",
+  "kind.timeout": "Der Anbieter hat nicht rechtzeitig geantwortet. Versuche es erneut.",
+  "kind.network": "Der Anbieter ist nicht erreichbar. Prüfe seine Adresse und ob er läuft.",
+  "kind.aborted": "Die Anfrage wurde abgebrochen. Versuche es erneut.",
+  "kind.rejected":
+    "Der Anbieter hat die Anfrage abgelehnt. Die Details nennen den Grund; ein anderes Modell nimmt sie vielleicht an.",
+  "kind.incomplete": "Die Antwort brach vor ihrem Ende ab. Mit Fortsetzen geht es weiter.",
+  "kind.isolation":
+    "Der Lauf wurde gestoppt, weil seine Isolation nicht bestätigt werden konnte. Die Details nennen die gescheiterten Prüfungen.",
+  "kind.other": "Beim Anbieter ist ein unerwarteter Fehler aufgetreten. Sieh in die Details und versuche es erneut.",
+
+  // Notices
+  "notice.attachment_unreadable": "Das Modell hat {name} nicht erhalten: Nur Bilder und Textdateien sind lesbar.",
+  "notice.images_omitted": "Dieses Modell kann keine Bilder sehen. Weggelassen: {count}.",
+  "notice.model_fallback": "{model} ({provider}) ist nicht verfügbar; bis dahin springt das Standardmodell ein.",
+  "notice.not_saved":
+    "Diese Antwort ist noch nicht gespeichert ({cause}). EYAS versucht es weiter; prüfe die Platte des Servers.",
+  "notice.retrying": "Der Aufruf ist gescheitert. Versuch {attempt} von {maxAttempts} nach {wait}",
+  "notice.provider_busy": "{provider} ist mit anderen Antworten beschäftigt. Diese wartet…",
+  "notice.embedded_download": "{model} wird heruntergeladen. Das geschieht nur einmal.",
+  "notice.embedded_convert": "{model} wird für diesen Server vorbereitet…",
+  "notice.embedded_load": "{model} wird geladen…",
+  "notice.embedded_fallback": "{wanted} ließ sich nicht laden, daher antwortet das kleinere {model}.",
+  "notice.unknown": "Hinweis von EYAS: {code}",
+} satisfies typeof english;

@@ -1,0 +1,44 @@
+// Numbers, sizes and times, as the chosen language writes them.
+import { language } from ".";
+
+const formats = new Map<string, Intl.NumberFormat>();
+
+export function number(value: number, options: Intl.NumberFormatOptions = {}): string {
+  // Making a format costs a hundred times more than using one.
+  const key = language.value + JSON.stringify(options);
+  const format = formats.get(key) ?? new Intl.NumberFormat(language.value, options);
+  formats.set(key, format);
+  return format.format(value);
+}
+
+function scaled(value: number, units: [name: string, size: number][]): string {
+  const [unit, size] = units.findLast(([, size]) => value >= size) ?? units[0]!;
+  return number(value / size, { style: "unit", unit, maximumFractionDigits: value / size < 10 ? 1 : 0 });
+}
+
+export function bytes(count: number): string {
+  return scaled(Math.max(count, count && 100), [
+    ["kilobyte", 1e3],
+    ["megabyte", 1e6],
+    ["gigabyte", 1e9],
+  ]);
+}
+
+export function duration(milliseconds: number): string {
+  return scaled(milliseconds, [
+    ["millisecond", 1],
+    ["second", 1e3],
+    ["minute", 60e3],
+    ["hour", 3600e3],
+    ["day", 86400e3],
+  ]);
+}
+
+/** A small amount keeps two digits, so that it never reads as nothing. */
+export function dollars(usd: number): string {
+  return number(usd, { style: "currency", currency: "USD", ...(usd < 0.1 && { maximumSignificantDigits: 2 }) });
+}
+
+export function date(iso: string): string {
+  return new Date(iso).toLocaleDateString(language.value, { dateStyle: "medium" });
+}

@@ -1,0 +1,112 @@
+import type english from "../en/codes";
+
+export default {
+  // Faults that the page finds itself
+  "error.connection_dropped":
+    "La connexion à EYAS est perdue. Reconnexion… Une réponse en cours continue pendant ce temps.",
+  "error.daemon_unreachable": "EYAS est injoignable. Vérifiez votre réseau et que « eyas serve » tourne.",
+  "error.websocket_blocked":
+    "EYAS répond, mais son websocket ne s’ouvre pas : aucun message ne peut partir. Si un proxy inverse est placé devant, il doit transmettre les en-têtes Upgrade et Connection pour /ws.",
+  "error.proxy_answer":
+    "Un proxy a répondu à la place d’EYAS (HTTP {status}). Vérifiez qu’EYAS tourne et que le proxy vise son port, puis rechargez.",
+  "error.proxy_too_large":
+    "Un proxy devant EYAS a refusé cet envoi trop volumineux. Envoyez moins, ou relevez sa limite de taille.",
+  "error.not_connected": "Non envoyé : pas de connexion à EYAS. Renvoyez-le quand elle sera rétablie.",
+  "error.unconfirmed":
+    "La connexion a été coupée avant la confirmation du message. S’il n’apparaît pas ci-dessus, renvoyez-le.",
+  "error.passwords_differ": "Les deux mots de passe diffèrent. Saisissez-les à nouveau.",
+  "error.page_error": "Un problème est survenu dans cette page. Rechargez-la.",
+
+  // Refused requests
+  "error.already_set_up": "EYAS a déjà un propriétaire. Connectez-vous.",
+  "error.bad_setup_token":
+    "Ce lien de configuration n’est plus valable. Ouvrez celui qu’EYAS a affiché à son dernier démarrage.",
+  "error.bad_login":
+    "Le nom ou le mot de passe est incorrect. Réessayez, ou demandez un nouveau mot de passe à un administrateur.",
+  "error.wrong_password": "Le mot de passe actuel est incorrect. Saisissez-le à nouveau.",
+  "error.too_many_logins": "Trop de tentatives échouées. Réessayez dans {retryAfter} s.",
+  "error.unauthenticated": "Votre connexion a expiré. Reconnectez-vous.",
+  "error.forbidden": "Votre rôle ne le permet pas. Adressez-vous à un propriétaire ou à un administrateur.",
+  "error.missing_scope": "Il manque à cette clé l’autorisation {scope}. Créez-en une qui l’a.",
+  "error.foreign_host": "EYAS ne connaît pas ce nom d’hôte. Ajoutez-le à server.publicHosts dans sa configuration.",
+  "error.foreign_origin":
+    "EYAS refuse les requêtes de cette adresse. Ajoutez son nom d’hôte à server.publicHosts dans la configuration.",
+  "error.username_taken": "Ce nom est déjà pris. Choisissez-en un autre.",
+  "error.last_owner": "EYAS a besoin d’un propriétaire. Nommez-en d’abord un autre.",
+  "error.invalid_request": "EYAS n’a pas accepté « {field} ». Corrigez-le d’après les détails.",
+  "error.invalid_request.apiKey": "Cette clé n’est pas valide. Copiez-la à nouveau, sans espace ni saut de ligne.",
+  "error.invalid_request.baseUrl":
+    "Saisissez une adresse comme http://localhost:8000/v1, sans identifiants ni paramètres.",
+  "error.invalid_request.password": "Choisissez un mot de passe de 8 à 1 024 caractères.",
+  "error.invalid_request.scopes": "Cochez au moins une autorisation.",
+  "error.invalid_request.title": "Saisissez un titre de 1 à 500 caractères.",
+  "error.invalid_request.username": "Choisissez un nom de 1 à 64 caractères imprimables.",
+  "error.too_large": "La limite de {limit} est dépassée. Envoyez moins à la fois.",
+  "error.too_large.content":
+    "Le message dépasse la limite de {limit}. Raccourcissez-le, ou joignez le texte en fichier.",
+  "error.too_large.file": "Un fichier dépasse la limite de {limit}. Retirez-le, ou joignez-en un plus petit.",
+  "error.request_timeout": "L’envoi a pris trop de temps. Vérifiez votre réseau et réessayez.",
+  "error.restarting": "Une partie d’EYAS redémarre. Réessayez dans un instant.",
+  "error.store_unavailable":
+    "Rien n’a été enregistré. Vérifiez l’espace disque du serveur et qu’aucun autre programme ne verrouille la base.",
+  "error.internal_error":
+    "Un problème est survenu dans EYAS. Réessayez ; s’il persiste, son journal donne les détails.",
+  "error.actor_not_found": "Cet acteur est déjà terminé. Il n’y a plus rien à faire.",
+  "error.root_not_killable": "La racine n’a pas de superviseur. Arrêtez plutôt le démon.",
+  "error.api_key_not_found": "Cette clé est déjà révoquée. Rechargez la page.",
+  "error.asset_not_found": "Une partie de la page n’a pas pu être chargée. Rechargez-la.",
+  "error.attachment_not_found": "La pièce jointe a disparu. Joignez-la à nouveau.",
+  "error.conversation_not_found":
+    "Cette conversation a été supprimée, ou n’est pas la vôtre. Ouvrez-en une autre, ou commencez-en une.",
+  "error.message_not_found": "Ce message n’existe plus. Rechargez la page.",
+  "error.model_not_found": "Le fournisseur n’a pas ce modèle. Actualisez ses modèles.",
+  "error.provider_not_found": "Ce fournisseur n’existe pas. Choisissez-en un dans la liste.",
+  "error.user_not_found": "Cet utilisateur n’existe pas. Rechargez la page.",
+  "error.nothing_to_resume": "Il n’y a rien à reprendre. Écrivez un nouveau message.",
+  "error.no_model_configured": "Aucun modèle n’est configuré. Activez-en un sous Fournisseurs.",
+  "error.model_binding_unavailable":
+    "{model} ({provider}) est désactivé ou n’est plus proposé. Choisissez un autre modèle, ou réactivez-le.",
+  "error.provider_disabled": "Activez d’abord le fournisseur.",
+  "error.ModelDiscoveryEmpty":
+    "Le fournisseur ne liste aucun modèle de chat. Chargez-en un ou vérifiez l’adresse, puis actualisez.",
+
+  // Failed turns, by their code or else by their kind
+  "error.context_overflow":
+    "La conversation ne tient plus dans ce modèle. Choisissez une fenêtre de contexte plus grande, ou commencez une nouvelle conversation.",
+  "error.no_credit": "Le compte chez ce fournisseur n’a plus de crédit. Rechargez-le, ou choisissez un autre modèle.",
+  "error.not_an_api": "L’adresse du fournisseur ne mène pas à une API. Vérifiez son URL de base.",
+  "error.tls_failed":
+    "Aucune connexion sécurisée au fournisseur n’a pu être établie. Vérifiez son adresse et son certificat.",
+  "error.connection_lost": "La connexion au fournisseur a été coupée. Reprenez pour continuer.",
+  "error.embedded_unavailable":
+    "Le modèle intégré n’a pas pu démarrer. Vérifiez le réseau, le disque et la mémoire du serveur, ou ajoutez un fournisseur.",
+  "error.tool_timeout":
+    "Un outil a tourné trop longtemps et a été arrêté. Reprenez, ou demandez une étape plus courte.",
+  "kind.auth": "Le fournisseur n’a pas accepté la clé. Saisissez-en une valide.",
+  "kind.rate_limit": "La limite de débit du fournisseur est atteinte. Patientez un peu, puis réessayez.",
+  "kind.overloaded": "Le fournisseur est surchargé ou en panne. Réessayez plus tard, ou choisissez un autre modèle.",
+  "kind.timeout": "Le fournisseur n’a pas répondu à temps. Réessayez.",
+  "kind.network": "Le fournisseur est injoignable. Vérifiez son adresse et qu’il fonctionne.",
+  "kind.aborted": "La requête a été interrompue. Réessayez.",
+  "kind.rejected":
+    "Le fournisseur a refusé la requête. Les détails disent pourquoi ; un autre modèle l’acceptera peut-être.",
+  "kind.incomplete": "La réponse s’est interrompue avant la fin. Reprenez pour continuer.",
+  "kind.isolation":
+    "L’exécution a été arrêtée, faute de pouvoir confirmer son isolation. Les détails indiquent les contrôles en échec.",
+  "kind.other": "Le fournisseur a rencontré une erreur inattendue. Consultez les détails, puis réessayez.",
+
+  // Notices
+  "notice.attachment_unreadable":
+    "Le modèle n’a pas reçu {name} : seuls les images et les fichiers texte sont lisibles.",
+  "notice.images_omitted": "Ce modèle ne voit pas les images. Images omises : {count}.",
+  "notice.model_fallback": "{model} ({provider}) est indisponible ; le modèle par défaut le remplace en attendant.",
+  "notice.not_saved":
+    "Cette réponse n’est pas encore enregistrée ({cause}). EYAS réessaie ; vérifiez le disque du serveur.",
+  "notice.retrying": "L’appel a échoué. Tentative {attempt} sur {maxAttempts} après {wait}",
+  "notice.provider_busy": "{provider} est occupé par d’autres réponses. Celle-ci attend son tour…",
+  "notice.embedded_download": "Téléchargement de {model}. Il n’a lieu qu’une fois.",
+  "notice.embedded_convert": "Préparation de {model} pour ce serveur…",
+  "notice.embedded_load": "Chargement de {model}…",
+  "notice.embedded_fallback": "{wanted} n’a pas pu être téléchargé ; {model}, plus petit, répond à sa place.",
+  "notice.unknown": "Avis d’EYAS : {code}",
+} satisfies typeof english;

@@ -1,0 +1,4 @@
+import codes from "./codes";
+import labels from "./labels";
+
+export default { ...labels, ...codes };

@@ -1,0 +1,149 @@
+import { ArrowUp, FileText, Image, Paperclip, Square, X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { IconButton } from "../../components/Button";
+import { Callout, ProblemNote } from "../../components/Callout";
+import { t } from "../../i18n";
+import { bytes } from "../../i18n/format";
+import type { Draft } from "../../state/drafts";
+
+// On a touch screen, Enter is the only way to a new line, and the focus brings up a keyboard.
+const touchScreen = matchMedia("(pointer: coarse)");
+
+const isImage = (file: File) => file.type.startsWith("image/");
+
+interface Props {
+  draft: Draft;
+  seesImages: boolean | null | undefined;
+  /** Nothing can be sent for now. */
+  blocked?: boolean;
+  warning: ComponentChildren;
+  controls: ComponentChildren;
+  onSend: () => void;
+  /** Given while a turn runs. */
+  onStop?: () => void;
+}
+
+export function Composer({ draft, seesImages, blocked, warning, controls, onSend, onStop }: Props) {
+  const input = useRef<HTMLTextAreaElement>(null);
+  const chooser = useRef<HTMLInputElement>(null);
+  const isDragging = useDroppedFiles(draft);
+  const [text, files] = [draft.text.value, draft.files.value];
+  const canSend = !draft.isEmpty && !blocked;
+
+  const focus = () => void (touchScreen.matches || input.current?.focus());
+  useLayoutEffect(focus, []);
+  useLayoutEffect(() => fitHeight(input.current), [text]);
+
+  function send() {
+    if (!draft.isEmpty && !blocked) onSend();
+    focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || touchScreen.matches) return;
+    event.preventDefault();
+    send();
+  }
+
+  function onPaste(event: ClipboardEvent) {
+    // Office programs put a picture of the text beside the text itself.
+    if (!event.clipboardData?.files.length || event.clipboardData.types.includes("text/rtf")) return;
+    event.preventDefault();
+    draft.attach(event.clipboardData.files);
+  }
+
+  return (
+    <div class="composer-area">
+      {warning}
+      <ProblemNote
+        problem={draft.refusal.value}
+        action={<IconButton icon={X} label={t("common.dismiss")} onClick={() => (draft.refusal.value = null)} />}
+      >
+        {t("composer.kept")}
+      </ProblemNote>
+      {seesImages === false && files.some(isImage) && <Callout tone="warning">{t("composer.blind")}</Callout>}
+      <div class={isDragging ? "composer dragging" : "composer"}>
+        {files.length > 0 && (
+          <ul class="chips" aria-label={t("composer.attachments")}>
+            {files.map((file, index) => (
+              <li class="chip">
+                {isImage(file) ? <Image /> : <FileText />}
+                <span class="truncate">{file.name}</span>
+                <span class="hint">{bytes(file.size)}</span>
+                <IconButton
+                  class="small"
+                  icon={X}
+                  label={t("composer.detach", { name: file.name })}
+                  onClick={() => draft.detach(index)}
+                />
+              </li>
+            ))}
+          </ul>
+        )}
+        <textarea
+          ref={input}
+          rows={1}
+          aria-label={t("composer.label")}
+          placeholder={t(isDragging ? "composer.drop" : onStop ? "composer.placeholderQueue" : "composer.placeholder")}
+          value={text}
+          onInput={(event) => draft.write(event.currentTarget.value)}
+          onKeyDown={onKeyDown}
+          onPaste={onPaste}
+        />
+        <div class="composer-bar">
+          <input
+            ref={chooser}
+            type="file"
+            multiple
+            hidden
+            onChange={({ currentTarget }) => {
+              draft.attach(currentTarget.files ?? []);
+              currentTarget.value = "";
+            }}
+          />
+          <IconButton icon={Paperclip} label={t("composer.attach")} onClick={() => chooser.current?.click()} />
+          {controls}
+          <span class="spacer" />
+          {onStop && (
+            <IconButton
+              class="stop"
+              icon={Square}
+              label={t("composer.stop")}
+              onClick={() => {
+                onStop();
+                focus();
+              }}
+            />
+          )}
+          <IconButton variant="primary" icon={ArrowUp} label={t("composer.send")} disabled={!canSend} onClick={send} />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function fitHeight(area: HTMLTextAreaElement | null): void {
+  if (!area || CSS.supports("field-sizing", "content")) return;
+  area.style.height = "auto";
+  area.style.height = `${area.scrollHeight}px`;
+}
+
+/** Takes files dropped anywhere, as the browser would else leave the page to show them. True while one hovers. */
+function useDroppedFiles(draft: Draft): boolean {
+  const [isDragging, setDragging] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const handle = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setDragging(event.type === "dragover");
+      if (event.type === "drop") draft.attach(event.dataTransfer.files);
+    };
+    for (const type of ["dragover", "dragleave", "drop"] as const) {
+      addEventListener(type, handle, { signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, [draft]);
+  return isDragging;
+}

@@ -1,0 +1,86 @@
+import { Clock, FileText } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { attachmentAddress } from "../../api/http";
+import type { Attachment, Message } from "../../api/types";
+import { Button, Spinner } from "../../components/Button";
+import { t } from "../../i18n";
+import type { Outgoing } from "../../state/drafts";
+
+// A pasted log must not bury the conversation, nor take seconds to lay out.
+const FOLD_AFTER = 2_000;
+
+export function Question({
+  conversationId,
+  message,
+  queued,
+}: {
+  conversationId: string;
+  message: Message;
+  queued: boolean;
+}) {
+  return (
+    <article class="question" aria-label={t("thread.question")}>
+      {message.attachments.length > 0 && (
+        <ul class="chips">
+          {message.attachments.map((attachment) => (
+            <li key={attachment.id}>
+              <AttachmentLink attachment={attachment} href={attachmentAddress(conversationId, attachment.id)} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <Bubble text={message.content} />
+      {queued && (
+        <p class="note">
+          <Clock />
+          {t("thread.queued")}
+        </p>
+      )}
+    </article>
+  );
+}
+
+export function OutgoingQuestion({ message }: { message: Outgoing }) {
+  return (
+    <div class="question outgoing">
+      <Bubble text={message.content} />
+      {message.files.map(({ name }) => (
+        <p class="note">
+          <Spinner />
+          {t("thread.uploading", { name })}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+function Bubble({ text }: { text: string }) {
+  const [unfolded, setUnfolded] = useState(false);
+  const isLong = text.length > FOLD_AFTER;
+  if (!text.trim()) return null;
+  return (
+    <>
+      <p class="bubble" dir="auto">
+        {isLong && !unfolded ? `${text.slice(0, FOLD_AFTER)}…` : text}
+      </p>
+      {isLong && (
+        <Button variant="ghost" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+          {t(unfolded ? "thread.showLess" : "thread.showAll")}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function AttachmentLink({ attachment: { name, mediaType }, href }: { attachment: Attachment; href: string }) {
+  return mediaType.startsWith("image/") ? (
+    <a class="thumbnail" href={href} download={name} title={name}>
+      <img src={href} alt={name} loading="lazy" />
+    </a>
+  ) : (
+    <a class="chip" href={href} download={name}>
+      <FileText />
+      <span class="truncate">{name}</span>
+    </a>
+  );
+}

@@ -1,0 +1,68 @@
+import type { TurnMeta } from "../../api/types";
+import { Badge, type Tone } from "../../components/Badge";
+import { CopyButton } from "../../components/CopyButton";
+import { isKey, type Key, t } from "../../i18n";
+import { dollars, number } from "../../i18n/format";
+import type { ShownMessage } from "../../state/frames";
+import { modelLabel } from "../../state/models";
+
+const TONES: Partial<Record<TurnMeta["outcome"], Tone>> = { failed: "danger", stopped: "neutral" };
+
+/** Who answers, and then how the turn went and what it cost. */
+export function ReplyFooter({ message }: { message: ShownMessage }) {
+  const { content, turnMeta, live } = message;
+  const source = turnMeta ?? live?.start;
+  return (
+    <footer class="reply-footer">
+      {!turnMeta && !live?.progress && (
+        <span class="activity">
+          <span class="dot working" />
+          {t(activityOf(message))}
+        </span>
+      )}
+      {turnMeta && turnMeta.outcome !== "completed" && (
+        <Badge tone={TONES[turnMeta.outcome] ?? "warning"} title={t("reply.endedEarly")}>
+          {t(`outcome.${turnMeta.outcome}`)}
+        </Badge>
+      )}
+      {source && <Answerer {...source} />}
+      {turnMeta && <Spending {...turnMeta} />}
+      {turnMeta && content && <CopyButton text={content} label={t("reply.copy")} />}
+    </footer>
+  );
+}
+
+function activityOf({ content, thinking, toolCalls }: ShownMessage): Key {
+  if (toolCalls.some(({ status }) => status === "running")) return "activity.tools";
+  return content ? "activity.writing" : thinking ? "activity.thinking" : "activity.waiting";
+}
+
+function Answerer({ provider, model, binding }: Pick<TurnMeta, "provider" | "model" | "binding">) {
+  if (!provider || !model) return null;
+  const label = modelLabel({ providerId: provider, modelId: model });
+  const why = `binding.${binding}`;
+  return (
+    <span class="answerer" title={`${t("reply.answeredBy", { model: label })} ${isKey(why) ? t(why) : ""}`}>
+      {label}
+    </span>
+  );
+}
+
+function Spending({ usage, cost }: Pick<TurnMeta, "usage" | "cost">) {
+  if (!usage && !cost) return <span>{t("reply.noUsage")}</span>;
+  return (
+    <>
+      {usage && (
+        <span title={t("reply.tokensHint")}>
+          {t("reply.tokens", {
+            input: number(usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens),
+            output: number(usage.outputTokens),
+          })}
+        </span>
+      )}
+      {!!cost?.usd && (
+        <span title={t(`cost.${cost.source}`)}>{(cost.source === "estimated" ? "~" : "") + dollars(cost.usd)}</span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { Button } from "../../components/Button";
+import { ProblemNote } from "../../components/Callout";
+import { Field, Form } from "../../components/Form";
+import { useAction, useAutofocus } from "../../components/hooks";
+import { t } from "../../i18n";
+import { logIn } from "../../state/session";
+import { Entry } from "./Entry";
+
+export function Login() {
+  const { busy, problem, run } = useAction();
+  useAutofocus();
+  return (
+    <Entry title={t("login.title")}>
+      <Form onSubmit={(form) => run(() => logIn({ username: form.text("username"), password: form.text("password") }))}>
+        <Field
+          label={t("account.username")}
+          name="username"
+          autocomplete="username"
+          autocapitalize="none"
+          autofocus
+          required
+        />
+        <Field label={t("account.password")} name="password" type="password" autocomplete="current-password" required />
+        <ProblemNote problem={problem} />
+        <Button type="submit" variant="primary" busy={busy}>
+          {t("login.submit")}
+        </Button>
+      </Form>
+    </Entry>
+  );
+}

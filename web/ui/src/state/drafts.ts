@@ -1,0 +1,122 @@
+// What was typed and not yet accepted. It outlives the composer, so that a refusal always has a place to return to.
+import { batch, signal } from "@preact/signals";
+import { api, upload } from "../api/http";
+import { Problem } from "../api/problem";
+import { socket } from "../api/socket";
+import type { ModelRef } from "../api/types";
+import { navigate, path } from "./router";
+import { user } from "./session";
+import { recall, remember } from "./storage";
+
+export interface Outgoing {
+  content: string;
+  files: File[];
+}
+
+export class Draft {
+  readonly text = signal("");
+  readonly files = signal<File[]>([]);
+  /** Sent, and not yet accepted. */
+  readonly outgoing = signal<Outgoing[]>([]);
+  /** Why the last message came back. */
+  readonly refusal = signal<Problem | null>(null);
+
+  private queue = Promise.resolve();
+
+  constructor(private readonly key: string) {
+    this.text.value = recall(key) ?? "";
+  }
+
+  get isEmpty(): boolean {
+    return !this.text.value.trim() && !this.files.value.length;
+  }
+
+  write(text: string): void {
+    this.text.value = text;
+    this.save();
+  }
+
+  attach(files: Iterable<File>): void {
+    this.files.value = [...this.files.value, ...files];
+  }
+
+  detach(index: number): void {
+    this.files.value = this.files.value.toSpliced(index, 1);
+  }
+
+  send(conversationId: string): void {
+    this.post(conversationId, this.take());
+  }
+
+  /** Sends it as the first message of a new conversation, and opens that. */
+  async begin(model: ModelRef | null): Promise<void> {
+    try {
+      await socket.opened();
+      const { id } = await api.post("/conversations", { body: model ?? {} });
+      draftOf(id).post(id, this.take());
+      this.save();
+      if (path.value === "/") navigate(`/conversations/${id}`);
+    } catch (error) {
+      this.refusal.value = Problem.from(error);
+    }
+  }
+
+  private take(): Outgoing {
+    const message = { content: this.text.value, files: this.files.value };
+    batch(() => {
+      this.text.value = "";
+      this.files.value = [];
+      this.refusal.value = null;
+    });
+    return message;
+  }
+
+  private post(conversationId: string, message: Outgoing): void {
+    this.outgoing.value = [...this.outgoing.value, message];
+    this.save();
+    // One at a time, or a short message would overtake one that is still uploading.
+    this.queue = this.queue.then(() => this.deliver(conversationId, message));
+  }
+
+  private async deliver(conversationId: string, message: Outgoing): Promise<void> {
+    const settle = () => {
+      this.outgoing.value = this.outgoing.value.filter((other) => other !== message);
+      this.save();
+    };
+    let stopListening = () => {};
+    try {
+      const attachments = await Promise.all(message.files.map((file) => upload(conversationId, file)));
+      // Its announcement can come before its acceptance, and it must not show twice meanwhile.
+      stopListening = socket.listen((item) => {
+        if (item.type !== "message" || item.conversationId !== conversationId) return;
+        if (item.message.content === message.content) settle();
+      });
+      await socket.send(conversationId, { content: message.content, attachmentIds: attachments.map(({ id }) => id) });
+      // Sending makes the socket watch, also if the conversation was left meanwhile.
+      if (path.value !== `/conversations/${conversationId}`) socket.tell({ type: "unwatch", conversationId });
+    } catch (error) {
+      this.text.value = joined([message.content, this.text.value]);
+      this.files.value = [...message.files, ...this.files.value];
+      this.refusal.value = Problem.from(error);
+    } finally {
+      stopListening();
+      settle();
+    }
+  }
+
+  private save(): void {
+    remember(this.key, joined([...this.outgoing.value.map(({ content }) => content), this.text.value]));
+  }
+}
+
+const joined = (texts: string[]) => texts.filter(Boolean).join("\n\n");
+
+const drafts = new Map<string, Draft>();
+
+/** Without an id, the draft of a conversation that is yet to begin. */
+export function draftOf(conversationId = "new"): Draft {
+  const key = `draft.${user.peek()?.id}.${conversationId}`;
+  const draft = drafts.get(key) ?? new Draft(key);
+  drafts.set(key, draft);
+  return draft;
+}

@@ -1,0 +1,60 @@
+import { computed, signal } from "@preact/signals";
+import { api, loginEvents } from "../api/http";
+import { Problem } from "../api/problem";
+import type { Schema, User } from "../api/types";
+import { navigate } from "./router";
+import { forgetAll } from "./storage";
+
+type Session =
+  | { stage: "setup" | "login" }
+  | { stage: "unreachable"; problem: Problem }
+  | { stage: "in"; user: User; isFirstRun?: boolean };
+
+export const session = signal<Session>({ stage: "login" });
+export const user = computed(() => (session.value.stage === "in" ? session.value.user : null));
+
+// These only decide which controls show. The daemon enforces the roles.
+export const isAdmin = computed(() => user.value?.role === "owner" || user.value?.role === "admin");
+export const canChat = computed(() => user.value !== null && user.value.role !== "guest");
+
+loginEvents.addEventListener("unauthenticated", () => {
+  if (user.value) session.value = { stage: "login" };
+});
+
+export async function loadSession(): Promise<void> {
+  session.value = await currentSession().catch((error): Session => {
+    return { stage: "unreachable", problem: Problem.from(error) };
+  });
+}
+
+async function currentSession(): Promise<Session> {
+  try {
+    return { stage: "in", ...(await api.get("/auth/me")) };
+  } catch (error) {
+    if (Problem.from(error).code !== "unauthenticated") throw error;
+    return { stage: (await api.get("/setup")).needed ? "setup" : "login" };
+  }
+}
+
+/** The role may have changed. */
+export async function reloadUser(): Promise<void> {
+  const me = await api.get("/auth/me");
+  if (user.value) session.value = { stage: "in", user: me.user };
+}
+
+export async function setUp(body: Schema["Setup"]): Promise<void> {
+  const { user } = await api.post("/setup", { body });
+  navigate("/setup", { replace: true });
+  session.value = { stage: "in", user, isFirstRun: true };
+}
+
+export async function logIn(body: Schema["Login"]): Promise<void> {
+  session.value = { stage: "in", user: (await api.post("/auth/login", { body })).user };
+}
+
+export async function logOut(): Promise<void> {
+  await api.post("/auth/logout");
+  forgetAll("draft.");
+  // A fresh page holds nothing of this user's.
+  location.assign("/");
+}

@@ -1,0 +1,140 @@
+// One open conversation: what was loaded of it, kept current by the websocket.
+import { batch, computed, signal } from "@preact/signals";
+import { api } from "../api/http";
+import { Problem } from "../api/problem";
+import { type Listener, socket } from "../api/socket";
+import type { Conversation, EffectiveBinding, Frame, Message, Schema } from "../api/types";
+import { type ShownMessage, emptyReply, furthest, withFrame } from "./frames";
+
+const PAGE_SIZE = 50;
+const WATCH_AGAIN_AFTER = 1_000;
+
+export class Thread {
+  readonly conversation = signal<Conversation | null>(null);
+  readonly binding = signal<EffectiveBinding | null>(null);
+  readonly messages = signal<ShownMessage[]>([]);
+  readonly hasEarlier = signal(false);
+  readonly problem = signal<Problem | null>(null);
+  readonly running = computed(() => this.messages.value.find((one) => one.role === "assistant" && !one.turnMeta));
+  readonly isWorking = computed(() => this.conversation.value?.status === "working" || !!this.running.value);
+
+  private readonly path: { conversation_id: string };
+  private lastEventId: string | null = null;
+  private latestLoad = 0;
+  private announced: Conversation | null = null;
+  private watchTimer = 0;
+
+  constructor(readonly id: string) {
+    this.path = { conversation_id: id };
+  }
+
+  /** Returns the function that closes it. */
+  open(): () => void {
+    const stopListening = socket.listen(this.hear);
+    this.watch();
+    void this.reload();
+    return () => {
+      stopListening();
+      clearTimeout(this.watchTimer);
+      socket.tell({ type: "unwatch", conversationId: this.id });
+    };
+  }
+
+  async reload(): Promise<void> {
+    const load = ++this.latestLoad;
+    const before = this.announced;
+    try {
+      const detail = await api.get("/conversations/{conversation_id}", {
+        path: this.path,
+        query: { limit: PAGE_SIZE },
+      });
+      if (load !== this.latestLoad) return;
+      batch(() => {
+        // An announcement that overtook the answer is the newer word.
+        this.conversation.value = this.announced === before ? detail : this.announced;
+        this.binding.value = detail.effectiveBinding;
+        this.problem.value = null;
+        this.dropBeyondGap(detail.messages[0]);
+        this.addPage(detail);
+      });
+    } catch (error) {
+      if (load === this.latestLoad) this.problem.value = Problem.from(error);
+    }
+  }
+
+  async loadEarlier(beforeShowing: () => void): Promise<void> {
+    const query = { limit: PAGE_SIZE, before: this.messages.value[0]?.id };
+    const page = await api.get("/conversations/{conversation_id}", { path: this.path, query });
+    beforeShowing();
+    batch(() => this.addPage(page));
+  }
+
+  async stop(): Promise<void> {
+    await api.post("/conversations/{conversation_id}/stop", { path: this.path });
+    if (socket.problem.value) await this.reload();
+  }
+
+  resume(): Promise<void> {
+    return api.post("/conversations/{conversation_id}/resume", { path: this.path });
+  }
+
+  /** Once per connection: a second watch would repeat the frames that are already under way. */
+  private watch(): void {
+    clearTimeout(this.watchTimer);
+    socket.tell({ type: "watch", conversationId: this.id, lastEventId: this.lastEventId });
+  }
+
+  private readonly hear: Listener = (item) => {
+    if (item.type === "opened") return this.watch();
+    if (item.type === "resync" || item.type === "providers") return void this.reload();
+    if (item.type === "conversation" && item.conversation.id === this.id) return this.change(item.conversation);
+    if (!("conversationId" in item) || item.conversationId !== this.id) return;
+    if (item.type === "frames") this.play(item);
+    if (item.type === "message") this.add([item.message]);
+    if (item.type === "conversationDeleted") this.problem.value = new Problem("conversation_not_found");
+    if (item.type === "refused" && item.requestId === null && item.status >= 500) {
+      this.watchTimer = setTimeout(() => this.watch(), WATCH_AGAIN_AFTER);
+    }
+  };
+
+  private change(next: Conversation): void {
+    const old = this.conversation.value;
+    this.announced = next;
+    if (!old) return;
+    this.conversation.value = next;
+    const bindingKeys = ["providerId", "modelId", "modelBinding"] as const;
+    if (bindingKeys.some((key) => old[key] !== next[key])) void this.reload();
+  }
+
+  private play({ turnId, seq, frames, lastEventId }: Schema["FramesItem"]): void {
+    const shown = this.messages.value.find((message) => message.id === turnId) ?? emptyReply(turnId, seq);
+    const reply = (frames as Frame[]).reduce(withFrame, shown);
+    // The tail of an earlier watch of this tab's: the replay for this one follows.
+    if (!reply.live && !reply.turnMeta) return;
+    this.lastEventId = lastEventId;
+    this.put([reply]);
+  }
+
+  /** After a long absence, the latest page may not reach back to what is shown. */
+  private dropBeyondGap(first: Message | undefined): void {
+    const shown = this.messages.value;
+    if (first && !shown.some(({ id }) => id === first.id || id === first.parentId)) {
+      this.messages.value = shown.filter(({ seq }) => seq > first.seq);
+    }
+  }
+
+  private addPage({ messages, hasMore }: Schema["ConversationDetail"]): void {
+    this.add(messages);
+    if (this.messages.value[0]?.id === messages[0]?.id) this.hasEarlier.value = hasMore;
+  }
+
+  private add(loaded: Message[]): void {
+    const shown = new Map(this.messages.value.map((message) => [message.id, message]));
+    this.put(loaded.map((message) => furthest(shown.get(message.id), message)));
+  }
+
+  private put(changed: ShownMessage[]): void {
+    const byId = new Map([...this.messages.value, ...changed].map((message) => [message.id, message]));
+    this.messages.value = [...byId.values()].sort((a, b) => a.seq - b.seq);
+  }
+}
