@@ -6,6 +6,7 @@ This is a table, not an actor: it has to outlast a conversation's restart, and a
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
+from weakref import WeakSet
 
 import trio
 from msgspec.structs import replace
@@ -54,6 +55,15 @@ class LiveTurns:
     def __init__(self) -> None:
         self._turns: dict[str, dict[str, LiveTurn]] = {}
         self._watchers: dict[str, list[Watcher]] = {}
+        self._unstored: WeakSet[LiveTurn] = WeakSet()
+        self.heartbeats = 0
+
+    def beat(self) -> None:
+        """Wake every watcher, so that one with nothing to send can say that it is still there."""
+        self.heartbeats += 1
+        for turn in [*self._unstored, *(turn for turns in self._turns.values() for turn in turns.values())]:
+            if not turn.draft.settled:
+                turn.changed()
 
     def of(self, conversation_id: str) -> list[LiveTurn]:
         return list(self._turns.get(conversation_id, {}).values())
@@ -70,7 +80,8 @@ class LiveTurns:
 
     def unstored(self, reply: Message) -> LiveTurn:
         """A turn that can be watched, and belongs to no conversation."""
-        return LiveTurn(reply, self._watchers, stored=False)
+        self._unstored.add(turn := LiveTurn(reply, self._watchers, stored=False))
+        return turn
 
     def remove(self, turn: LiveTurn) -> None:
         turns = self._turns[turn.conversation_id]

@@ -4,10 +4,11 @@ from actors.budget import Bookkeeper
 from actors.context import Context
 from actors.conversations import conversation_spec
 from actors.embedded import Embedded
+from actors.heartbeat import Heartbeat
 from actors.hub import Hub, HubClient
 from actors.janitor import Janitor
 from actors.refresh import refreshes_at_start
-from actors.runtime import Address, ChildSpec
+from actors.runtime import BRUTAL_KILL, Address, ChildSpec
 from actors.runtime.supervision import stop_child
 from actors.services import privacy_service, providers_service
 from actors.store import Store, StoreClient
@@ -44,6 +45,11 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
         ChildSpec(context.ledger.address, lambda: Bookkeeper(context.ledger, context.store), shutdown=1.0),
     ]
 
+    timers = [
+        ChildSpec(Address("heartbeat"), lambda: Heartbeat(context.live), shutdown=BRUTAL_KILL),
+        ChildSpec(Address("janitor"), lambda: Janitor(context)),
+    ]
+
     async def first_jobs() -> list[ChildSpec]:
         return refreshes_at_start(context)
 
@@ -62,7 +68,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
             supervisor_spec(Address("backends"), STATIC, [embedded]),
             supervisor_spec(context.jobs, DYNAMIC, first_jobs),
             supervisor_spec(context.conversations, DYNAMIC, unfinished_conversations),
-            supervisor_spec(Address("timers"), STATIC, [ChildSpec(Address("janitor"), lambda: Janitor(context))]),
+            supervisor_spec(Address("timers"), STATIC, timers),
         ],
     )
 

@@ -2,19 +2,19 @@
 
 import logging
 import socket
-from typing import Any, Never
+from typing import Never
 
 import trio
 from hypercorn.app_wrappers import ASGIWrapper
 from hypercorn.config import Config
 from hypercorn.protocol import ws_stream
-from hypercorn.trio.tcp_server import TCPServer
 from hypercorn.trio.worker_context import WorkerContext
 from hypercorn.typing import ConnectionState
 
 from actors.context import Context
 from actors.runtime import Actor, Address, ChildSpec
 from web.app import create_app
+from web.connection import Connection
 from web.edge import Edge
 from web.routes import LARGE_BODY
 
@@ -35,7 +35,7 @@ class Web(Actor[Never]):
         self._closing = trio.Event()
         self._app = ASGIWrapper(Edge(create_app(context, self._closing), context.config.server))
         self._worker = WorkerContext(None)
-        self._connections: dict[trio.SocketStream, trio.CancelScope] = {}
+        self._connections: set[Connection] = set()
         self._config = Config()
         self._config.errorlog = logging.getLogger("hypercorn")
         self._config.include_server_header = False
@@ -55,21 +55,23 @@ class Web(Actor[Never]):
             with trio.move_on_after(GRACE, shield=True):
                 self._closing.set()
                 await self._worker.terminated.set()
+                for connection in self._connections:
+                    connection.close_when_idle()
                 while self._connections:  # noqa: ASYNC110
                     await trio.sleep(0.01)
-            # Hypercorn shields its writes, so only closing the socket frees one that a client does not read.
-            for stream, scope in self._connections.items():
-                stream.socket.close()
-                scope.cancel()
+            for connection in self._connections:
+                connection.cut()
 
-    async def _serve_connection(self, stream: Any) -> None:
-        with trio.CancelScope(shield=True) as self._connections[stream]:
+    async def _serve_connection(self, stream: trio.SocketStream) -> None:
+        connection = Connection(self._app, self._config, self._worker, ConnectionState({}), stream)
+        self._connections.add(connection)
+        with connection.scope:
             try:
-                await TCPServer(self._app, self._config, self._worker, ConnectionState({}), stream).run()
+                await connection.run()
             except Exception as error:
                 log.info("connection_failed", exc_info=error)
             finally:
-                del self._connections[stream]
+                self._connections.remove(connection)
 
 
 def web_spec(context: Context, listener: socket.socket) -> ChildSpec:

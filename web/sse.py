@@ -3,7 +3,6 @@
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 
 import msgspec
-import trio
 from quart import Response
 
 from actors.live import LiveTurns
@@ -11,8 +10,6 @@ from actors.runtime import Wakeup
 from eyas.conversations.frames import Cursor, Frame
 
 MEDIA_TYPE = "text/event-stream"
-# Proxies cut a connection that has been silent for a minute, or half of one.
-HEARTBEAT = 10.0
 
 _encode = msgspec.json.Encoder().encode
 
@@ -28,11 +25,12 @@ async def follow(
     """All that has happened since the last write goes out in the next one."""
     changed = Wakeup()
     with live.watching(conversation_id, lambda draft: changed.set() if draft is cursor.draft else None):
+        beats = live.heartbeats
         while not cursor.finished:
             if frames := [(name, item) for name, frame in cursor.read() if (item := shown(frame)) is not None]:
                 yield b"".join([b"id: %b\ndata: %b\n\n" % (name.encode(), _encode(frame)) for name, frame in frames])
+            elif beats != live.heartbeats:
+                yield b": ping\n\n"
+            beats = live.heartbeats
             if not cursor.finished:
-                with trio.move_on_after(HEARTBEAT) as silence:
-                    await changed.wait()
-                if silence.cancelled_caught:
-                    yield b": ping\n\n"
+                await changed.wait()

@@ -10,6 +10,7 @@ from quart import Blueprint, current_app, websocket
 
 from actors import conversations
 from actors.context import Context
+from actors.heartbeat import HEARTBEAT
 from actors.hub import Outbox
 from actors.runtime import Wakeup
 from eyas.conversations.announcements import Resync
@@ -30,7 +31,6 @@ from web.socket_messages import (
     UnwatchCommand,
     WatchCommand,
 )
-from web.sse import HEARTBEAT
 
 GOING_AWAY = 1001
 LOGGED_OUT = 4401

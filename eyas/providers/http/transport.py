@@ -3,11 +3,14 @@
 import contextlib
 import functools
 import os
+import select
+import socket
 import ssl
 
 import trio
 
-READ_SIZE = 256 * 1024
+READ_SIZE = 120 * 1024
+YIELD_FROM = 16 * 1024
 
 
 @functools.cache
@@ -17,22 +20,43 @@ def tls_context() -> ssl.SSLContext:
 
 
 class Transport:
+    """On a bare socket, because Trio's yields to the scheduler even where it has no need to wait."""
+
     def __init__(self, stream: trio.SocketStream) -> None:
-        self._stream = stream
+        self._socket = socket.socket(fileno=stream.socket.detach())
+        self._socket.setblocking(False)
 
     async def send(self, data: bytes) -> None:
-        await self._stream.send_all(data)
+        rest = memoryview(data)
+        while rest:
+            try:
+                rest = rest[self._socket.send(rest) :]
+            except BlockingIOError:
+                await trio.lowlevel.wait_writable(self._socket)
 
     async def receive(self) -> bytes:
-        return await self._stream.socket.recv(READ_SIZE)
+        while True:
+            try:
+                data = self._socket.recv(READ_SIZE)
+            except BlockingIOError:
+                await trio.lowlevel.wait_readable(self._socket)
+                continue
+            # A server that is faster than its reader fills the reads, and must not keep others from their turn.
+            if len(data) >= YIELD_FROM:
+                await trio.lowlevel.checkpoint()
+            return data
 
     @property
     def has_input(self) -> bool:
         """On an idle connection, that can only be the server's goodbye."""
-        return self._stream.socket.is_readable()
+        poller = select.poll()
+        poller.register(self._socket, select.POLLIN)
+        return bool(poller.poll(0))
 
     def close(self) -> None:
-        self._stream.socket.close()
+        if self._socket.fileno() >= 0:
+            trio.lowlevel.notify_closing(self._socket)
+        self._socket.close()
 
 
 class TlsTransport(Transport):
