@@ -66,5 +66,5 @@ def test_the_manual_lists_every_setting_and_no_other():
             else:
                 yield prefix + field.encode_name
 
-    listed = re.findall(r"^\| `([a-z]+\.[\w.]+)` \|", (ROOT / "docs" / "configuration.md").read_text(), re.MULTILINE)
-    assert sorted(listed) == sorted(keys(Config))
+    settings = (ROOT / "docs" / "configuration.md").read_text().partition("## Environment")[0]
+    assert sorted(re.findall(r"^\| `([\w.]+)` \|", settings, re.MULTILINE)) == sorted(keys(Config))
