@@ -1,0 +1,117 @@
+"""What a tool is: a typed function, and a plain statement of what a call would do, for the gate to judge."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeAlias, TypeVar, get_type_hints
+
+import msgspec
+import trio
+from msgspec import Struct
+
+from eyas.config import Config
+from eyas.providers.request import ToolDefinition
+from eyas.record import Record
+
+if TYPE_CHECKING:
+    from eyas.folders.reach import Reach
+
+Input = TypeVar("Input", bound=Struct)
+
+# Of what the model and the row get. A tool that can make more stops, or keeps both ends, by itself.
+MAX_OUTPUT_BYTES = 64 * 2**10
+
+Category: TypeAlias = Literal["files", "shell", "web", "memory"]
+
+
+class ToolError(Exception):
+    """The call failed. The message goes to the model, and says what to do instead."""
+
+
+class ToolDenied(ToolError):
+    """A fixed rule forbids the call. The page translates `code`."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Intent(Struct, frozen=True, kw_only=True):
+    """Paths are as the model wrote them."""
+
+    reads: tuple[str, ...] = ()
+    # Everything below these is looked at.
+    searches: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    # A shell command line of the model's own.
+    command: str | None = None
+    network: bool = False
+    leaves_sandbox: bool = False
+    url: str | None = None
+
+    @property
+    def has_side_effects(self) -> bool:
+        return bool(self.writes) or self.command is not None
+
+
+class Output(Struct, frozen=True):
+    text: str
+    # A unified diff of what was changed.
+    diff: str | None = None
+    # It ran, and reports a failure, as a command with an exit status does.
+    failed: bool = False
+
+
+class SearchEndpoint(Record, frozen=True):
+    kind: Literal["searxng", "brave"]
+    url: str
+    api_key: str | None = None
+
+
+class Memory(Protocol):
+    """The notes that this turn may see."""
+
+    async def search(self, query: str) -> str: ...
+
+    async def expand(self, note_id: str) -> str: ...
+
+
+class Processes(Protocol):
+    def __call__(
+        self, command: Sequence[str], environment: Mapping[str, str]
+    ) -> AbstractAsyncContextManager[trio.Process]:
+        """A child process with pipes on stdin and stdout, whose whole tree ends with the block."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolContext:
+    reach: "Reach"
+    config: Config
+    process: Processes
+    memory: Memory
+    web_search: SearchEndpoint | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tool(Generic[Input]):
+    definition: ToolDefinition
+    category: Category
+    input: type[Input]
+    intent: Callable[[Input], Intent]
+    run: Callable[[ToolContext, Input], Awaitable[Output]]
+
+
+def tool(
+    category: Category, intent: Callable[[Input], Intent]
+) -> Callable[[Callable[[ToolContext, Input], Awaitable[Output]]], Tool[Input]]:
+    """The function's name and docstring are the tool's, and its second parameter's type gives the schema."""
+
+    def define(run: Callable[[ToolContext, Input], Awaitable[Output]]) -> Tool[Input]:
+        shape = get_type_hints(run)[list(inspect.signature(run).parameters)[1]]
+        _, components = msgspec.json.schema_components([shape])
+        schema: dict[str, Any] = {key: value for key, value in components[shape.__name__].items() if key != "title"}
+        description = " ".join((inspect.getdoc(run) or "").split())
+        return Tool(ToolDefinition(run.__name__, description, schema), category, shape, intent, run)
+
+    return define
