@@ -20,8 +20,17 @@ export function Popover({ trigger, children }: Props) {
     const panel = ref.current;
     const button = document.querySelector(`[popovertarget="${id}"]`);
     if (!open || !panel || !button) return;
-    place(panel, button.getBoundingClientRect());
-    panel.querySelector<HTMLElement>("input, button")?.focus();
+    const align = () => place(panel, button.getBoundingClientRect());
+    // Its content is rendered just before it shows, when it has no size yet and cannot take the focus.
+    const frame = requestAnimationFrame(() => {
+      align();
+      panel.querySelector<HTMLElement>("input, button")?.focus({ preventScroll: true });
+    });
+    addEventListener("resize", align);
+    return () => {
+      cancelAnimationFrame(frame);
+      removeEventListener("resize", align);
+    };
   }, [open]);
 
   return (

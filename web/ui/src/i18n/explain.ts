@@ -3,7 +3,7 @@ import { isKey, t, type Values } from ".";
 import type { Problem } from "../api/problem";
 import type { Notice } from "../api/types";
 import { providerName } from "../state/models";
-import { bytes, duration } from "./format";
+import { bytes, dollars, duration } from "./format";
 
 const MENDED_UNDER_PROVIDERS = new Set<unknown>([
   "auth",
@@ -42,11 +42,13 @@ export function explainNotice(notice: Notice): string {
 }
 
 function readable(values: Values): Values {
-  const { provider, limit, waitMs } = values;
+  const { provider, limit, spent, types, waitMs } = values;
   return {
     ...values,
     provider: typeof provider === "string" ? providerName(provider) : provider,
-    limit: typeof limit === "number" ? bytes(limit) : limit,
+    limit: typeof limit === "number" ? (typeof spent === "number" ? dollars : bytes)(limit) : limit,
+    spent: typeof spent === "number" ? dollars(spent) : spent,
+    types: Array.isArray(types) ? types.join(", ") : types,
     wait: typeof waitMs === "number" ? duration(waitMs) : null,
   };
 }

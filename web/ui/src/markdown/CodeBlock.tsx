@@ -3,6 +3,9 @@ import { CopyButton } from "../components/CopyButton";
 import { t } from "../i18n";
 import { type HighlightAnswer, type HighlightRequest, inPieces } from "./pieces";
 
+// Colouring much at once would mean laying all of it out again at once.
+const CHARACTERS_PER_ROUND = 3000;
+
 let worker: Worker | undefined;
 let requests = 0;
 const waiting = new Map<number, (markup: string[]) => void>();
@@ -25,9 +28,10 @@ export function CodeBlock({ code, language }: { code: string; language: string }
   useEffect(() => {
     if (!language || busy.current || (done.code === code && done.language === language)) return;
     busy.current = true;
-    void highlight(code, language).then((markup) => {
+    const part = code.slice(0, done.code.length + CHARACTERS_PER_ROUND);
+    void highlight(part, language).then((markup) => {
       busy.current = false;
-      setDone({ code, language, pieces: inPieces(code), markup });
+      setDone({ code: part, language, pieces: inPieces(part), markup });
     });
   }, [code, language, done]);
 

@@ -4,17 +4,21 @@ import { socket } from "../api/socket";
 import { Empty } from "../components/Empty";
 import { Link } from "../components/Link";
 import { t } from "../i18n";
-import { Actors } from "../pages/actors/Actors";
 import { ConversationPage } from "../pages/conversation/ConversationPage";
 import { NewConversation } from "../pages/conversation/NewConversation";
-import { Providers } from "../pages/providers/Providers";
-import { Settings } from "../pages/settings/Settings";
 import { ConversationList } from "../state/conversations";
-import { loadDirectory } from "../state/models";
+import { directory, loadDirectory } from "../state/models";
 import { path } from "../state/router";
 import { reloadUser } from "../state/session";
+import { onDemand } from "./onDemand";
 import { Page, sidebarIsOpen } from "./Page";
 import { Sidebar } from "./Sidebar";
+
+const RESYNC_PATIENCE = 500;
+
+const Actors = onDemand("actors.title", async () => (await import("../pages/actors/Actors")).Actors);
+const Providers = onDemand("providers.title", async () => (await import("../pages/providers/Providers")).Providers);
+const Settings = onDemand("settings.title", async () => (await import("../pages/settings/Settings")).Settings);
 
 export function Shell() {
   const [list] = useState(() => new ConversationList());
@@ -47,10 +51,13 @@ function goLive(list: ConversationList): () => void {
     if (item.type === "resync") reloadUser().catch(() => {});
   });
   socket.start();
-  // Not left to the first resync: without a websocket, the page can still be read.
-  void list.reload();
-  void loadDirectory();
+  // The first resync loads these. Without a websocket there is none, and the page can still be read.
+  const fallback = setTimeout(() => {
+    if (!list.items.value) void list.reload();
+    if (!directory.value) void loadDirectory();
+  }, RESYNC_PATIENCE);
   return () => {
+    clearTimeout(fallback);
     stopListening();
     socket.stop();
   };

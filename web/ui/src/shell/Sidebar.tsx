@@ -30,7 +30,7 @@ export function Sidebar({ list }: { list: ConversationList }) {
         ref={ref}
         class={isOpen ? "sidebar open" : "sidebar"}
         aria-label={t("nav.label")}
-        onKeyDown={(event) => event.key === "Escape" && close()}
+        onKeyDown={(event) => event.key === "Escape" && !ref.current?.querySelector(":popover-open, :modal") && close()}
         onClick={({ target }) => target instanceof Element && target.closest("a") && close()}
       >
         <div class="brand">

@@ -2,7 +2,14 @@
 import type { Frame, Message, Notice, Schema } from "../api/types";
 
 // Each of these replaces the one before, and none is stored.
-const PROGRESS_CODES = new Set<unknown>(["embedded_download", "embedded_convert", "embedded_load", "provider_busy"]);
+const PROGRESS_CODES = new Set<unknown>([
+  "embedded_download",
+  "embedded_convert",
+  "embedded_load",
+  "provider_busy",
+  "budget_waiting",
+  "compacting",
+]);
 
 export interface Live {
   start: Schema["StartFrame"];

@@ -47,6 +47,7 @@ export default {
     "Die Nachricht überschreitet das Limit von {limit}. Kürze sie oder hänge den Text als Datei an.",
   "error.too_large.file": "Eine Datei überschreitet das Limit von {limit}. Entferne sie oder hänge eine kleinere an.",
   "error.request_timeout": "Das Hochladen dauerte zu lange. Prüfe dein Netzwerk und versuche es erneut.",
+  "error.job_ended": "Der Auftrag wurde vorzeitig beendet. Starte ihn erneut.",
   "error.restarting": "Ein Teil von EYAS startet neu. Versuche es gleich noch einmal.",
   "error.store_unavailable":
     "Nichts wurde gespeichert. Prüfe, ob die Platte des Servers Platz hat und kein anderes Programm die Datenbank sperrt.",
@@ -64,6 +65,10 @@ export default {
   "error.provider_not_found": "Diesen Anbieter gibt es nicht. Wähle einen aus der Liste.",
   "error.user_not_found": "Diesen Benutzer gibt es nicht. Lade die Seite neu.",
   "error.nothing_to_resume": "Es gibt nichts fortzusetzen. Schreib eine neue Nachricht.",
+  "error.privacy_blocked":
+    "Nicht gesendet: Sie enthält Daten, die nicht an ein entferntes Modell gehen dürfen ({types}). Entferne sie oder wähle ein lokales Modell.",
+  "error.EFFORT_UNSUPPORTED":
+    "Dieses Modell bietet die Aufwandsstufe {level} nicht. Wähle eine andere Stufe oder ein anderes Modell.",
   "error.no_model_configured": "Es ist kein Modell eingerichtet. Schalte unter Anbieter eines ein.",
   "error.model_binding_unavailable":
     "{model} ({provider}) ist ausgeschaltet oder wird nicht mehr angeboten. Wähle ein anderes Modell oder schalte es wieder ein.",
@@ -74,6 +79,8 @@ export default {
   // Failed turns, by their code or else by their kind
   "error.context_overflow":
     "Das Gespräch passt nicht mehr in dieses Modell. Wähle eines mit größerem Kontextfenster oder beginne ein neues Gespräch.",
+  "error.budget_exceeded":
+    "Das Budget ist aufgebraucht. Wähle ein kostenloses Modell oder bitte einen Admin, es zu erhöhen.",
   "error.no_credit": "Das Konto bei diesem Anbieter hat kein Guthaben mehr. Lade es auf oder wähle ein anderes Modell.",
   "error.not_an_api": "Die Adresse des Anbieters führt zu keiner API. Prüfe seine Basis-URL.",
   "error.tls_failed": "Zum Anbieter kam keine sichere Verbindung zustande. Prüfe seine Adresse und sein Zertifikat.",
@@ -107,5 +114,17 @@ export default {
   "notice.embedded_convert": "{model} wird für diesen Server vorbereitet…",
   "notice.embedded_load": "{model} wird geladen…",
   "notice.embedded_fallback": "{wanted} ließ sich nicht laden, daher antwortet das kleinere {model}.",
+  "notice.images_not_taken": "Der Anbieter nimmt Bilder dieser Art oder Größe nicht an. Weggelassen: {count}.",
+  "notice.auto_routing_unavailable":
+    "Automatisches Routing ist nicht verfügbar, daher antwortet das eigene Modell des Gesprächs.",
+  "notice.failover": "{failedModel} ist gescheitert, daher hat {model} ({provider}) übernommen.",
+  "notice.compacting": "Frühere Nachrichten werden für das Modell gekürzt…",
+  "notice.context_compacted":
+    "Frühere Nachrichten wurden für das Modell gekürzt. Das ganze Gespräch bleibt gespeichert.",
+  "notice.budget_waiting": "Das Budget ist fast aufgebraucht. Es wird gewartet, bis andere Antworten enden…",
+  "notice.budget_warning": "{spent} des Budgets von {limit} sind verbraucht.",
+  "notice.budget_downgrade": "Das Budget von {limit} ist aufgebraucht, daher hat die Stufe Quick geantwortet.",
+  "notice.privacy_masked": "Vor dem Senden an das Modell maskiert: {types}.",
+  "notice.privacy_warning": "Unmaskiert an das Modell gesendet: {types}.",
   "notice.unknown": "Hinweis von EYAS: {code}",
 } satisfies typeof english;

@@ -40,6 +40,7 @@ export default {
   "error.too_large.content": "The message is over the limit of {limit}. Shorten it, or attach the text as a file.",
   "error.too_large.file": "A file is over the limit of {limit}. Remove it, or attach a smaller one.",
   "error.request_timeout": "The upload took too long. Check your network and try again.",
+  "error.job_ended": "The job was ended before it was done. Start it again.",
   "error.restarting": "A part of EYAS is restarting. Try again in a moment.",
   "error.store_unavailable":
     "Nothing was saved. Check that the server’s disk has room and that no other program locks the database.",
@@ -55,6 +56,9 @@ export default {
   "error.provider_not_found": "There is no such provider. Pick one from the list.",
   "error.user_not_found": "There is no such user. Reload the page.",
   "error.nothing_to_resume": "There is nothing to resume. Write a new message.",
+  "error.privacy_blocked":
+    "Not sent: it holds data that must not go to a remote model ({types}). Remove that, or pick a local model.",
+  "error.EFFORT_UNSUPPORTED": "This model does not offer the effort level {level}. Pick another level or model.",
   "error.no_model_configured": "No model is set up. Switch one on under Providers.",
   "error.model_binding_unavailable":
     "{model} ({provider}) is switched off or no longer offered. Pick another model, or switch it on again.",
@@ -65,6 +69,7 @@ export default {
   // Failed turns, by their code or else by their kind
   "error.context_overflow":
     "The conversation no longer fits this model. Pick one with a larger context window, or start a new conversation.",
+  "error.budget_exceeded": "The budget is spent. Pick a model that costs nothing, or ask an admin to raise the budget.",
   "error.no_credit": "The account with this provider has no credit left. Top it up, or pick another model.",
   "error.not_an_api": "The provider’s address does not lead to an API. Check its base URL.",
   "error.tls_failed": "No secure connection to the provider could be made. Check its address and its certificate.",
@@ -95,5 +100,16 @@ export default {
   "notice.embedded_convert": "Preparing {model} for this server…",
   "notice.embedded_load": "Loading {model}…",
   "notice.embedded_fallback": "{wanted} could not be fetched, so the smaller {model} answers.",
+  "notice.images_not_taken": "The provider does not take images of this type or size. Left out: {count}.",
+  "notice.auto_routing_unavailable": "Automatic routing is not available, so the conversation’s own model answers.",
+  "notice.failover": "{failedModel} failed, so {model} ({provider}) took over.",
+  "notice.compacting": "Shortening earlier messages to fit the model…",
+  "notice.context_compacted":
+    "Earlier messages were shortened to fit the model. The whole conversation is still stored.",
+  "notice.budget_waiting": "The budget is nearly spent. Waiting for other answers to end…",
+  "notice.budget_warning": "{spent} of the budget of {limit} is spent.",
+  "notice.budget_downgrade": "The budget of {limit} is spent, so the Quick tier answered.",
+  "notice.privacy_masked": "Masked before it was sent to the model: {types}.",
+  "notice.privacy_warning": "Sent to the model unmasked: {types}.",
   "notice.unknown": "Notice from EYAS: {code}",
 };

@@ -46,6 +46,7 @@ export default {
     "Le message dépasse la limite de {limit}. Raccourcissez-le, ou joignez le texte en fichier.",
   "error.too_large.file": "Un fichier dépasse la limite de {limit}. Retirez-le, ou joignez-en un plus petit.",
   "error.request_timeout": "L’envoi a pris trop de temps. Vérifiez votre réseau et réessayez.",
+  "error.job_ended": "La tâche a été arrêtée avant la fin. Relancez-la.",
   "error.restarting": "Une partie d’EYAS redémarre. Réessayez dans un instant.",
   "error.store_unavailable":
     "Rien n’a été enregistré. Vérifiez l’espace disque du serveur et qu’aucun autre programme ne verrouille la base.",
@@ -63,6 +64,10 @@ export default {
   "error.provider_not_found": "Ce fournisseur n’existe pas. Choisissez-en un dans la liste.",
   "error.user_not_found": "Cet utilisateur n’existe pas. Rechargez la page.",
   "error.nothing_to_resume": "Il n’y a rien à reprendre. Écrivez un nouveau message.",
+  "error.privacy_blocked":
+    "Non envoyé : il contient des données qui ne doivent pas partir vers un modèle distant ({types}). Retirez-les, ou choisissez un modèle local.",
+  "error.EFFORT_UNSUPPORTED":
+    "Ce modèle ne propose pas le niveau d’effort {level}. Choisissez un autre niveau ou un autre modèle.",
   "error.no_model_configured": "Aucun modèle n’est configuré. Activez-en un sous Fournisseurs.",
   "error.model_binding_unavailable":
     "{model} ({provider}) est désactivé ou n’est plus proposé. Choisissez un autre modèle, ou réactivez-le.",
@@ -73,6 +78,8 @@ export default {
   // Failed turns, by their code or else by their kind
   "error.context_overflow":
     "La conversation ne tient plus dans ce modèle. Choisissez une fenêtre de contexte plus grande, ou commencez une nouvelle conversation.",
+  "error.budget_exceeded":
+    "Le budget est épuisé. Choisissez un modèle gratuit, ou demandez à un administrateur de le relever.",
   "error.no_credit": "Le compte chez ce fournisseur n’a plus de crédit. Rechargez-le, ou choisissez un autre modèle.",
   "error.not_an_api": "L’adresse du fournisseur ne mène pas à une API. Vérifiez son URL de base.",
   "error.tls_failed":
@@ -108,5 +115,17 @@ export default {
   "notice.embedded_convert": "Préparation de {model} pour ce serveur…",
   "notice.embedded_load": "Chargement de {model}…",
   "notice.embedded_fallback": "{wanted} n’a pas pu être téléchargé ; {model}, plus petit, répond à sa place.",
+  "notice.images_not_taken":
+    "Le fournisseur n’accepte pas les images de ce type ou de cette taille. Images omises : {count}.",
+  "notice.auto_routing_unavailable": "Le routage automatique est indisponible ; le modèle de la conversation répond.",
+  "notice.failover": "{failedModel} a échoué ; {model} ({provider}) a pris le relais.",
+  "notice.compacting": "Les messages précédents sont condensés pour le modèle…",
+  "notice.context_compacted":
+    "Les messages précédents ont été condensés pour le modèle. Toute la conversation reste enregistrée.",
+  "notice.budget_waiting": "Le budget est presque épuisé. En attente de la fin d’autres réponses…",
+  "notice.budget_warning": "{spent} dépensés sur un budget de {limit}.",
+  "notice.budget_downgrade": "Le budget de {limit} est épuisé ; le niveau Quick a donc répondu.",
+  "notice.privacy_masked": "Masqué avant l’envoi au modèle : {types}.",
+  "notice.privacy_warning": "Envoyé au modèle sans masquage : {types}.",
   "notice.unknown": "Avis d’EYAS : {code}",
 } satisfies typeof english;

@@ -87,7 +87,7 @@ function ThreadComposer({ thread }: { thread: Thread }) {
             label={t("picker.label")}
             variant="ghost"
             value={modelRef(binding)}
-            tone={binding.problem ? "danger" : binding.reason === "fallback" ? "warning" : undefined}
+            tone={binding.problem ? "danger" : binding.warning ? "warning" : undefined}
             onPick={(model) => pick(model).catch(report)}
           />
         )
@@ -99,6 +99,6 @@ function ThreadComposer({ thread }: { thread: Thread }) {
 function BindingWarning({ conversation, binding }: { conversation: Conversation; binding: EffectiveBinding }) {
   const own = { provider: conversation.providerId, model: conversation.modelId };
   if (binding.problem) return <ProblemNote problem={new Problem(binding.problem, own)} />;
-  if (binding.reason !== "fallback") return null;
-  return <Callout tone="warning">{explainNotice({ code: "model_fallback", ...own })}</Callout>;
+  if (!binding.warning) return null;
+  return <Callout tone="warning">{explainNotice({ code: binding.warning, ...own })}</Callout>;
 }

@@ -21,7 +21,8 @@ export function ConnectionForm({
   const [edits, setEdits] = useState<Edits>({});
   const { busy, problem, run } = useAction();
   const isEdited = Object.keys(edits).length > 0;
-  const switchesOn = !provider.enabled && provider.modelCount === 0;
+  // Who sets a provider up for the first time means to use it.
+  const switchesOn = !provider.enabled && !provider.hasApiKey && provider.baseUrl === provider.defaultBaseUrl;
 
   const bind = (name: keyof Edits, stored: string | number | null) => ({
     value: edits[name] ?? stored ?? "",

@@ -6,5 +6,5 @@ export function ProviderStatus({ provider }: { provider: Provider }) {
   if (!provider.enabled) return <Badge>{t("provider.off")}</Badge>;
   if (!provider.active) return <Badge tone="warning">{t("provider.needsKey")}</Badge>;
   if (!provider.enabledModelCount) return <Badge tone="warning">{t("provider.noModels")}</Badge>;
-  return <Badge tone="success">{t("provider.ready")}</Badge>;
+  return <Badge tone="success">{t("provider.active")}</Badge>;
 }

@@ -1,0 +1,49 @@
+"""Chromium, and the steps that every browser test takes."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.harness import PATIENCE
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@contextmanager
+def chromium():
+    """Playwright runs an event loop in this thread until the block ends, so no trio test may run inside it."""
+    system = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=system) as browser:
+        yield browser
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+def composer(page):
+    return page.get_by_role("textbox", name="Message", exact=True)
+
+
+def questions(page):
+    return page.get_by_role("article", name="You", exact=True)
+
+
+def answers(page):
+    return page.get_by_role("article", name="Answer", exact=True)
+
+
+def answer_texts(page):
+    return answers(page).locator("> .markdown")
+
+
+def send(page, text):
+    composer(page).fill(text)
+    composer(page).press("Enter")
+
+
+def log_in(page, username, password):
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(password)
+    button(page, "Log in").click()

@@ -1,0 +1,48 @@
+from contextlib import ExitStack
+
+import pytest
+
+from tests.e2e.browser import chromium
+from tests.harness import OWNER
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page in a browser profile of its own. None may throw, or run into the content security policy."""
+    faults = []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    with ExitStack() as profiles:
+
+        def open_page(**options):
+            profile = profiles.enter_context(browser.new_context(**{"locale": "en-US", **options}))
+            profile.on("weberror", lambda thrown: faults.append(thrown.error))
+            profile.on("console", note)
+            return profile.new_page()
+
+        yield open_page
+    assert not faults
+
+
+@pytest.fixture
+def visit(daemon, api, new_page):
+    """Opens a path as the owner. The default model is the fake provider's."""
+
+    def open_path(path="/", *, origin=daemon.url, prepare=None, **options):
+        page = new_page(base_url=origin, **options)
+        assert page.request.post("/api/v1/auth/login", data=OWNER).ok
+        if prepare:
+            prepare(page)
+        page.goto(path)
+        return page
+
+    return open_path
