@@ -10,12 +10,10 @@ const CHARACTERS_PER_FRAME = 1500;
 
 export function Markdown({ text }: { text: string }) {
   const [reader] = useState(() => new BlockReader());
-  const [length, setLength] = useState(text.length);
-  useEffect(() => {
-    if (length !== text.length) setLength(Math.min(text.length, length + CHARACTERS_PER_FRAME));
-  }, [length, text.length]);
+  const [painted, setPainted] = useState(text.length);
+  const shown = text.slice(0, painted + CHARACTERS_PER_FRAME);
+  useEffect(() => setPainted(shown.length), [shown.length]);
 
-  const shown = text.slice(0, length);
   return useMemo(() => {
     const blocks = reader.read(shown);
     return <div class="markdown">{renderBlocks(blocks, reader.links)}</div>;
