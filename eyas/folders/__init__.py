@@ -1,0 +1,1 @@
+"""Where an agent may work, and where it may never look."""
