@@ -66,26 +66,31 @@ async def ask(context: Context, errand: Errand, tier: TierName, models: Sequence
     return None
 
 
-class Title(Job):
-    """Nobody waits for a title, so it takes only a slot that is free, and gives it up when a turn wants it."""
+async def ask_when_free(context: Context, errand: Errand, model: ModelRef) -> str | None:
+    """For an answer that nobody waits for: it takes only a slot that is free, and gives it up when a turn wants it."""
+    while context.directory.usable(model):
+        if context.slots.is_free(context.directory.entry(model.provider_id)):
+            with context.slots.giving_way(model.provider_id):
+                return await ask(context, errand, "heartbeat", [model])
+        await trio.sleep(LOOK_AGAIN_AFTER)
+    return None
 
+
+def heartbeat_models(context: Context, answered_by: ModelRef) -> list[ModelRef]:
+    """Those that may see what was said to the model that answered."""
+    stay_local = answered_by.provider_id not in context.directory.entries or context.is_local(answered_by)
+    return models_of(context, "heartbeat", stay_local=stay_local)
+
+
+class Title(Job):
     def __init__(self, context: Context, errand: Errand, models: list[ModelRef], then: Callable[[str], None]) -> None:
         self._context, self._errand, self._models, self._then = context, errand, models, then
 
     async def run(self) -> None:
         with trio.move_on_after(TITLE_PATIENCE):
             for model in self._models:
-                if title := titles.from_answer(await self._when_free(model) or ""):
+                if title := titles.from_answer(await ask_when_free(self._context, self._errand, model) or ""):
                     return self._then(title)
-        return None
-
-    async def _when_free(self, model: ModelRef) -> str | None:
-        context = self._context
-        while context.directory.usable(model):
-            if context.slots.is_free(context.directory.entry(model.provider_id)):
-                with context.slots.giving_way(model.provider_id):
-                    return await ask(context, self._errand, "heartbeat", [model])
-            await trio.sleep(LOOK_AGAIN_AFTER)
         return None
 
 
@@ -93,8 +98,7 @@ def title_spec(
     context: Context, origin: Origin, message: str, answered_by: ModelRef, then: Callable[[str], None]
 ) -> ChildSpec | None:
     """None where the Heartbeat tier has no model that may see the message."""
-    stay_local = answered_by.provider_id not in context.directory.entries or context.is_local(answered_by)
-    if not (models := models_of(context, "heartbeat", stay_local=stay_local)):
+    if not (models := heartbeat_models(context, answered_by)):
         return None
     errand = Errand(origin, titles.INSTRUCTIONS, titles.question(message), titles.MAX_TOKENS, TITLE_TIMEOUT)
     return ChildSpec(Address("title"), lambda: Title(context, errand, models, then), Restart.TEMPORARY, BRUTAL_KILL)

@@ -6,6 +6,7 @@ from typing import Any
 
 from actors.budget import Ledger
 from actors.embedded import Message as EmbeddedMessage
+from actors.embedder import Embeddings
 from actors.hub import HubClient
 from actors.live import LiveTurn, LiveTurns
 from actors.runtime import Actor, Address, ChildSpec
@@ -47,6 +48,9 @@ class Context:
     jobs: SupervisorAddress = field(default_factory=lambda: Address("jobs"))
     conversations: SupervisorAddress = field(default_factory=lambda: Address("conversations"))
     embedded: Address[EmbeddedMessage] = field(default_factory=lambda: Address("embedded"))
+    embeddings: Embeddings = field(default_factory=Embeddings)
+    # The users who want no notes taken.
+    capture_off: Shared[frozenset[str]] = field(default_factory=lambda: Shared("memory"))
 
     @property
     def directory(self) -> Directory:

@@ -56,12 +56,18 @@ class Privacy(Section, frozen=True):
     loopback_is_local: bool = True
 
 
+class Memory(Section, frozen=True):
+    embedding_model: Annotated[str, Meta(min_length=1)] = "Xenova/all-MiniLM-L6-v2"
+    unload_after_ms: Positive = 1_800_000
+
+
 class Config(Section, frozen=True):
     server: Server = Server()
     log: Log = Log()
     auth: Auth = Auth()
     model: Models = Models()
     privacy: Privacy = Privacy()
+    memory: Memory = Memory()
 
 
 # Sections whose keys are names of the user's, in which a dot is only a dot.
@@ -70,6 +76,7 @@ ENVIRONMENT = {
     "EYAS_HOST": "server.host",
     "EYAS_PORT": "server.port",
     "EYAS_EMBEDDED_MODEL": "model.embedded.source",
+    "EYAS_EMBEDDING_MODEL": "memory.embeddingModel",
 }
 
 

@@ -4,9 +4,11 @@ from actors.budget import Bookkeeper
 from actors.context import Context
 from actors.conversations import conversation_spec
 from actors.embedded import Embedded
+from actors.embedder import Embedder
 from actors.heartbeat import Heartbeat
 from actors.hub import Hub, HubClient
 from actors.janitor import Janitor
+from actors.memory_capture import capture_switches
 from actors.refresh import refreshes_at_start
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec
 from actors.runtime.supervision import stop_child
@@ -43,6 +45,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
         ChildSpec(context.providers.address, lambda: providers_service(context, known), shutdown=1.0),
         ChildSpec(context.privacy.address, lambda: privacy_service(context), shutdown=1.0),
         ChildSpec(context.ledger.address, lambda: Bookkeeper(context.ledger, context.store), shutdown=1.0),
+        ChildSpec(context.capture_off.address, lambda: capture_switches(context), shutdown=1.0),
     ]
 
     timers = [
@@ -58,6 +61,8 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
         return [conversation_spec(context, conversation_id) for conversation_id in ids]
 
     embedded = ChildSpec(context.embedded, lambda: Embedded(config.model.embedded, home.models))
+    embeddings = context.embeddings
+    embedder = ChildSpec(embeddings.address, lambda: Embedder(embeddings, context.store, config.memory, home))
     return supervisor_spec(
         context.root,
         STATIC,
@@ -65,7 +70,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
             ChildSpec(context.store.address, lambda: Store(home.database), mailbox=BUSY_MAILBOX),
             ChildSpec(context.hub.address, Hub, mailbox=BUSY_MAILBOX),
             supervisor_spec(Address("services"), STATIC, services),
-            supervisor_spec(Address("backends"), STATIC, [embedded]),
+            supervisor_spec(Address("backends"), STATIC, [embedded, embedder]),
             supervisor_spec(context.jobs, DYNAMIC, first_jobs),
             supervisor_spec(context.conversations, DYNAMIC, unfinished_conversations),
             supervisor_spec(Address("timers"), STATIC, timers),

@@ -39,6 +39,7 @@ def clean_environment(folder, **extra):
         "EYAS_SETUP_PASSWORD": OWNER["password"],
         # So that no test downloads a model by accident.
         "EYAS_EMBEDDED_MODEL": str(folder / "absent.gguf"),
+        "EYAS_EMBEDDING_MODEL": "none",
         **extra,
     }
     return {name: value for name, value in environment.items() if value is not None}

@@ -9,11 +9,21 @@ from werkzeug.routing import BaseConverter
 from actors.context import Context
 from eyas.conversations.attachments import MAX_ATTACHMENT_BYTES
 from web import page, websocket
-from web.api import accounts, admin, conversations, meta, privacy, providers, raw, routing
+from web.api import accounts, admin, conversations, memory, meta, privacy, providers, raw, routing
 from web.failures import as_refusal
 from web.routes import BODY_TIMEOUT, json_response
 
-AREAS = (meta.area, accounts.area, providers.area, routing.area, raw.area, privacy.area, conversations.area, admin.area)
+AREAS = (
+    meta.area,
+    accounts.area,
+    providers.area,
+    routing.area,
+    raw.area,
+    privacy.area,
+    conversations.area,
+    memory.area,
+    admin.area,
+)
 
 
 class _AnyText(BaseConverter):

@@ -12,7 +12,7 @@ from eyas.providers.models import ModelRef, Price
 from eyas.providers.request import ModelRequest, PromptMessage
 from eyas.routing.effort import Wish
 
-Purpose: TypeAlias = Literal["chat", "raw", "title", "triage", "summary"]
+Purpose: TypeAlias = Literal["chat", "raw", "title", "triage", "summary", "memory"]
 
 
 class Origin(Struct, frozen=True):

@@ -103,6 +103,39 @@ MIGRATIONS = (
         model TEXT NOT NULL,
         types TEXT NOT NULL
     );
+    CREATE TABLE projects (
+        id TEXT PRIMARY KEY,
+        user_id TEXT NOT NULL REFERENCES users (id),
+        name TEXT NOT NULL,
+        folders TEXT NOT NULL,
+        agent_id TEXT,
+        created_at TEXT NOT NULL
+    );
+    CREATE TABLE notes (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        user_id TEXT NOT NULL REFERENCES users (id),
+        project_id TEXT,
+        pinned INTEGER NOT NULL,
+        embedded INTEGER NOT NULL DEFAULT 0,
+        author TEXT NOT NULL,
+        conversation_id TEXT REFERENCES conversations (id) ON DELETE SET NULL,
+        created_at TEXT NOT NULL,
+        updated_at TEXT NOT NULL,
+        title TEXT NOT NULL,
+        text TEXT NOT NULL
+    );
+    CREATE INDEX notes_by_recency ON notes (user_id, updated_at, id);
+    CREATE INDEX notes_by_conversation ON notes (conversation_id) WHERE conversation_id IS NOT NULL;
+    CREATE INDEX pinned_notes ON notes (user_id, updated_at) WHERE pinned;
+    CREATE INDEX unembedded_notes ON notes (number) WHERE NOT embedded;
+    CREATE VIRTUAL TABLE note_terms USING fts5 (terms, tokenize = 'ascii', detail = none, columnsize = 0);
+    CREATE TRIGGER note_deleted AFTER DELETE ON notes BEGIN DELETE FROM note_terms WHERE rowid = old.number; END;
+    CREATE TABLE note_vectors (
+        seq INTEGER PRIMARY KEY AUTOINCREMENT,
+        note INTEGER NOT NULL UNIQUE REFERENCES notes (number) ON DELETE CASCADE,
+        vector BLOB NOT NULL
+    );
     """,
 )
 

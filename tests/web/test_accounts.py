@@ -10,9 +10,9 @@ PUBLIC = {("get", "/health"), ("get", "/setup"), ("post", "/setup"), ("post", "/
 # Every other route is an admin's, so a new one has to be entered here or be closed to users.
 OPEN_TO_GUESTS = (
     r"/auth/|/api-keys|/openapi.json|get /routing$|get /conversations"
-    r"|get /model/(providers|models|defaults|effort-options)"
+    r"|get /model/(providers|models|defaults|effort-options)|get /memory/"
 )
-OPEN_TO_USERS = r"/conversations|post /model/(complete|stream)"
+OPEN_TO_USERS = r"/conversations|post /model/(complete|stream)|/memory/"
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import os
 import re
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ def fetch(models: Path, source: str) -> Path:
     target = _target(models, source, "")
     if target.exists():
         return target
-    downloaded = _download(place[1], place[2], model_id(source))
+    downloaded = _download_weights(place[1], place[2], model_id(source))
     if downloaded.suffix != ".gguf":
         return _convert(downloaded.parent, target, source)
     target.unlink(missing_ok=True)
@@ -53,16 +54,23 @@ def _best_gguf(names: list[str]) -> str | None:
     return next((name for kind in _PREFERRED for name in whole if kind in name.lower()), None)
 
 
-def _download(repository: str, wanted: str | None, model: str) -> Path:
-    """Into the Hub's usual cache. Returns the last file; the others lie beside it."""
-    from huggingface_hub import hf_hub_download, list_repo_files
-    from tqdm import tqdm
+def _download_weights(repository: str, wanted: str | None, model: str) -> Path:
+    """Returns the last file; the others lie beside it."""
+    from huggingface_hub import list_repo_files
 
     names = [wanted] if wanted else list_repo_files(repository)
     names = [best] if not wanted and (best := _best_gguf(names)) else names
     names = [name for name in names if name.endswith(".gguf") or _CONVERTIBLE.fullmatch(name)]
     if not any(name.endswith((".gguf", ".safetensors")) for name in names):
         raise ValueError("the repository has no GGUF or safetensors weights")
+    return download(repository, names, model)[-1]
+
+
+def download(repository: str, names: Sequence[str], model: str) -> list[Path]:
+    """Into the Hub's usual cache, with reports of the progress."""
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
     sizes = [hf_hub_download(repository, name, dry_run=True).file_size or 0 for name in names]
     finished, reported_at = 0, 0.0
 
@@ -73,10 +81,11 @@ def _download(repository: str, wanted: str | None, model: str) -> Path:
                 reported_at = time.monotonic()
                 report(Progress("download", model, finished + int(self.n), sum(sizes)))
 
+    paths = []
     for name, size in zip(names, sizes, strict=True):
-        path = hf_hub_download(repository, name, tqdm_class=Bar)
+        paths.append(Path(hf_hub_download(repository, name, tqdm_class=Bar)))
         finished += size
-    return Path(path)
+    return paths
 
 
 def _convert(folder: Path, target: Path, source: str) -> Path:

@@ -1,0 +1,50 @@
+"""Memory as a turn uses it: recall before the answer, drill-downs during it, and capture after it."""
+
+from actors.context import Context
+from actors.memory_capture import capture_spec
+from actors.memory_search import find
+from eyas.memory import block
+from eyas.memory.block import Recalled
+from eyas.memory.notes import Scope
+from eyas.store import notes
+from eyas.tools.tool import ToolError
+
+__all__ = ["DRILL_DOWNS", "Recalled", "TurnMemory", "capture_spec", "recall"]
+
+DRILL_DOWNS = 3
+
+
+async def recall(
+    context: Context, user_id: str, project_id: str | None, message: str, window: int | None, *, can_search: bool
+) -> Recalled | None:
+    """The block to attach to a message. None where no note bears on it, or none fits."""
+    if user_id not in context.embeddings.holders:
+        return None
+    scope = Scope(user_id, project_id)
+    hits = await find(context, scope, message, strict=True)
+    pinned = await context.store.read(lambda db: notes.pinned(db, scope, block.MAX_PINNED))
+    return block.recall_block(pinned, hits, block.budget_for(window), can_search=can_search)
+
+
+class TurnMemory:
+    """What the memory tools reach during one answer."""
+
+    def __init__(self, context: Context, user_id: str, project_id: str | None) -> None:
+        self._context, self._scope = context, Scope(user_id, project_id)
+        self.calls = 0
+
+    async def search(self, query: str) -> str:
+        self._count()
+        return block.search_results(await find(self._context, self._scope, query, strict=False))
+
+    async def expand(self, note_id: str) -> str:
+        self._count()
+        found = await self._context.store.read(lambda db: notes.visible(db, self._scope, [note_id.strip()]))
+        if not found:
+            raise ToolError("There is no note with that id. Use an id from the memory block or from memory_search.")
+        return block.whole_note(found[0])
+
+    def _count(self) -> None:
+        if self.calls >= DRILL_DOWNS:
+            raise ToolError(f"Memory can be consulted {DRILL_DOWNS} times per answer. Go on with what you have.")
+        self.calls += 1

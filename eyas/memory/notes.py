@@ -1,0 +1,75 @@
+"""A note, and what its user may do to it."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import asdict, replace
+
+from eyas.conversations.clipping import clipped
+from eyas.conversations.titles import one_line
+from eyas.errors import invalid
+from eyas.record import Record, new_id, timestamp
+
+MAX_TITLE = 200
+MAX_TEXT = 20_000
+_DERIVED_TITLE = 100
+
+Title: TypeAlias = Annotated[str, Meta(max_length=MAX_TITLE)]
+NoteText: TypeAlias = Annotated[str, Meta(max_length=MAX_TEXT)]
+
+
+class Note(Record, frozen=True, kw_only=True):
+    id: str
+    user_id: str
+    # Null for a global note.
+    project_id: str | None
+    title: str
+    text: str
+    # Recalled with every message.
+    pinned: bool = False
+    # Once its user has changed a note it is theirs, and capture leaves it alone.
+    author: Literal["user", "capture"] = "user"
+    conversation_id: str | None = None
+    created_at: str
+    updated_at: str
+
+
+class Scope(Struct, frozen=True):
+    """What a conversation sees: its user's global notes, and those of its project."""
+
+    user_id: str
+    project_id: str | None
+
+
+class NewNote(Record, frozen=True):
+    text: NoteText
+    title: Title = ""
+    project_id: str | None = None
+    pinned: bool = False
+
+
+class NotePatch(Record, frozen=True):
+    text: NoteText | UnsetType = UNSET
+    title: Title | UnsetType = UNSET
+    project_id: str | UnsetType | None = UNSET
+    pinned: bool | UnsetType = UNSET
+
+
+def created(user_id: str, new: NewNote) -> Note:
+    now = timestamp()
+    return _tidied(Note(id=new_id(), user_id=user_id, created_at=now, updated_at=now, **asdict(new)))
+
+
+def edited(note: Note, patch: NotePatch) -> Note:
+    changed = _tidied(replace(note, **{name: value for name, value in asdict(patch).items() if value is not UNSET}))
+    return note if changed == note else replace(changed, author="user", updated_at=timestamp())
+
+
+def title_for(title: str, text: str) -> str:
+    return clipped(one_line(title), MAX_TITLE) or clipped(one_line(text.partition("\n")[0]), _DERIVED_TITLE)
+
+
+def _tidied(note: Note) -> Note:
+    if not one_line(text := note.text.strip()):
+        raise invalid("text", "A note cannot be empty.")
+    return replace(note, title=title_for(note.title, text), text=text)
