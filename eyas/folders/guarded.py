@@ -1,6 +1,6 @@
 """Files that other programs execute or obey, so that writing one runs code outside any sandbox."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH112, PTH118, PTH120
 
 import os
 import re

@@ -1,6 +1,6 @@
 """The places that no agent may reach. Paths are strings inside, since pathlib would cost more than the checks."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH100, PTH114, PTH118
 
 import os
 import re
@@ -8,6 +8,7 @@ import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
@@ -38,6 +39,8 @@ DESCRIPTIONS: dict[Kind, str] = {
 }
 # Links and Obsidian's list of vaults change while the daemon runs.
 REFRESH_SECONDS = 5.0
+# For workspaces, when the home folder is itself a git checkout.
+LAST_RESORT = Path("/var/tmp")
 
 _TOOL_FILES = (".claude.json", ".claude.json.backup")
 _TOOL_VARIABLES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GROK_HOME", "KIMI_CODE_HOME", "OPENCODE_CONFIG_DIR")
@@ -128,11 +131,12 @@ class Places:
         return Path(root) if is_within(fold(root), fold(real)) else None
 
     def refresh(self) -> None:
-        known = {}
+        known, resolved = {}, cache(os.path.realpath)
         for kind, path in self._listed():
             parent, name = os.path.split(os.path.abspath(path))
+            named = os.path.join(resolved(parent), name)
             # A link is protected under its own name, and so is what it leads to.
-            for real in (os.path.join(os.path.realpath(parent), name), os.path.realpath(path)):
+            for real in (named, os.path.realpath(named)) if os.path.islink(named) else (named,):
                 # A variable or a link that points at the home folder must not close every project.
                 if kind == "vault" or not is_within(str(self.user_home), real):
                     known[fold(real)] = Place(kind, real)
@@ -193,7 +197,7 @@ class Places:
         for candidate in (self._home.data / "workspaces", Path(share, "eyas", f"workspaces-{instance}")):
             if not _checkout_around(folder := candidate.resolve()):
                 return folder
-        return _private_folder(Path("/var/tmp").resolve() / f"eyas-{os.getuid()}-{instance}")
+        return _private_folder(LAST_RESORT.resolve() / f"eyas-{os.getuid()}-{instance}")
 
 
 def kind_by_name(path: str, folded: str, parent: str) -> Kind | None:

@@ -1,6 +1,6 @@
 """What one turn's tools may touch."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH110, PTH118, PTH119, PTH120
 
 import os
 from collections import defaultdict
