@@ -21,6 +21,8 @@ from eyas.store import notes
 
 # How long a turn waits for a loaded model.
 QUERY_TIMEOUT = 1.0
+# A start that shows no progress is given this long beyond the idle time.
+START_PATIENCE = 120.0
 FIRST_RETRY = 30.0
 LAST_RETRY = 3600.0
 # A model that has run for this long is not in a crash loop.
@@ -64,7 +66,7 @@ class Embeddings:
             self.address.signal(Wanted())
 
     async def nearest(self, scope: Scope, text: str) -> list[str]:
-        """The ids of the closest notes. None while the model is away."""
+        """The ids of the closest notes, and none while the model is away."""
         if self.status.state != "ready":
             return []
         query = Query(scope, text.encode(errors="ignore").decode())
@@ -79,6 +81,7 @@ class Embedder(Actor[Message]):
         self._table, self._store, self._settings, self._home = table, store, settings, home
         self._off = settings.embedding_model == "none"
         self._process: EmbeddingProcess | None = None
+        self._child: Cell | None = None
         self._failure: Failed | None = None
         self._failures = 0
         self._unloading = False
@@ -119,10 +122,10 @@ class Embedder(Actor[Message]):
         return self._settle()
 
     async def on_deadline(self) -> None:
-        if self._process is None:
+        if self._child is None:
             self._settle()
         else:
-            self._unloading = True
+            self._unloading, self._table.status = True, EmbeddingStatus()
             self._child.kill()
 
     async def on_child_exit(self, child: Cell, exit: Exit) -> None:
@@ -138,7 +141,8 @@ class Embedder(Actor[Message]):
             detail = self._failure.detail if self._failure else "The model's process ended."
             self._table.status = EmbeddingStatus("unavailable", detail=detail, retry_at=timestamp(wait))
             log.warning("embedder_failed", extra={"retry_in": wait})
-        self._process, self._failure, self._unloading, self._ready_at = None, None, False, math.inf
+        self._process = self._child = self._failure = None
+        self._unloading, self._ready_at = False, math.inf
         self._settle()
 
     async def close(self, exit: Exit) -> None:
@@ -152,6 +156,7 @@ class Embedder(Actor[Message]):
             self._process, self._table.status = process, EmbeddingStatus("loading")
             self._child = spawn(self, ChildSpec(Address("model"), lambda: process, Restart.TEMPORARY, BRUTAL_KILL))
         if self._process is not None:
-            self.deadline = math.inf if self._unloading else self._wanted_until
+            patience = START_PATIENCE if self._ready_at == math.inf else 0
+            self.deadline = math.inf if self._unloading else self._wanted_until + patience
         else:
             self.deadline = self._retry_at if now < self._retry_at < self._wanted_until else math.inf

@@ -16,7 +16,7 @@ MAX_HITS = 12
 MAX_PINNED = 100
 # With the tools at hand, further hits come as titles.
 HITS_WITH_TEXT = 4
-_SHORTEST_TEXT = 30
+_SHORTEST_TEXT = 15
 _SEARCH_RESULTS = 8
 _SEARCH_EXCERPT = 150
 
@@ -93,7 +93,7 @@ def _fitted(notes: Sequence[Note], room: int, with_text: int, can_search: bool) 
             elif (left := share - _cost(_entry(note, " ", with_id=can_search))) >= _SHORTEST_TEXT:
                 forms.append((_entry(note, shortened(note.text, left), with_id=can_search), False))
         if can_search:
-            forms.append((_entry(note, "[…]", with_id=True), False))
+            forms.append((_entry(note, "", with_id=True), False))
         if form := next((form for form in forms if _cost(form[0]) <= room), None):
             entries.append(form)
             room -= _cost(form[0])
@@ -101,7 +101,11 @@ def _fitted(notes: Sequence[Note], room: int, with_text: int, can_search: bool) 
 
 
 def _entry(note: Note, text: str, *, with_id: bool) -> str:
-    body = text if text.startswith(note.title.removesuffix(" […]")) else f"{note.title}: {text}"
+    """A title that is only the note's first words is not repeated."""
+    if not text:
+        body = note.title.removesuffix(" […]") + " […]"
+    else:
+        body = text if note.text.startswith(note.title.removesuffix(" […]")) else f"{note.title}: {text}"
     return (f'<note id="{note.id}">' if with_id else "<note>") + defused(body) + "</note>"
 
 

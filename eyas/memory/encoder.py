@@ -9,6 +9,7 @@ import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from eyas.memory.stopwords import ENGLISH, STOPWORDS
 from eyas.providers.embedded.choice import model_id
 from eyas.providers.embedded.fetch import download
 
@@ -18,7 +19,7 @@ QUERY_TOKENS = 96
 # The cosine from which two texts count as related.
 RELATED = 0.3
 # The model was trained on English. To it, any two texts in another language look alike.
-RELATED_IF_FOREIGN = 0.6
+RELATED_IF_FOREIGN = 0.55
 _PIECES_PER_ENGLISH_WORD = 1.4
 _LATIN = re.compile("[a-z\xdf-\u024f]", re.IGNORECASE)
 
@@ -58,11 +59,9 @@ class Encoder:
         if 2 * len(_LATIN.findall(text)) <= sum(map(str.isalpha, text)):
             return None
         encoding = self._tokenizer.encode(text)
-        words = sum(piece.isalpha() for piece in encoding.tokens)
-        pieces = words + sum(piece.startswith("##") for piece in encoding.tokens)
         ids, half = encoding.ids, QUERY_TOKENS // 2
         vector = self._embed(ids if len(ids) <= QUERY_TOKENS else ids[:half] + ids[-half:])
-        return vector, RELATED if pieces <= _PIECES_PER_ENGLISH_WORD * words else RELATED_IF_FOREIGN
+        return vector, RELATED if _is_english(encoding.tokens) else RELATED_IF_FOREIGN
 
     def _embed(self, ids: list[int]) -> NDArray[np.float32]:
         """One text at a time: in a batch, quantization would make each vector depend on the others."""
@@ -70,3 +69,11 @@ class Encoder:
         inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
         total = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0].sum(axis=0)
         return np.asarray(total / np.linalg.norm(total), dtype=np.float32)
+
+
+def _is_english(pieces: list[str]) -> bool:
+    """By its small words, and where those do not tell, by how finely the model has to cut it."""
+    words = [word for word in " ".join(pieces).replace(" ##", "").split() if word.isalpha()]
+    if lead := sum(1 if word in ENGLISH else -1 for word in words if word in STOPWORDS):
+        return lead > 0
+    return sum(piece.lstrip("#").isalpha() for piece in pieces) <= _PIECES_PER_ENGLISH_WORD * len(words)

@@ -28,6 +28,7 @@ _FRENCH = """
     un une utilisateur veux vos votre vous
 """
 
-STOPWORDS = frozenset(f"{_ENGLISH} {_GERMAN} {_FRENCH}".split())
+ENGLISH = frozenset(_ENGLISH.split())
+STOPWORDS = ENGLISH.union(_GERMAN.split(), _FRENCH.split())
 # Chinese has no spaces, so these end a word as a space would.
 HAN_PARTICLES = "的了是我你您他她它们們吗嗎呢吧在和也都很这這那什么麼哪请請私何"
