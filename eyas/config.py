@@ -61,6 +61,11 @@ class Memory(Section, frozen=True):
     unload_after_ms: Positive = 1_800_000
 
 
+class Security(Section, frozen=True):
+    cli_sandbox: Literal["auto", "required"] = "auto"
+    foreign_memory_paths: tuple[str, ...] = ()
+
+
 class Config(Section, frozen=True):
     server: Server = Server()
     log: Log = Log()
@@ -68,6 +73,7 @@ class Config(Section, frozen=True):
     model: Models = Models()
     privacy: Privacy = Privacy()
     memory: Memory = Memory()
+    security: Security = Security()
 
 
 # Sections whose keys are names of the user's, in which a dot is only a dot.
