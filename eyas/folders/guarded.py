@@ -21,12 +21,13 @@ def has_guarded_name(relative: str) -> bool:
     return not GUARDED_NAMES.isdisjoint(fold(relative).split("/"))
 
 
-def guarded_by(entry: os.DirEntry[str]) -> Iterator[str]:
-    """The real paths that are obeyed because of an entry with a guarded name. They need not exist."""
-    real = os.path.realpath(entry.path)
-    if fold(entry.name) == ".git" and os.path.isdir(real):
+def guarded_by(named: str | os.DirEntry[str]) -> Iterator[str]:
+    """The real paths that are obeyed because of a path with a guarded name. They need not exist."""
+    path = os.fspath(named)
+    real = os.path.realpath(path)
+    if fold(path).endswith("/.git") and os.path.isdir(real):
         yield from _obeyed_by_git(real)
-        yield from _hooks_folders(real, os.path.dirname(entry.path))
+        yield from _hooks_folders(real, os.path.dirname(path))
     else:
         yield real
         yield from _link_targets(real)

@@ -82,6 +82,7 @@ class Places:
         self._workspaces = fold(str(self.workspaces))
         self._known: dict[str, Place] = {}
         self._stale_at = 0.0
+        self._scanned: dict[tuple[str, str], set[str]] = {}
 
     def expand(self, path: str) -> str:
         return f"{self.user_home}{path[1:]}" if path == "~" or path.startswith("~/") else path
@@ -129,6 +130,13 @@ class Places:
     def holds_eyas_home(self, real: str) -> Path | None:
         root = os.path.realpath(self._home.root)
         return Path(root) if is_within(fold(root), fold(real)) else None
+
+    def remember(self, folder: str, what: str, found: set[str]) -> set[str]:
+        """With what earlier scans found and is still there, so that flooding a folder hides nothing from the next."""
+        found = found | set(filter(os.path.lexists, self._scanned.get((folder, what), ())))
+        if found:
+            self._scanned[folder, what] = found
+        return found
 
     def refresh(self) -> None:
         known, resolved = {}, cache(os.path.realpath)

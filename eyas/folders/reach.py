@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from eyas.folders.guarded import guarded_by, guarded_from, has_guarded_name
-from eyas.folders.names import GUARDED_NAMES, PACKAGE_FOLDERS, fold, is_within
+from eyas.folders.names import GUARDED_NAMES, PACKAGE_FOLDERS, VIRTUALENV_MARK, fold, is_within
 from eyas.folders.opening import open_regular
 from eyas.folders.places import DESCRIPTIONS, Place, Places, kind_by_name
 from eyas.folders.rules import CONTAINS
@@ -20,6 +20,8 @@ from eyas.tools.tool import Intent, ToolDenied
 __all__ = ["GUARDED_NAMES", "Reach"]
 
 MAX_PATH_LENGTH = 4096
+
+_INSTALLED = frozenset({"bin", "etc", "include", "lib", "libexec", "share", "ssl"})
 
 
 class Reach:
@@ -104,7 +106,7 @@ class Reach:
 
     def linked_inside(self) -> set[str]:
         """The hard links whose every name is within reach. It scans."""
-        return _hard_links(self._scan())[0]
+        return _hard_links(found for root in self._roots for found in self._scan(root))[0]
 
     def is_guarded(self, path: str) -> bool:
         guarded = self._is_guarded(*self._locate(path))
@@ -114,15 +116,21 @@ class Reach:
 
     def guarded_paths(self) -> list[Path]:
         """Real paths. Of a `.git` folder, only the parts that git obeys."""
-        entries = (found for found in self._scan() if not isinstance(found, Place))
-        paths = [path for entry in entries if fold(entry.name) in GUARDED_NAMES for path in guarded_by(entry)]
-        return self._outermost([*paths, *(root for root in self._roots if self._lies_in_guarded(root))])
+        paths = [root for root in self._roots if self._lies_in_guarded(root)]
+        for root in self._roots:
+            entries = (found for found in self._scan(root) if not isinstance(found, Place))
+            named = {entry.path for entry in entries if fold(entry.name) in GUARDED_NAMES}
+            paths += [real for path in self.places.remember(root, "guarded", named) for real in guarded_by(path)]
+        return self._outermost(paths)
 
     def hidden_paths(self) -> list[Path]:
         """Real paths: protected places, and files with another name out of reach."""
-        found = list(self._scan())
-        places = [os.path.realpath(place.path) for place in found if isinstance(place, Place)]
-        return self._outermost([*places, *_hard_links(found)[1]])
+        scans, paths = [], []
+        for root in self._roots:
+            scans += (found := list(self._scan(root)))
+            places = self.places.remember(root, "hidden", {place.path for place in found if isinstance(place, Place)})
+            paths += [os.path.realpath(path) for path in places if self.places.around(path, self._starts[root])]
+        return self._outermost([*paths, *_hard_links(scans)[1]])
 
     def _locate(self, path: str) -> tuple[str, str]:
         if not self.folders:
@@ -152,11 +160,10 @@ class Reach:
         root = self.root_of(path)
         return has_guarded_name(path[len(os.path.dirname(root)) :] if root else path) or "/.git/" in fold(path)
 
-    def _scan(self) -> Iterator[Place | os.DirEntry[str]]:
-        for root in self._roots:
-            listed = self.places.listed_within(root)
-            yield from listed
-            yield from scan(root, frozenset(place.path for place in listed))
+    def _scan(self, root: str) -> Iterator[Place | os.DirEntry[str]]:
+        listed = self.places.listed_within(root)
+        yield from listed
+        yield from scan(root, frozenset(place.path for place in listed))
 
     def _outermost(self, paths: Iterable[str]) -> list[Path]:
         kept: list[Path] = []
@@ -168,7 +175,13 @@ class Reach:
 
 def is_shared(real: str, status: os.stat_result) -> bool:
     """Whether a file has another name, which could be in a protected place."""
-    return status.st_nlink > 1 and PACKAGE_FOLDERS.isdisjoint(real.split("/"))
+    if status.st_nlink < 2 or not PACKAGE_FOLDERS.isdisjoint(parts := real.split("/")):
+        return False
+    # Installers link a virtualenv's or a conda environment's files from their caches, too.
+    prefixes = ("/".join(parts[:index]) for index, name in enumerate(parts) if name in _INSTALLED)
+    return not any(
+        os.path.exists(f"{prefix}/{mark}") for prefix in prefixes for mark in (VIRTUALENV_MARK, "conda-meta")
+    )
 
 
 def _hard_links(found: Iterable[Place | os.DirEntry[str]]) -> tuple[set[str], set[str]]:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
-from eyas.folders.names import CACHES, PACKAGE_FOLDERS, VAULT_MARK, VERSION_CONTROL, VIRTUALENV_MARK, fold
+from eyas.folders.names import CACHES, PACKAGE_FOLDERS, VAULT_MARK, VERSION_CONTROL, fold
 from eyas.folders.places import Place, kind_by_name
 
 MAX_DEPTH = 8
@@ -33,7 +33,6 @@ def scan(root: str, closed: frozenset[str] = frozenset()) -> Iterator[Place | os
             yield Place("vault", folder)
             continue
         parent = fold(folder.rpartition("/")[2])
-        descends = depth < MAX_DEPTH and not (depth and VIRTUALENV_MARK in entries)
         for name, entry in sorted(entries.items()):
             if entry.path in closed:
                 continue
@@ -41,5 +40,5 @@ def scan(root: str, closed: frozenset[str] = frozenset()) -> Iterator[Place | os
                 yield Place(kind, entry.path)
                 continue
             yield entry
-            if descends and name not in _SKIPPED and entry.is_dir(follow_symlinks=False):
+            if depth < MAX_DEPTH and name not in _SKIPPED and entry.is_dir(follow_symlinks=False):
                 waiting.append((entry.path, depth + 1))

@@ -10,6 +10,7 @@ from eyas.tools.tool import MAX_OUTPUT_BYTES, ToolError
 
 MAX_EDIT_BYTES = 8 * 2**20
 MAX_EDIT_LINES = 250_000
+MAX_REPLACEMENTS = 50_000
 # How far into a file `offset` can go.
 MAX_SKIPPED = 256 * 2**20
 # Room is left for the notes that follow the text.
@@ -120,6 +121,10 @@ class TextFile:
                 f"old_string occurs {max(count, 2)} times in {self.name}, first at lines {self._line_at(first)} and "
                 f"{self._line_at(second)}. Add surrounding lines to make it unique, or set replace_all."
             )
+        if count > MAX_REPLACEMENTS:
+            raise ToolError(
+                f"old_string occurs {count:,} times in {self.name}, too often for this tool. Use a command."
+            )
         require_editable_size(self.name, len(self.text) + count * (len(new) - len(old)), 0)
         return self._joined(self.text.split(old), old, new)
 
@@ -157,12 +162,15 @@ class TextFile:
         return self.text.count("\n", 0, index) + 1
 
     def _hint(self, old: str) -> str:
-        blanks = dict.fromkeys(map(ord, " \t\r\u00a0"))
-        squeezed, wanted = self.text.translate(blanks), old.translate(blanks).strip()
+        squeezed, wanted = _squeezed(self.text), _squeezed(old).strip()
         if wanted and (index := squeezed.find(wanted)) >= 0:
-            line = squeezed.count("\n", 0, index) + 1
+            line = squeezed.count(b"\n", 0, index) + 1
             return f"The text at line {line} differs only in spaces or tabs. Read it, and copy it exactly."
         return "Read the file again, and copy the text exactly."
+
+
+def _squeezed(text: str) -> bytes:
+    return text.replace("\u00a0", "").encode(errors="replace").translate(None, b" \t\r")
 
 
 def _origins(old: list[str], new: list[str]) -> list[int]:

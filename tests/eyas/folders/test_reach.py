@@ -110,7 +110,9 @@ def test_a_hard_link_is_read_only_if_all_its_names_are_within_reach(world):
     os.link(put(world.project / "one", "twin"), world.project / "two")
     (world.project / "node_modules").mkdir()
     os.link(put(world.home / "store/x", "twin"), world.project / "node_modules/x")
-    for name in ("two", "node_modules/x"):
+    put(world.project / "venv/pyvenv.cfg").with_name("bin").mkdir()
+    os.link(world.home / "store/x", world.project / "venv/bin/x")
+    for name in ("two", "node_modules/x", "venv/bin/x"):
         with world.reach().open(name) as file:
             assert file.read() == b"twin"
     assert world.reach().hidden_paths() == [world.project / name for name in (".env", "env", "key")]
@@ -157,6 +159,15 @@ def test_what_the_sandbox_is_told(world):
     guarded = [".claude", ".git/config", ".git/hooks", ".git/modules/x/y/config", "a/.envrc"]
     assert reach.guarded_paths() == [project / name for name in guarded]
     assert reach.hidden_paths() == [project / name for name in (".claude/memory", "a/.env", "b/values", "old", "v")]
+
+
+def test_flooding_a_folder_uncovers_nothing_that_was_found_before(world, monkeypatch):
+    places, folders = world.places(), (world.project,)
+    found = [put(world.project / "a/.env")], [put(world.project / "a/.envrc")]
+    for limit in (2000, 1):
+        monkeypatch.setattr("eyas.folders.scan.MAX_FOLDERS", limit)
+        assert (Reach(places, folders).hidden_paths(), Reach(places, folders).guarded_paths()) == found
+    assert not world.reach().hidden_paths()
 
 
 def test_produced_files_are_the_turns_own_regular_files(world):

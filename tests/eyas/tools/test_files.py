@@ -147,6 +147,8 @@ async def test_replace_all_is_bounded(world):
     assert file.read_bytes() == b"z\r\nz\r\ny\n" * 1000
     with pytest.raises(ToolError, match="too large"):
         await world.call(edit_file, path="a", old_string="z", new_string="Z" * 10**7, replace_all=True)
+    with pytest.raises(ToolError, match="too often"):
+        TextFile("a", b"a" * 10**6).edited("a", "b", everywhere=True)
 
 
 async def test_a_long_file_is_read_whole_page_by_page(world):
