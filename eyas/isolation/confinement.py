@@ -40,7 +40,7 @@ def policy_for(reach: Reach, programs: Iterable[str], *, writable: bool, network
     system, system_links = with_links(system_paths())
     own, own_links = with_links(path for path in (*programs, *authorities) if not in_folders(path))
     own = tuple(filter(may_be_shown, own))
-    shown = {*system, *own}
+    shown = {path for path in (*system, *own) if not in_folders(path)}
 
     hidden = [str(path) for path in reach.hidden_paths()]
     closed = set(hidden)

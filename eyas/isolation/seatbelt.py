@@ -6,6 +6,8 @@ from eyas.isolation.policy import Policy, layers, pinned
 
 PROGRAM = "/usr/bin/sandbox-exec"
 
+# A rule for one operation outranks one for a wildcard, so what a hidden folder denies by name is allowed by name.
+_READ = "file-read* file-read-data file-read-xattr"
 _BASE = """\
 (version 1)
 (deny default)
@@ -33,9 +35,9 @@ def profile(policy: Policy) -> str:
         below = f"(subpath {_quoted(path)})"
         match access:
             case "write":
-                lines.append(f"(allow file-read* file-write* {below})")
+                lines.append(f"(allow {_READ} file-write* {below})")
             case "read":
-                lines += [f"(allow file-read* {below})", f"(deny file-write* {below})"]
+                lines += [f"(allow {_READ} {below})", f"(deny file-write* {below})"]
             case _:
                 lines.append(f"(deny file-read-data file-read-xattr file-write* {below})")
     for folder in (*policy.writable, *(pin for pins in pinned(rules).values() for pin in pins)):

@@ -55,7 +55,7 @@ class Watch:
         entries = self._entries()
         self._before = {path: _link_target(path) for path in _obeyed(entries)}
         # A link or a setting may already name a file that is not there yet.
-        targets = (path for entry in entries for path in guarded_by(entry))
+        targets = (path for entry in entries for path in guarded_by(entry.path))
         self._awaited = [path for path in targets if self._reach.root_of(path) and not os.path.lexists(path)]
 
     def end(self) -> list[str]:

@@ -9,6 +9,7 @@ from eyas.tools.tool import ToolDenied, ToolError
 MAX_URL_LENGTH = 8192
 
 _LOCAL_ENDINGS = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
+_FILE_ENDINGS = (".md", ".py", ".sh", ".rs", ".pl", ".pm", ".cc", ".so", ".ml", ".tf", ".in", ".zip", ".mov", ".java")
 _LABEL = re.compile(r"[a-z0-9_-]{1,63}")
 _NUMBER = re.compile(r"\d+|0x[0-9a-f]*")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
@@ -95,6 +96,9 @@ def named_hosts(text: str) -> set[str]:
         authority = re.split(r"[/?#]", word[scheme.end() :] if scheme else word, maxsplit=1)[0].rstrip(".:!")
         if not (scheme and authority.startswith("[")):
             authority = authority.strip("[]{}")
+        # README.md and setup.py are domains too, which anyone may own.
+        if authority.lower().endswith(_FILE_ENDINGS) and not (scheme or word.startswith(("www.", f"{authority}/"))):
+            continue
         if len(authority) > 260 or not ("." in authority or "[" in authority):
             continue
         try:

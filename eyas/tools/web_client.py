@@ -94,13 +94,21 @@ async def _get(candidates: list[httpx2.URL], host: str, headers: Mapping[str, st
                     charset = response.charset_encoding
                     return Page(response.status_code, response.headers, charset, body[:MAX_BODY_BYTES], cut)
             except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
-                problem = str(error) or type(error).__name__
+                problem = _reason(error)
             except httpx2.LocalProtocolError:
                 # The error would quote the header, which may be a key.
                 raise ToolError(f"The request to {host} has a character that HTTP does not allow.") from None
             except (httpx2.RequestError, zlib.error, OSError) as error:
-                raise ToolError(f"The request to {host} failed: {str(error)[:200] or type(error).__name__}") from error
+                raise ToolError(f"The request to {host} failed: {_reason(error)}") from error
     raise ToolError(f"Cannot connect to {host}: {problem}")
+
+
+def _reason(error: BaseException) -> str:
+    """Trio wraps a refused certificate in errors that say nothing."""
+    cause = error
+    while not str(cause) and (inner := cause.__cause__ or cause.__context__):
+        cause = inner
+    return str(cause)[:200] or type(error).__name__
 
 
 async def _read(response: httpx2.Response) -> bytes:

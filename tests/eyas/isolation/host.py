@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
-from functools import partial
+from contextlib import asynccontextmanager
+from functools import cached_property, partial
 
 import msgspec
 import pytest
+import trio
 
 from actors.processes import owned_process
 from actors.runtime import Cell
@@ -44,14 +46,31 @@ class Host:
     def set(self, **variables):
         for name, value in variables.items():
             self.monkeypatch.setenv(name, str(value))
+        vars(self).pop("places", None)
 
     def remove_sandbox(self):
         self.monkeypatch.setattr(sandbox, "_proven", None)
         self.monkeypatch.setattr(sandbox, "find_program", lambda name: None)
 
-    @property
+    @cached_property
     def places(self):
         return Places(Home(os.environ), os.environ, ())
+
+    @asynccontextmanager
+    async def running(self, command, **options):
+        """The block begins at the command's `echo > ready`. It gives a list, which gets the output."""
+        outputs, ready = [], self.project / "ready"
+
+        async def run():
+            outputs.append(await self.run(command, **options))
+
+        os.mkfifo(ready)
+        with ready.open("r+b", buffering=0) as fifo:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(run)
+                await trio.lowlevel.wait_readable(fifo)
+                ready.unlink()
+                yield outputs
 
     async def call(self, tool, **arguments):
         process = partial(owned_process, Cell("tool", None, mailbox=1, shutdown=1))

@@ -74,6 +74,11 @@ async def test_a_system_folder_does_not_bring_in_a_home_or_data_under_it(host, m
     assert await host.printed(f"cat {write(host.root / 'program', 'shown')}; touch made") == "shown"
 
 
+async def test_a_system_folder_that_was_chosen_is_writable(host, monkeypatch):
+    monkeypatch.setattr(confinement, "system_paths", lambda: [*system.system_paths(), str(host.project)])
+    assert await host.printed("echo yes > a; cat a") == "yes"
+
+
 async def test_only_the_folders_keep_what_is_written(host):
     host.folders += (write(host.home / "second" / "a", "").parent,)
     script = "touch one ../second/two ~/three /tmp/four; for d in / /usr /etc; do test -w $d && echo $d; done; pwd"
