@@ -10,10 +10,10 @@ PAGE_SOURCES := $(shell find web/ui -type f -not -path '*/node_modules/*' -not -
 run: $(PAGE) bytecode
 	@exec $(BIN)/eyas serve
 
-test: .venv/.dev $(PAGE) bytecode chromium
+test: .venv/.dev $(PAGE) bytecode programs
 	$(BIN)/pytest -n 2
 
-test-real: .venv/.dev $(PAGE) bytecode chromium
+test-real: .venv/.dev $(PAGE) bytecode programs
 	$(BIN)/pytest -m real
 
 bench: .venv/.dev $(PAGE) bytecode
@@ -36,8 +36,9 @@ $(PAGE): $(PAGE_SOURCES) | .venv/.run
 bytecode: .venv/.run
 	@$(BIN)/python -m compileall -q -x node_modules eyas actors supervisors web
 
-.PHONY: chromium
-chromium: .venv/.dev
+.PHONY: programs
+programs: .venv/.dev
+	@sh tests/install-bubblewrap.sh
 	@sh tests/e2e/install-chromium.sh $(BIN)/python
 
 .venv/.run: pyproject.toml constraints.txt

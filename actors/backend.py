@@ -6,7 +6,7 @@ from actors.context import Context
 from actors.listeners import Recorder
 from actors.live import LiveTurn
 from actors.runtime import Exit, Job
-from eyas.conversations.outcome import Ending, StopReason, TurnError
+from eyas.conversations.outcome import Ending, TurnError
 from eyas.conversations.signals import Finished
 from eyas.errors import Refusal
 from eyas.providers.failures import ProviderError
@@ -17,11 +17,11 @@ class Backend(Job, ABC):
         self.context, self.turn, self.recorder = context, turn, Recorder(turn)
 
     @abstractmethod
-    async def answer(self) -> StopReason: ...
+    async def answer(self) -> Ending: ...
 
     async def run(self) -> None:
         try:
-            ending = Ending.after(await self.answer())
+            ending = await self.answer()
         except ProviderError as error:
             ending = Ending.failed(error.as_turn_error())
         except Refusal as refusal:

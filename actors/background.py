@@ -33,7 +33,6 @@ class Errand(Struct, frozen=True):
     question: str
     max_tokens: int
     timeout: float
-    unsent: tuple[PromptMessage, ...] = ()
 
 
 def models_of(context: Context, tier: TierName, *, stay_local: bool) -> list[ModelRef]:
@@ -52,7 +51,7 @@ async def ask(context: Context, errand: Errand, tier: TierName, models: Sequence
         request = ModelRequest(
             model=model.model_id, system=errand.instructions, messages=question, max_tokens=errand.max_tokens
         )
-        return await call_model(context, Call(errand.origin, model.provider_id, request, wish, errand.unsent), listener)
+        return await call_model(context, Call(errand.origin, model.provider_id, request, wish), listener)
 
     with trio.move_on_after(errand.timeout):
         try:

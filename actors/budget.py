@@ -12,7 +12,6 @@ from msgspec import Struct
 
 from actors.runtime import Actor, Address, Exit
 from actors.store import StoreClient
-from eyas.privacy.audit import AuditEntry
 from eyas.providers.failures import ProviderError
 from eyas.providers.models import ModelRef
 from eyas.routing import budget
@@ -20,6 +19,7 @@ from eyas.routing.budget import Standing
 from eyas.routing.calls import CallRecord
 from eyas.routing.tiers import BudgetLimits
 from eyas.store import books
+from eyas.store.books import BookEntry
 from eyas.store.storage import StoreUnavailable
 
 # Rows that hold no money wait this long for company, so that they cost no commit of their own.
@@ -42,7 +42,7 @@ class Ledger:
     def __init__(self) -> None:
         self.address: Address[Unsaved] = Address("budget")
         self.spent_by_day: defaultdict[date, float] = defaultdict(float)
-        self.unsaved: list[CallRecord | AuditEntry] = []
+        self.unsaved: list[BookEntry] = []
         # Zero for a model that has answered without a known cost.
         self.last_cost: dict[ModelRef, float] = {}
         self._holds: list[float] = []
@@ -81,10 +81,12 @@ class Ledger:
             while last and last[0] in self.unsaved:  # noqa: ASYNC110
                 await trio.sleep(0.002)
 
-    def enter(self, entry: CallRecord | AuditEntry) -> None:
-        if isinstance(entry, CallRecord) and entry.usd:
-            self.spent_by_day[date.fromisoformat(entry.day)] += entry.usd
-        urgent = isinstance(entry, AuditEntry) or bool(entry.usd)
+    def enter(self, entry: BookEntry) -> None:
+        urgent = True
+        if isinstance(entry, CallRecord):
+            usd = (entry.usd or 0.0) + entry.assumed_usd
+            self.spent_by_day[date.fromisoformat(entry.day)] += usd
+            urgent = usd > 0
         if urgent or not self.unsaved:
             self.address.signal(Unsaved(urgent))
         self.unsaved.append(entry)
@@ -96,9 +98,9 @@ class Bookkeeper(Actor[Unsaved]):
 
     async def init(self) -> None:
         since = min(budget.first_days(today()).values())
-        for figures in await self._store.read(lambda db: books.by_day(db, since)):
+        for day, usd in (await self._store.read(lambda db: books.spent_by_day(db, since))).items():
             # After a restart of this actor alone, the ledger knows more than the disk.
-            self._ledger.spent_by_day.setdefault(date.fromisoformat(figures.day), figures.usd or 0.0)
+            self._ledger.spent_by_day.setdefault(day, usd)
         self.deadline = trio.current_time()
 
     async def handle(self, message: Unsaved) -> None:
@@ -113,9 +115,15 @@ class Bookkeeper(Actor[Unsaved]):
         await self._save()
 
     async def _save(self) -> None:
-        if entries := list(self._ledger.unsaved):
-            try:
-                await self._store.write(lambda db: books.insert(db, entries), patience=0)
-                del self._ledger.unsaved[: len(entries)]
-            except StoreUnavailable as error:
-                log.warning("books_not_saved", extra={"entries": len(entries), "cause": error.values["cause"]})
+        if not (entries := list(self._ledger.unsaved)):
+            return
+        try:
+            await self._store.write(lambda db: books.insert(db, entries), patience=0)
+        except StoreUnavailable as error:
+            log.warning("books_not_saved", extra={"entries": len(entries), "cause": error.values["cause"]})
+            return
+        except Exception:
+            # Kept, they would crash each successor too, and in the end the daemon.
+            del self._ledger.unsaved[: len(entries)]
+            raise
+        del self._ledger.unsaved[: len(entries)]

@@ -3,7 +3,7 @@
 from actors.context import Context
 from actors.jobs import run_job
 from actors.listeners import Listener
-from actors.prompting import Prompter
+from actors.prompting import Prompter, gather
 from eyas.conversations import compaction
 from eyas.conversations.records import Conversation
 from eyas.errors import Refusal
@@ -26,10 +26,11 @@ async def compact(context: Context, conversation: Conversation) -> Compacted:
     """The last question and its answer stay as they are."""
     if context.live.current(conversation.id):
         raise Refusal(409, "conversation_busy", "Wait for the running turn to end, or stop it.")
-    prompter = Prompter(context, conversation, resolve(conversation, None, context.directory).model, Listener())
+    model = resolve(conversation, None, context.directory).model
 
     async def work() -> Compacted:
-        await prompter.load(conversation.head_id)
+        prompter = Prompter(context, await gather(context, conversation, conversation.head_id), model, Listener())
+        await prompter.load_attachments()
         from_seq = compaction.cut_for(prompter.messages, 0)
         if not (earlier := compaction.split(prompter.messages, from_seq)[0]):
             raise Refusal(409, "nothing_to_compact", "There is nothing before the last question to shorten.")

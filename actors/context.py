@@ -15,6 +15,10 @@ from actors.shared import Shared
 from actors.slots import Slots
 from actors.store import StoreClient
 from eyas.config import Config
+from eyas.conversations.records import Conversation
+from eyas.conversations.views import ConversationSummary, summary
+from eyas.folders.places import Places
+from eyas.gate.permissions import Permissions
 from eyas.home import Home
 from eyas.privacy.locality import is_local
 from eyas.privacy.traffic import Scanner
@@ -24,6 +28,7 @@ from eyas.providers.models import ModelRef
 from eyas.providers.pacing import Pacer
 from eyas.providers.registry import Endpoint
 from eyas.security.accounts import Accounts
+from eyas.tools.tool import SearchEndpoint
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +38,13 @@ class Context:
     store: StoreClient
     hub: HubClient
     accounts: Accounts
+    places: Places
     # A turn is a supervisor, which actors cannot import. It takes the backend to run.
     turn_spec: Callable[["Context", LiveTurn, Callable[[], Actor[Any]]], ChildSpec]
     providers: Shared[Directory] = field(default_factory=lambda: Shared("providers"))
     privacy: Shared[Scanner] = field(default_factory=lambda: Shared("privacy"))
+    permissions: Shared[Permissions] = field(default_factory=lambda: Shared("approvals"))
+    web_search: Shared[SearchEndpoint | None] = field(default_factory=lambda: Shared("search"))
     ledger: Ledger = field(default_factory=Ledger)
     slots: Slots = field(default_factory=Slots)
     # By provider, the address and key whose last answer was that the key is no good.
@@ -55,6 +63,10 @@ class Context:
     @property
     def directory(self) -> Directory:
         return self.providers.value
+
+    def summary(self, conversation: Conversation) -> ConversationSummary:
+        working, awaits = self.live.current(conversation.id), self.permissions.value.awaits(conversation.head_id)
+        return summary(conversation, working=working is not None, awaits_approval=awaits)
 
     def is_local(self, model: ModelRef) -> bool:
         return is_local(model, self.directory, self.privacy.value.policy, self.config)

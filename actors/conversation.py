@@ -1,7 +1,6 @@
 """A conversation in use: the only writer of its record, and the owner of its turns, which it runs one at a time."""
 
 import logging
-import shutil
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeAlias, assert_never
@@ -10,25 +9,31 @@ import trio
 from msgspec import Struct
 from msgspec.structs import replace
 
+from actors import folders
 from actors.backend import ending_for
 from actors.background import title_spec
 from actors.context import Context
 from actors.live import LiveTurn
+from actors.memory import capture_spec
 from actors.model_loop import ModelLoop
 from actors.runtime import Actor, Cell, Exit, Ignore, Reply, spawn
+from actors.runtime.cell import stop_together
 from actors.screening import screened
 from actors.store import LOCK_PATIENCE
 from eyas.conversations import changes, records
 from eyas.conversations.announcements import ConversationChanged, ConversationDeleted, MessageAccepted
+from eyas.conversations.attachments import MAX_BYTES_PER_MESSAGE
 from eyas.conversations.changes import ConversationPatch, NewMessage
 from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Attachment, TurnRequest
 from eyas.conversations.titles import first_words
-from eyas.conversations.views import message_view, summary
-from eyas.errors import Refusal, not_found
+from eyas.conversations.views import message_view
+from eyas.errors import Refusal, not_found, too_large
+from eyas.gate.permissions import Approval
 from eyas.providers.models import ModelRef
 from eyas.routing.binding import resolve
 from eyas.routing.calls import Origin
+from eyas.security.access import User
 from eyas.store import conversations as table
 from eyas.store.storage import StoreUnavailable
 
@@ -52,12 +57,22 @@ class Resume(Struct, frozen=True):
 class Patch(Struct, frozen=True):
     user_id: str
     change: ConversationPatch
+    looked: changes.Looked
     reply: Reply[None]
 
 
 class Delete(Struct, frozen=True):
     user_id: str
     reply: Reply[None]
+
+
+class Decide(Struct, frozen=True):
+    user_id: str
+    approval: Approval
+    by: User
+    approve: bool
+    go_on: bool
+    reply: Reply[Approval]
 
 
 class Retitle(Struct, frozen=True):
@@ -67,7 +82,7 @@ class Retitle(Struct, frozen=True):
     title: str
 
 
-Request: TypeAlias = Send | Resume | Patch | Delete
+Request: TypeAlias = Send | Resume | Patch | Delete | Decide
 Message: TypeAlias = Request | Retitle
 
 
@@ -115,12 +130,15 @@ class Conversation(Actor[Message]):
                 case Resume():
                     reply.send(await self._resume())
                 case Patch():
-                    await self._save(changes.patch(self._record, message.change, self._context.directory))
+                    changed = changes.patch(self._record, message.change, message.looked, self._context.directory)
+                    await self._save(changed)
                     self._announce()
                     reply.send(None)
                 case Delete():
                     await self._delete()
                     reply.send(None)
+                case Decide():
+                    reply.send(await self._decide(message))
                 case _:
                     assert_never(message)
         except Refusal as refusal:
@@ -130,6 +148,7 @@ class Conversation(Actor[Message]):
         if (turn := self._running) is not None and child.name == turn.address.name:
             await self._finish(turn, ending_for(exit), patience=LOCK_PATIENCE)
             self._find_title(turn)
+            self._remember(turn)
         self._go_on()
 
     async def on_deadline(self) -> None:
@@ -164,6 +183,21 @@ class Conversation(Actor[Message]):
         last = await self._context.store.read(lambda db: table.message(db, self._id, self._record.head_id))
         return await self._open_turn(self._record, changes.resumed_request(last))
 
+    async def _decide(self, decision: Decide) -> Approval:
+        context, approval = self._context, decision.approval
+        asked = await context.store.read(lambda db: table.message(db, self._id, approval.turn_id))
+        request = replace((asked and asked.request) or TurnRequest(), approval_id=approval.id)
+        if decision.go_on:
+            resolve(self._record, request.model, context.directory)  # If it cannot go on, nothing is decided.
+        decided = await context.permissions.change(
+            lambda old: old.decided(approval.id, decision.by, approve=decision.approve)
+        )
+        if decision.go_on:
+            await self._open_turn(self._record, request)
+        else:
+            self._announce()
+        return decided.approvals[approval.id]
+
     async def _open_turn(self, record: records.Conversation, request: TurnRequest, *asked: records.Message) -> LiveTurn:
         binding = resolve(record, request.model, self._context.directory)
         record, reply = changes.open_reply(record, request, binding, queued=self._running is not None)
@@ -173,11 +207,13 @@ class Conversation(Actor[Message]):
         return turn
 
     async def _attachments(self, message: NewMessage) -> list[Attachment]:
-        if not (ids := message.attachment_ids):
+        if not (ids := list(dict.fromkeys(message.attachment_ids or ()))):
             return []
         found = await self._context.store.read(lambda db: [table.attachment(db, self._id, one) for one in ids])
         if None in found:
             raise Refusal(400, "attachment_not_found", "attachmentIds: no such attachment.", field="attachmentIds")
+        if sum(attachment.size for attachment in found if attachment) > MAX_BYTES_PER_MESSAGE:
+            raise too_large("attachmentIds", MAX_BYTES_PER_MESSAGE)
         return [attachment for attachment in found if attachment]
 
     async def _save(self, record: records.Conversation, *messages: records.Message) -> None:
@@ -192,13 +228,17 @@ class Conversation(Actor[Message]):
             turn.settle()
             self._live.remove(turn)
         self._context.hub.publish(self._record.user_id, ConversationDeleted(self._id))
-        if (folder := self._context.home.attachments(self._id)).exists():
-            await trio.to_thread.run_sync(shutil.rmtree, folder)
+        # Before its files go, so that no tool call writes one afterwards.
+        await stop_together(list(self.cell.children.values()))
+        await folders.remove_files(self._context, self._id)
+        await self._context.permissions.change(lambda old: old.without_conversation(self._id))
 
     def _go_on(self) -> None:
         """Start the next turn if there is one to start, and set the alarm for what is left to do."""
         if self._running is None and self.cell.stop_request is None and (turn := self._live.current(self._id)):
             self._running, turn.heard_at = turn, trio.current_time()
+            agent = self._context.directory.agent_of(self._record.agent_id)
+            turn.max_steps = (agent.max_turns if agent else None) or turn.max_steps
             spawn(
                 self,
                 self._context.turn_spec(self._context, turn, partial(ModelLoop, self._context, self._record, turn)),
@@ -212,14 +252,14 @@ class Conversation(Actor[Message]):
         """Every turn ends here. One that cannot be stored says so, and stays in memory until it can."""
         draft = turn.draft
         draft.end(ending)
-        draft.update(notices=tuple(notice for notice in draft.meta.notices if notice["code"] != "not_saved"))
-        reply = draft.message()
+        reply = draft.to_store()
         try:
             await self._context.store.write(lambda db: table.save_reply(db, reply), patience=patience)
             self._live.remove(turn)
         except StoreUnavailable as error:
             log.error("reply_not_saved", extra={"turn": turn.id, "cause": error.values["cause"]})
-            draft.note({"code": "not_saved", "cause": str(error.values["cause"])})
+            if not draft.settled:
+                draft.note({"code": "not_saved", "cause": error.values["cause"]})
         if turn is self._running:
             self._running = None
         if not draft.settled:
@@ -237,6 +277,15 @@ class Conversation(Actor[Message]):
         ):
             spawn(self, spec)
 
+    def _remember(self, turn: LiveTurn) -> None:
+        record, meta = self._record, turn.draft.meta
+        if meta.outcome != "completed" or turn.question is None:
+            return
+        answer, model = message_view(turn.message()).content, ModelRef(meta.provider or "", meta.model or "")
+        if spec := capture_spec(
+            self._context, record.user_id, record.project_id, self._id, turn.question, answer, model
+        ):
+            spawn(self, spec)
+
     def _announce(self) -> None:
-        working = self._live.current(self._id) is not None
-        self._context.hub.publish(self._record.user_id, ConversationChanged(summary(self._record, working=working)))
+        self._context.hub.publish(self._record.user_id, ConversationChanged(self._context.summary(self._record)))

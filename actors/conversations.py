@@ -2,21 +2,24 @@
 
 import math
 from collections.abc import Callable
-from typing import IO, TypeVar
+from typing import TypeVar
 
 import trio
+from msgspec import UNSET
 
+from actors import folders, projects
 from actors.context import Context
-from actors.conversation import Conversation, Delete, Message, Patch, Resume, Send
+from actors.conversation import Conversation, Decide, Delete, Message, Patch, Resume, Send
 from actors.live import LiveTurn
 from actors.runtime import Address, ChildSpec, Reply, Restart, StartFailed, across_restarts
 from actors.runtime.supervision import ensure_child
-from eyas.conversations import attachments, changes, records
+from eyas.conversations import changes, records
 from eyas.conversations.announcements import ConversationChanged
 from eyas.conversations.draft import Draft
 from eyas.conversations.signals import Stop
-from eyas.conversations.views import summary
 from eyas.errors import Refusal, not_found
+from eyas.gate.permissions import Approval
+from eyas.security.access import User
 from eyas.store import conversations as table
 from eyas.store.storage import Db
 
@@ -30,10 +33,12 @@ def conversation_spec(context: Context, conversation_id: str) -> ChildSpec:
     return ChildSpec(address, lambda: Conversation(context, conversation_id), Restart.TRANSIENT, shutdown=1.0)
 
 
-async def create(context: Context, user_id: str, wanted: changes.NewConversation) -> records.Conversation:
-    conversation = changes.create(user_id, wanted, context.directory)
+async def create(context: Context, user: User, wanted: changes.NewConversation) -> records.Conversation:
+    conversation = changes.create(user.id, wanted, await _look_up(context, user, wanted), context.directory)
     await context.store.write(lambda db: table.insert(db, conversation))
-    context.hub.publish(user_id, ConversationChanged(summary(conversation, working=False)))
+    if not conversation.folders:
+        folders.make_workspace(context, conversation)
+    context.hub.publish(user.id, ConversationChanged(context.summary(conversation)))
     return conversation
 
 
@@ -42,13 +47,13 @@ async def send(context: Context, user_id: str, conversation_id: str, message: ch
     return await _ask(context, conversation_id, lambda reply: Send(user_id, message, reply))
 
 
-async def begin(context: Context, user_id: str, message: changes.NewMessage) -> LiveTurn:
+async def begin(context: Context, user: User, message: changes.NewMessage) -> LiveTurn:
     """A new conversation with its first message. A refused message leaves no empty conversation behind."""
-    conversation = await create(context, user_id, changes.NewConversation())
+    conversation = await create(context, user, changes.NewConversation())
     try:
-        return await send(context, user_id, conversation.id, message)
+        return await send(context, user.id, conversation.id, message)
     except Refusal:
-        await delete(context, user_id, conversation.id)
+        await delete(context, user.id, conversation.id)
         raise
 
 
@@ -56,8 +61,15 @@ async def resume(context: Context, user_id: str, conversation_id: str) -> LiveTu
     return await _ask(context, conversation_id, lambda reply: Resume(user_id, reply))
 
 
-async def patch(context: Context, user_id: str, conversation_id: str, change: changes.ConversationPatch) -> None:
-    await _ask(context, conversation_id, lambda reply: Patch(user_id, change, reply))
+async def patch(context: Context, user: User, conversation_id: str, change: changes.ConversationPatch) -> None:
+    looked = await _look_up(context, user, change)
+    await _ask(context, conversation_id, lambda reply: Patch(user.id, change, looked, reply))
+
+
+async def decide(context: Context, approval: Approval, by: User, *, approve: bool, go_on: bool) -> Approval:
+    return await _ask(
+        context, approval.conversation_id, lambda reply: Decide(approval.user_id, approval, by, approve, go_on, reply)
+    )
 
 
 async def delete(context: Context, user_id: str, conversation_id: str) -> None:
@@ -95,8 +107,7 @@ async def thread(
     # A turn may end, or begin, while the read is under way.
     turns = context.live.of(conversation_id)
     conversation, stored = await context.store.read(job)
-    live = {turn.id: turn for turn in turns + context.live.of(conversation_id)}
-    return conversation, [live[message.id].message() if message.id in live else message for message in stored]
+    return conversation, context.live.overlay(turns, conversation_id, stored)
 
 
 async def draft_to_follow(
@@ -119,22 +130,12 @@ async def draft_to_follow(
     return (live.get(left_off.id) or Draft(left_off)) if left_off else None
 
 
-async def attach(
-    context: Context, conversation: records.Conversation, name: str, content: IO[bytes]
-) -> records.Attachment:
-    folder = context.home.attachments(conversation.id)
-    attachment = await trio.to_thread.run_sync(attachments.save, folder, conversation.id, name, content)
-
-    def job(db: Db) -> None:
-        _owned(db, conversation.user_id, conversation.id)
-        table.insert_attachment(db, attachment)
-
-    try:
-        await context.store.write(job)
-    except BaseException:
-        (folder / attachment.id).unlink(missing_ok=True)
-        raise
-    return attachment
+async def _look_up(
+    context: Context, user: User, wanted: changes.NewConversation | changes.ConversationPatch
+) -> changes.Looked:
+    project = await projects.owned(context, user.id, wanted.project_id) if wanted.project_id else None
+    typed = wanted.working_directories
+    return changes.Looked(project, None if typed is UNSET else await folders.checked(context, user, typed))
 
 
 def _owned(db: Db, user_id: str, conversation_id: str) -> records.Conversation:

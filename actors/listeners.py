@@ -1,10 +1,12 @@
 """Who hears a model call."""
 
+from collections.abc import Iterator
+
 import trio
 
 from actors.live import LiveTurn
-from eyas.conversations.blocks import Text
-from eyas.conversations.outcome import EffortOutcome, Notice
+from eyas.conversations.blocks import Text, ToolCall
+from eyas.conversations.outcome import Cost, EffortOutcome, Notice, Usage
 from eyas.conversations.signals import Waiting
 from eyas.providers.events import Event
 from eyas.providers.models import ModelRef
@@ -37,15 +39,43 @@ class Recorder(Listener):
 
     def __init__(self, turn: LiveTurn) -> None:
         self._turn, self._draft = turn, turn.draft
+        # The calls of the step in hand. They enter the draft when they are about to run.
+        self.calls: list[ToolCall] = []
+        self._before = turn.draft.meta
+        self._opens_paragraph = False
+
+    def next_step(self, step: int) -> None:
+        self.calls, self._before = [], self._draft.meta
+        self._opens_paragraph = any(type(block) is Text for block in self._draft.closed_blocks)
+        self._draft.update(steps=step)
+        if step > 1:
+            usage = self._before.usage or Usage()
+            billed = usage.prompt_tokens + usage.output_tokens
+            self.progress({"code": "step", "step": step, "maxSteps": self._turn.max_steps, "tokens": billed})
 
     def attempt(self, model: ModelRef, effort: EffortOutcome | None) -> None:
-        self._draft.update(provider=model.provider_id, model=model.model_id, effort=effort, usage=None, cost=None)
+        sums = {"usage": self._before.usage, "cost": self._before.cost}
+        self._draft.update(provider=model.provider_id, model=model.model_id, effort=effort, **sums)
 
     def emit(self, events: list[Event]) -> None:
         self._turn.heard_at = trio.current_time()
         if events:
-            self._draft.add(events)
+            self._draft.add(self._of_the_turn(events))
             self._turn.changed()
+
+    def _of_the_turn(self, events: list[Event]) -> Iterator[Event]:
+        for event in events:
+            if type(event) is Text and self._opens_paragraph:
+                self._opens_paragraph = False
+                yield Text(f"\n\n{event.text}")
+            elif type(event) is Usage:
+                yield event.plus(self._before.usage)
+            elif type(event) is Cost:
+                yield event.plus(self._before.cost)
+            elif type(event) is ToolCall:
+                self.calls.append(event)
+            else:
+                yield event
 
     def note(self, notice: Notice) -> None:
         """A second attempt does not say again what the first has said."""

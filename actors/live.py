@@ -11,7 +11,8 @@ from weakref import WeakSet
 import trio
 from msgspec.structs import replace
 
-from actors.runtime import Address
+from actors.runtime import Address, Cell, ChildSpec
+from eyas.agents.agents import DEFAULT_MAX_TURNS
 from eyas.conversations.draft import Draft
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.signals import Signal
@@ -21,6 +22,9 @@ Watcher: TypeAlias = Callable[[Draft], None]
 
 
 class LiveTurn:
+    # Starts a child of the turn. Its supervisor sets this.
+    spawn: Callable[[ChildSpec], Cell]
+
     def __init__(self, reply: Message, watchers: dict[str, list[Watcher]], *, stored: bool = True) -> None:
         self.stored = stored
         self.id = reply.id
@@ -31,6 +35,9 @@ class LiveTurn:
         self.address: Address[Signal] = Address(f"turn/{reply.id}")
         # For its backend. The supervisor puts its rules here, so that no text can overtake what ends the turn.
         self.report: Callable[[Signal], None] = self.address.signal
+        # What the user last wrote, once the backend has read the thread.
+        self.question: str | None = None
+        self.max_steps = DEFAULT_MAX_TURNS
         self.heard_at = trio.current_time()
         self.settled = trio.Event()
         self._watchers = watchers
@@ -70,6 +77,14 @@ class LiveTurns:
 
     def current(self, conversation_id: str) -> LiveTurn | None:
         return next((turn for turn in self.of(conversation_id) if not turn.draft.settled), None)
+
+    def overlay(self, earlier: list[LiveTurn], conversation_id: str, stored: list[Message]) -> list[Message]:
+        """Stored messages as they are in memory. `earlier` is what was live before they were read."""
+        live = {turn.id: turn for turn in earlier + self.of(conversation_id)}
+        return [live[message.id].message() if message.id in live else message for message in stored]
+
+    def unsaved(self) -> list[LiveTurn]:
+        return [turn for turns in self._turns.values() for turn in turns.values() if turn.draft.ended]
 
     def add(self, reply: Message) -> LiveTurn:
         """One that is there already stays, with its watchers."""

@@ -7,6 +7,7 @@ import trio
 from actors.background import Errand, ask_when_free, heartbeat_models
 from actors.context import Context
 from actors.memory_search import SEARCHED, find
+from actors.placeholders import restore
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, Restart
 from actors.shared import Custodian
 from eyas.memory import capture
@@ -48,8 +49,7 @@ class Capture(Job):
             log.warning("notes_not_saved", extra={"cause": error.values["cause"]})
 
     async def _unmasked(self, text: str) -> str:
-        """The one place where a remote model's placeholders become values again."""
-        return text
+        return await restore(self._context, self._conversation_id, text)
 
     async def _extract(self) -> list[Fact]:
         known = (await find(self._context, self._scope, self._question, strict=False))[: capture.NOTES_SHOWN]

@@ -1,15 +1,18 @@
 """Measures and prices one attempt as its events pass, and enters it in the books however it ends."""
 
 import trio
+from msgspec.structs import replace
 
 from actors.budget import today
 from actors.context import Context
 from actors.listeners import Listener
-from eyas.conversations.outcome import Cost, ErrorKind, Usage
+from eyas.conversations.blocks import Text, Thinking
+from eyas.conversations.compaction import CHARACTERS_PER_TOKEN
+from eyas.conversations.outcome import Cost, ErrorKind, StopReason, Usage
 from eyas.providers.catalog import cost_of
 from eyas.providers.events import Answering, Event
 from eyas.record import timestamp
-from eyas.routing.calls import Call, CallRecord, price_for
+from eyas.routing.calls import Call, CallRecord, is_plausible, price_for, prompt_tokens
 
 
 class Meter:
@@ -18,12 +21,15 @@ class Meter:
         self._directory = context.directory
         self.started_at = trio.current_time()
         self.first_output_at: float | None = None
+        self._written = 0
         self._usage: Usage | None = None
         self._cost: Cost | None = None
 
     def emit(self, events: list[Event]) -> None:
-        usage = self._usage
+        usage, events = self._usage, [event for event in events if is_plausible(event)]
         for event in events:
+            if type(event) is Text or type(event) is Thinking:
+                self._written += len(event.text)
             if type(event) is Usage:
                 self._usage = event
             elif type(event) is Cost:
@@ -41,7 +47,17 @@ class Meter:
         price = price_for(self._call.model, self._usage.prompt_tokens, self._directory, self._context.config)
         return Cost(cost_of(price, self._usage), "estimated") if price else None
 
-    def close(self, error_kind: ErrorKind | None) -> None:
+    def _assumed(self, *, is_whole: bool) -> float:
+        """What an answer seems to have cost beyond what was reported. Or stopping one would make it free."""
+        if (is_whole and self._usage) or self.first_output_at is None:
+            return 0.0
+        seen = Usage(prompt_tokens(self._call.request), round(self._written / CHARACTERS_PER_TOKEN))
+        if self._usage:
+            seen = replace(self._usage, output_tokens=max(seen.output_tokens, self._usage.output_tokens))
+        price = price_for(self._call.model, seen.prompt_tokens, self._directory, self._context.config)
+        return max(0.0, cost_of(price, seen) - (self._cost.usd if self._cost else 0.0)) if price else 0.0
+
+    def close(self, error_kind: ErrorKind | None, stop_reason: StopReason | None) -> None:
         call, usage, ledger = self._call, self._usage, self._context.ledger
         if error_kind is None:
             ledger.last_cost[call.model] = self._cost.usd if self._cost else 0.0
@@ -57,6 +73,7 @@ class Meter:
             input_tokens=usage.prompt_tokens if usage else None,
             output_tokens=usage.output_tokens if usage else None,
             usd=self._cost.usd if self._cost else None,
+            assumed_usd=self._assumed(is_whole=error_kind is None and stop_reason != "stop_sequence"),
             first_token_ms=None if first_output is None else round((first_output - self.started_at) * 1000),
             duration_ms=round((trio.current_time() - self.started_at) * 1000),
             error_kind=error_kind,

@@ -12,26 +12,25 @@ from actors.context import Context
 from actors.embedded import borrowed
 from actors.listeners import Listener
 from actors.meter import Meter
-from eyas.conversations import compaction
-from eyas.conversations.outcome import ErrorKind, StopReason, Usage
-from eyas.privacy.audit import audit_entry
-from eyas.privacy.traffic import Masking
+from actors.placeholders import masked
+from eyas.conversations.outcome import EffortOutcome, ErrorKind, StopReason, Usage
 from eyas.providers.call import images_not_taken, stream_answer
 from eyas.providers.catalog import cost_of
 from eyas.providers.embedded.reports import Progress
 from eyas.providers.entry import Entry
 from eyas.providers.events import Answering
 from eyas.providers.failures import MAX_ATTEMPTS, ProviderError, retry_wait
-from eyas.providers.models import ModelRef
+from eyas.providers.models import ModelRef, Price
 from eyas.providers.registry import EMBEDDED, Endpoint
+from eyas.providers.wire.effort import output_limit
 from eyas.routing import effort
-from eyas.routing.calls import Call, price_for
+from eyas.routing.calls import Call, price_for, prompt_tokens
 from eyas.routing.tiers import BudgetLimits
 
-# A prompt of more tokens is masked in a thread.
-MASKED_IN_PLACE = 10_000
 # What is set aside for an answer of unknown length.
 EXPECTED_OUTPUT = 4096
+LONGEST_OUTPUT = 128_000
+DEAR = Price(input=15, output=75)
 
 
 class AnswerBroken(ProviderError):
@@ -76,16 +75,15 @@ async def _attempt(context: Context, call: Call, listener: Listener) -> StopReas
         await _hold_money(context, call, listener, held)
         # Only now: settings may have changed during either wait, and masking must match the address used.
         entry, is_local = _entry(context, call), context.is_local(call.model)
-        facts = entry.facts(call.request.model)
-        fitted = effort.outcome(call.wish, facts.reasoning)
-        call = replace(call, request=replace(call.request, facts=facts, effort=fitted.effective if fitted else None))
+        call, fitted = _fitted(call, entry)
         listener.attempt(call.model, fitted)
         for notice in images_not_taken(entry.endpoint, call.request.messages):
             listener.note(notice)
         if not is_local and context.privacy.value.policy.enabled:
-            call = await _masked(context, call, listener)
+            call = replace(call, request=await masked(context, call, listener))
         meter = Meter(context, call, listener)
         ending: ErrorKind | None = "aborted"
+        stop_reason: StopReason | None = None
         try:
             stop_reason = await _stream(context, entry, call, meter, listener)
             ending = None
@@ -99,7 +97,7 @@ async def _attempt(context: Context, call: Call, listener: Listener) -> StopReas
                 raise
             raise AnswerBroken(error.kind, error.code, error.detail) from error
         finally:
-            meter.close(ending)
+            meter.close(ending, stop_reason)
 
 
 def _entry(context: Context, call: Call) -> Entry:
@@ -129,29 +127,24 @@ async def _hold_money(context: Context, call: Call, listener: Listener, held: Ex
 
 
 def _expected_cost(context: Context, call: Call) -> float:
-    """Zero for a call that is free. A hosted model with no price is not, and its first call runs alone."""
+    """Zero for a call that is free. A hosted model with no price is not, and is taken for a dear one at first."""
     entry, last = _entry(context, call), context.ledger.last_cost.get(call.model)
-    usage = Usage(compaction.tokens(call.request.messages), call.request.max_tokens or EXPECTED_OUTPUT)
+    request = _fitted(call, entry)[0].request
+    usage = Usage(prompt_tokens(request), min(output_limit(request) or EXPECTED_OUTPUT, LONGEST_OUTPUT))
     if price := price_for(call.model, usage.input_tokens, context.directory, context.config):
         return max(cost_of(price, usage), last or 0.0)
     is_own = entry.provider.kind == "local" or (entry.settings.added is not None and context.is_local(call.model))
-    if last or (is_own and not entry.facts(call.request.model).remote):
+    if last or (is_own and not request.facts.remote):
         return last or 0.0
-    return math.inf if last is None else math.ulp(0.0)
+    return cost_of(DEAR, usage) if last is None else math.ulp(0.0)
 
 
-async def _masked(context: Context, call: Call, listener: Listener) -> Call:
-    masking = Masking(context.privacy.value)
-    size = compaction.tokens([*call.unsent, *call.request.messages]) + compaction.text_tokens(call.request.system)
-    call = masking.apply(call) if size <= MASKED_IN_PLACE else await trio.to_thread.run_sync(masking.apply, call)
-    if masking.masked:
-        context.ledger.enter(audit_entry("privacy.masked", call.origin, call.model, masking.masked))
-    if masking.warned:
-        context.ledger.enter(audit_entry("privacy.warned", call.origin, call.model, masking.warned))
-    for code, types in (("privacy_masked", masking.newly_masked), ("privacy_warning", masking.newly_warned)):
-        if types:
-            listener.note({"code": code, "types": types})
-    return call
+def _fitted(call: Call, entry: Entry) -> tuple[Call, EffortOutcome | None]:
+    facts = entry.facts(call.request.model)
+    outcome = effort.outcome(call.wish, facts.reasoning)
+    return replace(
+        call, request=replace(call.request, facts=facts, effort=outcome.effective if outcome else None)
+    ), outcome
 
 
 async def _stream(context: Context, entry: Entry, call: Call, meter: Meter, listener: Listener) -> StopReason:

@@ -1,116 +1,164 @@
-"""The backend of a conversation's turn on an API or local model: routes it, sizes its prompt and asks."""
+"""The backend of a conversation's turn on an API or local model: asks, runs the tools that are called, asks again."""
 
-from msgspec.structs import replace
+import itertools
+import secrets
+import time
 
-from actors import background
+from actors import attachments, folders, memory, routing
 from actors.backend import Backend
+from actors.budget import today
 from actors.context import Context
 from actors.live import LiveTurn
 from actors.model_call import AnswerBroken, call_model, call_with_failover
-from actors.prompting import Prompter
+from actors.prompting import Material, Prompter, gather
+from actors.tool_offer import Offer
+from actors.tool_steps import ToolSteps
 from eyas.conversations import compaction
-from eyas.conversations.blocks import ToolCall, ToolResult
-from eyas.conversations.history import alternating
-from eyas.conversations.outcome import StopReason
+from eyas.conversations.attachments import omit_images
+from eyas.conversations.blocks import Text, ToolCall
+from eyas.conversations.history import alternating, mend, speaking_last
+from eyas.conversations.outcome import Ending, StopReason
 from eyas.conversations.prompt import system_prompt
 from eyas.conversations.records import Conversation
 from eyas.conversations.signals import StepStarted
 from eyas.conversations.views import message_view
+from eyas.folders.reach import Reach
 from eyas.providers.failures import ProviderError
 from eyas.providers.models import ModelRef
 from eyas.providers.request import ModelRequest
-from eyas.routing import binding as bindings
-from eyas.routing import budget, triage
-from eyas.routing.binding import Binding
+from eyas.record import timestamp
+from eyas.routing.binding import effort_wish
 from eyas.routing.calls import Call, Origin
 from eyas.routing.effort import Wish
-from eyas.routing.tiers import AUTO_TIERS, TierName
-from eyas.store import conversations
 
-TRIAGE_TIMEOUT = 8.0
 # Sizes are estimates. When the provider knows better, the prompt is shrunk by this much, this often.
 SHRINK_TO = 0.5
 MAX_SHRINKS = 2
 
 
 class ModelLoop(Backend):
+    _material: Material
+    _reach: Reach
+    _wish: Wish | None
+
     def __init__(self, context: Context, conversation: Conversation, turn: LiveTurn) -> None:
         super().__init__(context, turn)
         self._conversation = conversation
+        self._agent = context.directory.agent_of(conversation.agent_id)
+        self._offer = Offer(context, self._agent, self.recorder)
+        self._prompter: Prompter | None = None
 
-    async def answer(self) -> StopReason:
-        context, draft = self.context, self.turn.draft
-        binding = bindings.resolve(self._conversation, self.turn.request.model, context.directory)
-        if binding.reason == "auto":
-            binding = await self._route()
-        draft.update(
-            provider=binding.model.provider_id, model=binding.model.model_id, binding=binding.reason, tier=binding.tier
+    async def answer(self) -> Ending:
+        context, turn, conversation = self.context, self.turn, self._conversation
+        # File times are a little coarser than this clock.
+        began_ns = time.time_ns() - 20_000_000
+        self._material = material = await gather(context, conversation, turn.parent_id)
+        turn.question = message_view(material.question).content if material.question else ""
+        binding = await routing.route(context, conversation, turn, follows_up=len(material.thread) > 1)
+        self._wish = effort_wish(conversation, binding, context.directory)
+        self._reach, skipped_folders = folders.reach_of(context, conversation, material.user)
+        model = binding.model
+        turn.draft.update(provider=model.provider_id, model=model.model_id, binding=binding.reason, tier=binding.tier)
+        turn.draft.started = True
+        turn.changed()
+        for notice in filter(None, [binding.notice, *skipped_folders]):
+            self.recorder.note(notice)
+
+        steps = ToolSteps(context, turn, conversation, material.user, material.thread, self._reach, self._offer.tools)
+        approval = context.permissions.value.approvals.get(turn.request.approval_id or "")
+        if approval and approval.is_open(timestamp()):
+            call = ToolCall(f"call_{secrets.token_hex(8)}", approval.tool, approval.input)
+            await steps.run([call], model, from_model=False)
+        ending = await self._loop(steps, routing.candidates(context, conversation, binding))
+        if steps.had_side_effects:
+            turn.draft.add(await attachments.produced(context, conversation.id, began_ns))
+        return ending
+
+    async def _loop(self, steps: ToolSteps, models: list[ModelRef]) -> Ending:
+        for step in itertools.count(1):
+            if steps.outcome is not None:
+                return Ending(steps.outcome, "tool_use")
+            self.turn.report(StepStarted())
+            self.recorder.next_step(step)
+            stop_reason = await call_with_failover(models, self.recorder, self._ask)
+            assert self._prompter is not None
+            # Something has been shown now, so no other model takes over.
+            model, calls = self._prompter.model, self.recorder.calls
+            models = [model]
+            if not calls:
+                return Ending.after(stop_reason)
+            if not self._offer.shown_to(self._prompter.model):
+                steps.refuse(calls)
+                return Ending.after("end_turn")
+            if step >= self.turn.max_steps:
+                await steps.skip(calls, model)
+                break
+            await steps.run(calls, model)
+        return Ending("max_turns", "tool_use")
+
+    async def _ask(self, model: ModelRef) -> StopReason:
+        if self._prompter is None or self._prompter.model != model:
+            self._prompter = await self._new_prompter(model)
+        while True:
+            try:
+                return await self._ask_within_window(self._prompter)
+            except ProviderError as error:
+                if isinstance(error, AnswerBroken) or not self._leave_out_what_is_refused(self._prompter, error):
+                    raise
+
+    def _leave_out_what_is_refused(self, prompter: Prompter, error: ProviderError) -> bool:
+        """It would be sent again with every later message, and fail each of them too."""
+        if error.code == "tools_unsupported" and self._offer.shown_to(prompter.model):
+            self._offer.refused_by(prompter.model)
+            return True
+        if error.kind == "rejected" and "image" in error.detail.lower():
+            for notice in omit_images(prompter.messages, "the provider refused it"):
+                self.recorder.note({**notice, "code": "images_refused"})
+                return True
+        return False
+
+    async def _new_prompter(self, model: ModelRef) -> Prompter:
+        material, conversation = self._material, self._conversation
+        prompter = Prompter(self.context, material, model, self.recorder)
+        await prompter.load_attachments()
+        question = material.question
+        recalled = await memory.recall(
+            self.context,
+            conversation.user_id,
+            conversation.project_id,
+            self.turn.question or "",
+            prompter.facts.context_window,
+            can_search=bool(self._offer.shown_to(prompter.model)),
         )
-        draft.started = True
-        if binding.notice:
-            draft.note(binding.notice)
-        self.turn.changed()
+        if question and recalled:
+            # On the message, not in the system prompt, which has to stay the same to stay cached.
+            compaction.split(prompter.messages, question.seq)[1][0].blocks.insert(0, Text(recalled.text))
+            self.recorder.note({"code": "memory_recalled", "notes": recalled.notes, "tokens": recalled.tokens})
+        return prompter
 
-        models, wish = [binding.model], bindings.effort_wish(self._conversation, binding, context.directory)
-        stand_in = bindings.stand_in(self._conversation, binding, context.directory)
-        if stand_in and (context.is_local(stand_in) or not context.is_local(binding.model)):
-            models.append(stand_in)
-        self.turn.report(StepStarted())
-        stop_reason = await call_with_failover(models, self.recorder, lambda model: self._ask(model, wish))
-        # No tools were offered. A call all the same is shown as refused, and the turn ends on the text.
-        calls = [block for block in draft.closed_blocks if isinstance(block, ToolCall)]
-        draft.add([ToolResult(call.id, call.name, "denied", "No such tool was offered.") for call in calls])
-        return stop_reason
-
-    async def _route(self) -> Binding:
-        context = self.context
-        standing = budget.tightest(context.ledger.standings(context.directory.routing.budget))
-        if standing.level in ("downgrade", "stop") and context.directory.tier_models("quick"):
-            return replace(
-                bindings.through_tier("quick", context.directory), notice=standing.notice("budget_downgrade")
-            )
-        return bindings.through_tier(await self._triage(), context.directory)
-
-    async def _triage(self) -> TierName:
-        context = self.context
-        recent = await context.store.read(lambda db: conversations.thread(db, self.turn.parent_id, limit=8))
-        text = next((message_view(message).content for message in reversed(recent) if message.role == "user"), "")
-        all_local = all(context.is_local(model) for tier in AUTO_TIERS for model in context.directory.tier_models(tier))
-        origin = Origin("triage", self._conversation.user_id, self._conversation.id)
-        errand = background.Errand(
-            origin, triage.INSTRUCTIONS, triage.question(text), triage.MAX_TOKENS, TRIAGE_TIMEOUT
-        )
-        answer = await background.ask(
-            context, errand, "triage", background.models_of(context, "triage", stay_local=all_local)
-        )
-        return triage.verdict(answer or "") or triage.by_look(text, follows_up=len(recent) > 1)
-
-    async def _ask(self, model: ModelRef, wish: Wish | None) -> StopReason:
-        prompter = Prompter(self.context, self._conversation, model, self.recorder)
-        await prompter.load(self.turn.parent_id)
-        system, window = system_prompt(model.provider_id), prompter.facts.context_window
-        room = compaction.room_in(prompter.facts) - round(compaction.text_tokens(system))
+    async def _ask_within_window(self, prompter: Prompter) -> StopReason:
+        model, window, offered = prompter.model, prompter.facts.context_window, self._offer.shown_to(prompter.model)
+        tools = tuple(tool.definition for tool in offered.values())
+        system = system_prompt(model.provider_id, self._agent, self._reach.folders if offered else None, today())
+        overhead = round(compaction.text_tokens(system)) + sum(tool.tokens for tool in offered.values())
+        own = [] if self.turn.draft.is_empty else mend([self.turn.draft.message()], model.provider_id)
         origin = Origin("chat", self._conversation.user_id, self._conversation.id)
+        room, last_size = compaction.room_in(prompter.facts) - overhead, 0
         refused: ProviderError | None = None
-        last_size = 0
         for _ in range(1 + MAX_SHRINKS):
-            digest = await prompter.fit(room)
-            sent = compaction.compacted(prompter.messages, digest)
+            sent = await prompter.fit(max(room, compaction.SMALLEST_ROOM), own)
             size = compaction.tokens(sent)
             if refused and size >= last_size:
                 break
             if window and size > window * compaction.OVERESTIMATE:
                 detail = f"The message takes about {size:,} tokens, and the model's window holds {window:,}."
                 raise ProviderError("rejected", "context_overflow", detail)
-            unsent = compaction.split(prompter.messages, digest.from_seq)[0] if digest else []
-            if digest:
-                self.recorder.note(
-                    {"code": "context_compacted", "messages": len(unsent), "summarised": digest.summarised}
-                )
-            request = ModelRequest(model=model.model_id, system=system, messages=alternating(sent))
+            request = ModelRequest(
+                model=model.model_id, system=system, messages=alternating(speaking_last(sent)), tools=tools
+            )
             try:
                 return await call_model(
-                    self.context, Call(origin, model.provider_id, request, wish, tuple(unsent)), self.recorder
+                    self.context, Call(origin, model.provider_id, request, self._wish), self.recorder
                 )
             except ProviderError as error:
                 if error.code != "context_overflow" or isinstance(error, AnswerBroken):

@@ -3,56 +3,97 @@
 from contextlib import suppress
 
 import trio
+from msgspec import Struct
+from msgspec.structs import replace
 
 from actors import background
+from actors.attachments import extract_text
 from actors.context import Context
 from actors.listeners import Listener
+from actors.runtime.cell import current_cell
 from eyas.conversations import attachments, compaction
+from eyas.conversations.blocks import File
 from eyas.conversations.compaction import Compaction
 from eyas.conversations.history import mend
-from eyas.conversations.records import Conversation
+from eyas.conversations.records import Conversation, Message
 from eyas.providers.models import ModelRef
 from eyas.providers.request import PromptMessage
 from eyas.routing.calls import Origin
+from eyas.security.access import User
+from eyas.store import accounts
 from eyas.store import conversations as table
 from eyas.store.storage import Db, StoreUnavailable
 
 SUMMARY_TIMEOUT = 180.0
 
 
+class Material(Struct, frozen=True):
+    """All that a turn reads from the store before it asks a model."""
+
+    conversation: Conversation
+    user: User
+    thread: list[Message]
+    compaction: Compaction | None
+
+    @property
+    def question(self) -> Message | None:
+        return next((message for message in reversed(self.thread) if message.role == "user"), None)
+
+
+async def gather(context: Context, conversation: Conversation, last_id: str | None) -> Material:
+    def job(db: Db) -> Material:
+        user = accounts.user(db, conversation.user_id)
+        assert user is not None, "users are never deleted"
+        return Material(conversation, user, table.thread(db, last_id), table.compaction(db, conversation.id))
+
+    # A reply that could not be stored yet is part of the history all the same.
+    turns = context.live.of(conversation.id)
+    material = await context.store.read(job)
+    return replace(material, thread=context.live.overlay(turns, conversation.id, material.thread))
+
+
 class Prompter:
     """For one conversation and one model."""
 
-    def __init__(self, context: Context, conversation: Conversation, model: ModelRef, listener: Listener) -> None:
-        self._context, self._conversation, self._model, self._listener = context, conversation, model, listener
-        self.facts = context.directory.facts(model)
-        self.messages: list[PromptMessage] = []
-        self._stored: Compaction | None = None
+    def __init__(self, context: Context, material: Material, model: ModelRef, listener: Listener) -> None:
+        self._context, self._conversation, self._listener = context, material.conversation, listener
+        self.model, self.facts = model, context.directory.facts(model)
+        self.messages = mend(material.thread, model.provider_id)
+        self._stored = material.compaction
 
-    async def load(self, last_id: str | None) -> None:
-        def job(db: Db) -> tuple[list[PromptMessage], Compaction | None]:
-            return mend(table.thread(db, last_id), self._model.provider_id), table.compaction(db, self._conversation.id)
+    async def load_attachments(self) -> None:
+        if not attachments.has_attachments(self.messages):
+            return
+        folder, owner = self._context.home.attachments(self._conversation.id), current_cell.get()
+        assert owner is not None
+        for file in [block for message in self.messages for block in message.blocks if isinstance(block, File)]:
+            await extract_text(owner, folder / file.attachment_id)
+        sees = self.facts.supports_images is not False
+        for notice in await trio.to_thread.run_sync(lambda: attachments.load(folder, self.messages, sees_images=sees)):
+            self._listener.note(notice)
 
-        self.messages, self._stored = await self._context.store.read(job)
-        if attachments.has_attachments(self.messages):
-            folder, sees = (
-                self._context.home.attachments(self._conversation.id),
-                self.facts.supports_images is not False,
-            )
-            for notice in await trio.to_thread.run_sync(
-                lambda: attachments.load(folder, self.messages, sees_images=sees)
-            ):
-                self._listener.note(notice)
+    async def fit(self, room: int, own: list[PromptMessage]) -> list[PromptMessage]:
+        """The history, and then this turn's own steps, in that many tokens if it can be done."""
+        digest = await self._digest_for(max(room - compaction.tokens(own), room // 4))
+        if digest is not None:
+            shortened = len(compaction.split(self.messages, digest.from_seq)[0])
+            self._listener.note({"code": "context_compacted", "messages": shortened, "summarised": digest.summarised})
+        whole = compaction.compacted(self.messages, digest) + own
+        if (fitted := compaction.with_shorter_results(whole, room)) is not whole:
+            self._listener.note({"code": "tool_results_shortened"})
+        return fitted
 
-    async def fit(self, room: int) -> Compaction | None:
+    async def _digest_for(self, room: int) -> Compaction | None:
         """A new one frees half the room, so that the next turns can keep the prompt's beginning, and its cache."""
-        in_use = self._stored if self._stored and self._stored.on_demand else None
-        for candidate in (in_use, self._stored):
+        stored = self._stored
+        for candidate in (stored if stored and stored.on_demand else None, stored):
             if compaction.tokens(compaction.compacted(self.messages, candidate)) <= room:
                 return candidate
-        from_seq = max(compaction.cut_for(self.messages, room // 2), self._stored.from_seq if self._stored else 0)
+        from_seq = max(compaction.cut_for(self.messages, room // 2), stored.from_seq if stored else 0)
         if not compaction.split(self.messages, from_seq)[0]:
             return None
+        if stored and stored.from_seq == from_seq and compaction.text_tokens(stored.digest) <= room / 2:
+            return stored
         self._listener.progress({"code": "compacting"})
         made = await self.compact(from_seq, room, on_demand=False)
         with suppress(StoreUnavailable):  # The next turn makes it again.
@@ -63,18 +104,15 @@ class Prompter:
         """The conversation's own model is only paid to summarise when the user asks for that."""
         context, size = self._context, compaction.digest_tokens(room)
         earlier = compaction.split(self.messages, from_seq)[0]
-        known = self._stored if self._stored and self._stored.summarised else None
-        source = compaction.compacted(earlier, known)
-        models = background.models_of(context, "heartbeat", stay_local=context.is_local(self._model))
+        source = compaction.compacted(earlier, self._stored if self._stored and self._stored.summarised else None)
+        models = background.models_of(context, "heartbeat", stay_local=context.is_local(self.model))
         summary = None
-        if models := models or [self._model] * on_demand:
+        if models := models or [self.model] * on_demand:
             readable = min(compaction.room_in(context.directory.facts(model)) for model in models) - size
             transcript = await trio.to_thread.run_sync(compaction.excerpts, source, max(readable, size))
             origin = Origin("summary", self._conversation.user_id, self._conversation.id)
             question = f"<transcript>\n{transcript}\n</transcript>"
-            errand = background.Errand(
-                origin, compaction.SUMMARY_INSTRUCTIONS, question, size, SUMMARY_TIMEOUT, tuple(earlier)
-            )
+            errand = background.Errand(origin, compaction.SUMMARY_INSTRUCTIONS, question, size, SUMMARY_TIMEOUT)
             summary = await background.ask(context, errand, "heartbeat", models)
         digest = summary or await trio.to_thread.run_sync(compaction.excerpts, source, size)
         on_demand = on_demand or (self._stored is not None and self._stored.on_demand)

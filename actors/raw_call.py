@@ -10,7 +10,7 @@ from actors.model_call import call_model
 from actors.runtime import Exit
 from actors.runtime.supervision import start_child
 from eyas.conversations import attachments
-from eyas.conversations.outcome import StopReason
+from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Message
 from eyas.conversations.signals import Stop
 from eyas.providers.raw import RawRequest
@@ -24,12 +24,12 @@ class RawBackend(Backend):
         super().__init__(context, turn)
         self._call = call
 
-    async def answer(self) -> StopReason:
+    async def answer(self) -> Ending:
         self.turn.draft.started = True
         if self.context.directory.facts(self._call.model).supports_images is False:
             for notice in attachments.omit_images(self._call.request.messages):
                 self.recorder.note(notice)
-        return await call_model(self.context, self._call, self.recorder)
+        return Ending.after(await call_model(self.context, self._call, self.recorder))
 
 
 def raw_call(context: Context, user_id: str, request: RawRequest) -> Call:

@@ -1,11 +1,12 @@
-"""The services that keep what admins set: the providers and the privacy policy."""
+"""The services that keep what people set and allow."""
 
 from msgspec.structs import replace
 
 from actors.context import Context
 from actors.shared import Custodian
 from eyas.config import Embedded
-from eyas.conversations.announcements import ProvidersChanged
+from eyas.conversations.announcements import PermissionsChanged, ProvidersChanged
+from eyas.gate.permissions import Permissions
 from eyas.privacy.policy import Policy
 from eyas.privacy.traffic import Scanner
 from eyas.providers.directory import Directory
@@ -13,7 +14,8 @@ from eyas.providers.embedded.choice import choose_for_this_machine, model_id
 from eyas.providers.models import Model, ModelFacts
 from eyas.providers.registry import EMBEDDED, Provider
 from eyas.security.vault import Vault
-from eyas.store import providers, settings
+from eyas.store import permissions, providers, settings
+from eyas.tools.tool import SearchEndpoint
 
 
 def providers_service(context: Context, known: list[Provider]) -> Custodian[Directory]:
@@ -38,6 +40,23 @@ def privacy_service(context: Context) -> Custodian[Scanner]:
         context.store,
         lambda db: Scanner(settings.get(db, "privacy", Policy) or Policy()),
         lambda db, _, new: settings.put(db, "privacy", new.policy),
+    )
+
+
+def approvals_service(context: Context) -> Custodian[Permissions]:
+    def on_change() -> None:
+        context.hub.publish(None, PermissionsChanged())
+
+    return Custodian(context.permissions, context.store, permissions.load, permissions.save, on_change)
+
+
+def search_service(context: Context) -> Custodian[SearchEndpoint | None]:
+    vault = Vault(context.home.master_key)
+    return Custodian(
+        context.web_search,
+        context.store,
+        lambda db: settings.search_endpoint(db, vault),
+        lambda db, _, new: settings.put_search_endpoint(db, vault, new),
     )
 
 

@@ -107,12 +107,15 @@ def _read(file: Path) -> dict[KeyPath, Any]:
 
     values: dict[KeyPath, Any] = {}
 
+    # YAML reads 010 as 8 and 10:00 as 600, so a whole number is left as it was written.
     def collect(node: yaml.Node, path: KeyPath) -> None:
         if isinstance(node, yaml.MappingNode) and path[:-1] not in FREE_KEYS:
             for key, inner in node.value:
                 name = str(key.value)
                 collect(inner, (*path, *([name] if path in FREE_KEYS else name.split("."))))
-        elif (value := yaml.SafeLoader("").construct_document(node)) is not None:
+        elif (
+            value := node.value if node.tag.endswith(":int") else yaml.SafeLoader("").construct_document(node)
+        ) is not None:
             if not path:
                 raise StartError(f"{file}: expected lines of the form `key: value`")
             if values.setdefault(path, value) != value:

@@ -1,5 +1,10 @@
 """The daemon's tree. Children start in this order and stop in the reverse."""
 
+import os
+from functools import partial
+
+import trio
+
 from actors.budget import Bookkeeper
 from actors.context import Context
 from actors.conversations import conversation_spec
@@ -12,14 +17,16 @@ from actors.memory_capture import capture_switches
 from actors.refresh import refreshes_at_start
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec
 from actors.runtime.supervision import stop_child
-from actors.services import privacy_service, providers_service
+from actors.services import approvals_service, privacy_service, providers_service, search_service
 from actors.store import Store, StoreClient
 from eyas.config import Config
 from eyas.conversations.announcements import Resync
+from eyas.folders.places import Places
 from eyas.home import Home
 from eyas.providers.registry import Provider
 from eyas.security.accounts import Accounts
 from eyas.store import conversations
+from eyas.store.storage import StoreUnavailable
 from supervisors.generic import Flags, Strategy, supervisor_spec
 from supervisors.turn import turn_spec
 
@@ -27,6 +34,7 @@ from supervisors.turn import turn_spec
 STATIC = Flags(intensity=30, period=5.0)
 # One conversation's crashes must not take all the others along.
 DYNAMIC = Flags(Strategy.DYNAMIC, intensity=500, period=5.0)
+LAST_PATIENCE = 4.5
 BUSY_MAILBOX = 16_384
 
 
@@ -34,7 +42,8 @@ def new_context(config: Config, home: Home, store: StoreClient) -> Context:
     hub = HubClient()
     # A socket checks its login again at each Resync.
     accounts = Accounts(store, config.auth.session_days, lambda user_id: hub.publish(user_id, Resync()))
-    return Context(config, home, store, hub, accounts, turn_spec)
+    places = Places(home, os.environ, config.security.foreign_memory_paths)
+    return Context(config, home, store, hub, accounts, places, turn_spec)
 
 
 def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
@@ -44,6 +53,8 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
     services = [
         ChildSpec(context.providers.address, lambda: providers_service(context, known), shutdown=1.0),
         ChildSpec(context.privacy.address, lambda: privacy_service(context), shutdown=1.0),
+        ChildSpec(context.permissions.address, lambda: approvals_service(context), shutdown=1.0),
+        ChildSpec(context.web_search.address, lambda: search_service(context), shutdown=1.0),
         ChildSpec(context.ledger.address, lambda: Bookkeeper(context.ledger, context.store), shutdown=1.0),
         ChildSpec(context.capture_off.address, lambda: capture_switches(context), shutdown=1.0),
     ]
@@ -78,7 +89,18 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
     )
 
 
-async def drain(context: Context) -> None:
-    """Take no new turns, and end the running ones as interrupted while their watchers can still hear it."""
+async def drain(context: Context) -> bool:
+    """Take no new turns, and end the running ones as interrupted while their watchers can still hear it.
+
+    False if a reply could not be stored.
+    """
     for supervisor in (context.conversations, context.jobs):
         await stop_child(context.root, supervisor.name)
+    give_up_at = trio.current_time() + LAST_PATIENCE
+    try:
+        for turn in context.live.unsaved():
+            save = partial(conversations.save_reply, reply=turn.draft.to_store())
+            await context.store.write(save, patience=give_up_at - trio.current_time())
+    except StoreUnavailable:
+        return False
+    return True

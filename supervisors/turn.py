@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import trio
@@ -18,13 +19,13 @@ from supervisors.turn_rules import Limits, TurnState, advance
 
 # Leaves the write itself time to land within the promised second.
 SAVE_EVERY = 0.75
-MAX_STEPS = 25
 
 
 class Turn(Actor[Signal]):
     """It ends as soon as the rules say so, and the runtime kills its backend on the way out."""
 
     kind = "turn"
+    stops_children_together = True
 
     def __init__(
         self,
@@ -35,11 +36,10 @@ class Turn(Actor[Signal]):
     ) -> None:
         self._turn, self._backend, self._save = turn, backend, save
         self._state = TurnState(limits, heard_at=trio.current_time())
-        self._saved_revision = turn.draft.revision
         self._saving = False
 
     async def init(self) -> None:
-        self._turn.report = self._apply
+        self._turn.report, self._turn.spawn = self._apply, partial(spawn, self)
         spawn(self, ChildSpec(Address("model"), self._backend, Restart.TEMPORARY, BRUTAL_KILL))
         self.deadline = min(self._state.deadline, trio.current_time() + SAVE_EVERY)
 
@@ -48,16 +48,19 @@ class Turn(Actor[Signal]):
         self.deadline = min(self.deadline, self._state.deadline)
 
     async def on_child_exit(self, child: Cell, exit: Exit) -> None:
-        self._apply(Finished(ending_for(exit)))
+        # A tool call's end is for whoever started it to deal with.
+        if child.name == "model":
+            self._apply(Finished(ending_for(exit)))
 
     async def on_deadline(self) -> None:
         self._apply(Heard(self._turn.heard_at))
         self._apply(Tick())
         self.deadline = min(self._state.deadline, trio.current_time() + SAVE_EVERY)
-        if self._turn.draft.revision != self._saved_revision and not self._saving and not self._turn.draft.ended:
+        draft = self._turn.draft
+        if draft.revision != draft.saved_revision and not self._saving and not draft.ended:
             # In a sub-task, so that Stop is heard while the database is locked.
             self._saving = True
-            self.tasks.start_soon(self._save_so_far, self._turn.draft.revision, self._turn.draft.message())
+            self.tasks.start_soon(self._save_so_far, draft.revision)
 
     def _apply(self, signal: Signal) -> None:
         self._state = advance(self._state, signal, trio.current_time())
@@ -65,16 +68,16 @@ class Turn(Actor[Signal]):
             self._turn.draft.end(self._state.ending)
             self.stop()
 
-    async def _save_so_far(self, revision: int, reply: Message) -> None:
+    async def _save_so_far(self, revision: int) -> None:
         with suppress(StoreUnavailable):  # The next save brings this text too.
-            await self._save(reply)
-            self._saved_revision = revision
+            await self._save(self._turn.draft.message())
+            self._turn.draft.saved_revision = revision
         self._saving = False
 
 
 def turn_spec(context: Context, turn: LiveTurn, backend: Callable[[], Actor[Any]]) -> ChildSpec:
     timeouts = context.config.model.cli
-    limits = Limits(timeouts.idle_timeout_ms / 1000, timeouts.tool_timeout_ms / 1000, MAX_STEPS)
+    limits = Limits(timeouts.idle_timeout_ms / 1000, timeouts.tool_timeout_ms / 1000, turn.max_steps)
 
     async def save(reply: Message) -> None:
         if turn.stored:

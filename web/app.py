@@ -9,7 +9,20 @@ from werkzeug.routing import BaseConverter
 from actors.context import Context
 from eyas.conversations.attachments import MAX_ATTACHMENT_BYTES
 from web import page, websocket
-from web.api import accounts, admin, conversations, memory, meta, privacy, providers, raw, routing
+from web.api import (
+    accounts,
+    admin,
+    agents,
+    autonomy,
+    conversations,
+    memory,
+    meta,
+    privacy,
+    projects,
+    providers,
+    raw,
+    routing,
+)
 from web.failures import as_refusal
 from web.routes import BODY_TIMEOUT, json_response
 
@@ -21,6 +34,9 @@ AREAS = (
     raw.area,
     privacy.area,
     conversations.area,
+    agents.area,
+    projects.area,
+    autonomy.area,
     memory.area,
     admin.area,
 )

@@ -1,5 +1,6 @@
 """Gives whatever goes wrong in a request the one shape that clients are promised."""
 
+import errno
 import logging
 
 from werkzeug.exceptions import HTTPException
@@ -20,5 +21,7 @@ def as_refusal(error: Exception) -> Refusal:
         return Refusal(error.code or 400, error.name.lower().replace(" ", "_"), f"{error.name}.")
     if isinstance(error, ActorError):
         return Refusal(503, "restarting", "A part of EYAS is restarting or stopping. Try again.", retryAfter=1)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS):
+        return Refusal(503, "disk_unavailable", f"Nothing was saved: {error.strerror}.", cause=error.strerror)
     log.error("request_failed", exc_info=error)
     return Refusal(500, "internal_error", "Something went wrong in EYAS. Its log has the details.")

@@ -37,7 +37,7 @@ async def shell() -> Response:
 @blueprint.get("/assets/<name>")
 async def asset(name: str) -> Response:
     """A name holds its content's hash, so it may be kept for good."""
-    if name == "index.html" or name not in {file.name for file in await trio.Path(BUILT).iterdir()}:
+    if name == "index.html" or name not in {file.name for file in await trio.Path(BUILT).glob("*")}:
         raise not_found("asset")
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     file, packed = trio.Path(BUILT / name), trio.Path(BUILT / f"{name}.gz")

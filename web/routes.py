@@ -140,6 +140,6 @@ async def _read_body(limit: int) -> bytes:
 
 def _invalid(error: msgspec.ValidationError) -> Refusal:
     problem, _, place = str(error).partition(" - at `$")
-    missing = re.search(r"missing required field `(.+)`", problem)
+    missing = re.search(r"(?:missing required|unknown) field `(.{1,100})`", problem)
     field = ".".join(filter(None, (place.rstrip("`").lstrip("."), missing and missing[1])))
     return invalid(field or "body", problem[:300])

@@ -146,19 +146,20 @@ class Socket:
 
     async def _carry_out(self, command: Command) -> Item | None:
         context, user_id = self._context, self._user_id
-        await self._caller("chat" if isinstance(command, SendCommand | StopCommand) else "read")
+        caller = await self._caller("chat" if isinstance(command, SendCommand | StopCommand) else "read")
         match command:
             case WatchCommand(conversation_id, last_event_id):
                 draft = await conversations.draft_to_follow(context, user_id, conversation_id, last_event_id)
                 self._unwatch(conversation_id)
                 self._watch(conversation_id, draft, last_event_id)
+                context.embeddings.warm_up(user_id)
             case UnwatchCommand(conversation_id):
                 self._unwatch(conversation_id)
             case StopCommand(conversation_id):
                 await conversations.stop(context, user_id, conversation_id)
             case SendCommand(message, known_id, request_id):
                 if known_id is None:
-                    turn = await conversations.begin(context, user_id, message)
+                    turn = await conversations.begin(context, caller.user, message)
                 else:
                     turn = await conversations.send(context, user_id, known_id, message)
                 self._watch(turn.conversation_id, turn.draft)

@@ -33,10 +33,7 @@ def chat(text: str | None, conversation_id: str | None, model: str | None) -> in
         raise StartError("Name the model as PROVIDER/MODEL, for example vllm/my-model.")
     session = Chat(Home(os.environ), conversation_id, {"provider": provider_id, "model": model_id} if model else {})
     if text is not None:
-        try:
-            return 0 if session.ask(sys.stdin.buffer.read().decode("utf-8-sig") if text == "-" else text) else 1
-        except UnicodeError:
-            raise StartError("The message is not UTF-8 text.") from None
+        return 0 if session.ask(sys.stdin.buffer.read().decode("utf-8-sig") if text == "-" else text) else 1
     return _interactive(session)
 
 

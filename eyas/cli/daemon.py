@@ -69,7 +69,9 @@ async def _run(config: Config, home: Home, known: list[Provider], listener: sock
                 watchdog.daemon = True
                 watchdog.start()
                 with contextlib.suppress(ActorError):
-                    await drain(context)
+                    if not await drain(context):
+                        log.error("replies_lost")
+                        return 1
     return 0
 
 

@@ -31,5 +31,7 @@ def main() -> None:
         sys.exit(chat(" ".join(arguments.text) if arguments.text else None, arguments.conversation, arguments.model))
     except StartError as error:
         sys.exit(f"eyas: {error}")
+    except UnicodeError:
+        sys.exit("eyas: The input is not UTF-8 text.")
     except KeyboardInterrupt:
         sys.exit(130)

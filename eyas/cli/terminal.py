@@ -43,7 +43,7 @@ class Terminal:
                 self.remark(f"{frame['name']}: {frame['status']}")
             case "reset":
                 self.remark("The answer starts over.")
-            case "notice":
+            case "notice" if frame["code"] != "step":
                 self._notice(frame)
             case "done":
                 self._done(frame["turnMeta"])
@@ -57,7 +57,7 @@ class Terminal:
         values = defaultdict(str, notice, doneMegabytes=done // 10**6, totalMegabytes=total // 10**6)
         values["types"] = ", ".join(notice.get("types", ()))
         text = _NOTICES.get(notice["code"], notice["code"].replace("_", " ").capitalize()).format_map(values)
-        if "doneBytes" in notice:
+        if notice.get("transient"):
             self._progress(text, (notice["code"], done * 10 // (total or 1)))
         else:
             self.remark(text)
@@ -75,6 +75,8 @@ class Terminal:
         self._end_lines()
         if error := meta["error"]:
             self.remark(f"The turn failed ({error['kind']}, {error['code']}): {error['detail']}")
+        elif meta["outcome"] == "waiting_approval":
+            self.remark("A tool call waits for your approval in the page.")
         elif meta["outcome"] != "completed":
             self.remark(f"The turn ended early: {meta['outcome'].replace('_', ' ')}.")
 

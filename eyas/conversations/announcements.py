@@ -23,8 +23,14 @@ class ProvidersChanged(Record, frozen=True, tag="providers"):
     pass
 
 
+class PermissionsChanged(Record, frozen=True, tag="permissions"):
+    """An approval or a standing rule has come, been decided or gone."""
+
+
 class Resync(Record, frozen=True, tag="resync"):
     """Announcements may have been missed: load again whatever is shown."""
 
 
-Announcement: TypeAlias = ConversationChanged | ConversationDeleted | MessageAccepted | ProvidersChanged | Resync
+Announcement: TypeAlias = (
+    ConversationChanged | ConversationDeleted | MessageAccepted | ProvidersChanged | PermissionsChanged | Resync
+)

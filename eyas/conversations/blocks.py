@@ -56,6 +56,10 @@ class ToolResult(_Block, frozen=True, tag="tool_result"):
     status: ToolStatus
     output: str
     duration_ms: int | None = None
+    diff: str | None = None
+    approval_id: str | None = None
+    # Why it was denied, skipped or put to a person, for the page to translate.
+    code: str | None = None
 
 
 Block: TypeAlias = Text | Thinking | Image | File | ToolCall | ToolResult

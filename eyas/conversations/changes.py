@@ -2,15 +2,16 @@
 
 from typing import Annotated, Literal
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
+from eyas.agents.projects import Folder, FolderList, Project
 from eyas.conversations.attachments import as_block
 from eyas.conversations.blocks import Block, Text
 from eyas.conversations.outcome import TurnMeta
 from eyas.conversations.records import Attachment, BindingMode, Conversation, Message, TurnRequest
 from eyas.conversations.titles import first_words, one_line
-from eyas.errors import Refusal, invalid, not_found, too_large
+from eyas.errors import Refusal, invalid, too_large
 from eyas.providers.directory import Directory
 from eyas.providers.models import ModelRef
 from eyas.record import Record, new_id, timestamp
@@ -23,23 +24,32 @@ MAX_MESSAGE_BYTES = 2 * 2**20
 Title = Annotated[str, Meta(max_length=500)]
 
 
-class NewConversation(Record, frozen=True):
-    title: Title | UnsetType | None = UNSET
-    provider_id: str | UnsetType | None = UNSET
-    model_id: str | UnsetType | None = UNSET
+class _Settings(Record, frozen=True):
     model_binding: BindingMode | UnsetType = UNSET
     effort: Effort | UnsetType | None = UNSET
     project_id: str | UnsetType | None = UNSET
     agent_id: str | UnsetType | None = UNSET
+    working_directories: FolderList | UnsetType = UNSET
 
 
-class ConversationPatch(Record, frozen=True):
+class NewConversation(_Settings, frozen=True):
+    title: Title | UnsetType | None = UNSET
+    provider_id: str | UnsetType | None = UNSET
+    model_id: str | UnsetType | None = UNSET
+
+
+class ConversationPatch(_Settings, frozen=True):
     title: Title | UnsetType = UNSET
     status: Literal["idle", "archived"] | UnsetType = UNSET
     provider_id: str | UnsetType = UNSET
     model_id: str | UnsetType = UNSET
-    model_binding: BindingMode | UnsetType = UNSET
-    effort: Effort | UnsetType | None = UNSET
+
+
+class Looked(Struct, frozen=True):
+    """What a request's project and folders have turned out to be, where it names any."""
+
+    project: Project | None = None
+    folders: tuple[Folder, ...] | None = None
 
 
 class NewMessage(Record, frozen=True):
@@ -50,53 +60,72 @@ class NewMessage(Record, frozen=True):
     # Replace what the privacy policy blocks with placeholders, instead of refusing the message.
     privacy: Literal["mask"] | UnsetType = UNSET
 
+    # False where nobody is there to be asked: the autonomy ladder then applies, and no standing rule does.
+    attended: bool | UnsetType = UNSET
+
     def check(self) -> TurnRequest:
         if len(self.content.encode()) > MAX_MESSAGE_BYTES:
             raise too_large("content", MAX_MESSAGE_BYTES)
         if not self.content.strip() and not self.attachment_ids:
             raise invalid("content", "A message needs text or an attachment.")
-        return TurnRequest(_pair(self.provider, self.model, "provider", "model"))
+        return TurnRequest(_pair(self.provider, self.model, "provider", "model"), attended=self.attended is not False)
 
 
-def create(user_id: str, wanted: NewConversation, directory: Directory) -> Conversation:
-    if wanted.project_id:
-        raise not_found("project")
-    if wanted.agent_id:
-        raise not_found("agent")
+def create(user_id: str, wanted: NewConversation, looked: Looked, directory: Directory) -> Conversation:
     now = timestamp()
-    conversation = Conversation(
-        id=new_id(),
-        user_id=user_id,
-        title=one_line(wanted.title or ""),
-        binding=_binding_mode(wanted.model_binding or "pinned"),
-        effort=effort.stored(wanted.effort or None),
-        created_at=now,
-        updated_at=now,
+    blank = Conversation(
+        id=new_id(), user_id=user_id, title=one_line(wanted.title or ""), created_at=now, updated_at=now
     )
     # A pair that cannot answer is not stored, and the first message fixes the default instead.
     model = ModelRef(wanted.provider_id or "", wanted.model_id or "")
-    if directory.usable(model):
-        conversation = _pinned(conversation, model, picked=True)
-    if conversation.effort:
-        require_effort_offered(conversation, directory)
-    return conversation
+    looked = replace(looked, folders=looked.folders or None)
+    return _set(blank, wanted, looked, model if directory.usable(model) else None, directory)
 
 
-def patch(conversation: Conversation, change: ConversationPatch, directory: Directory) -> Conversation:
+def patch(conversation: Conversation, change: ConversationPatch, looked: Looked, directory: Directory) -> Conversation:
     if model := _pair(change.provider_id, change.model_id, "providerId", "modelId"):
         directory.require(model)
-        conversation = replace(_pinned(conversation, model, picked=True), binding="pinned")
-    if change.model_binding is not UNSET:
-        conversation = replace(conversation, binding=_binding_mode(change.model_binding))
-    if change.effort is not UNSET:
-        conversation = replace(conversation, effort=effort.stored(change.effort))
-        require_effort_offered(conversation, directory)
+    conversation = _set(conversation, change, looked, model, directory)
     if change.title is not UNSET:
         if not (title := one_line(change.title)):
             raise invalid("title", "A title cannot be empty.")
         conversation = replace(conversation, title=title)
     if change.status is not UNSET:
         conversation = replace(conversation, archived=change.status == "archived")
+    return conversation
+
+
+def _set(
+    conversation: Conversation, wanted: _Settings, looked: Looked, model: ModelRef | None, directory: Directory
+) -> Conversation:
+    agent_id = conversation.agent_id
+    if wanted.project_id is not UNSET and (wanted.project_id or None) != conversation.project_id:
+        project = looked.project
+        conversation = replace(
+            conversation, project_id=wanted.project_id or None, folders=project.folders if project else ()
+        )
+        if project and project.agent_id in directory.agents and conversation.head_id is None:
+            agent_id = project.agent_id
+    if wanted.agent_id is not UNSET and (wanted.agent_id or None) != agent_id:
+        agent_id = directory.agent(wanted.agent_id).id if wanted.agent_id else None
+    if agent_id != conversation.agent_id:
+        if conversation.head_id is not None:
+            raise Refusal(409, "agent_locked", "The agent cannot be changed after the first message.")
+        follows = "inherit" if agent_id and not conversation.picked else "pinned"
+        conversation = replace(
+            conversation, agent_id=agent_id, binding="auto" if conversation.binding == "auto" else follows
+        )
+    if looked.folders is not None:
+        conversation = replace(conversation, folders=looked.folders)
+    if model is not None:
+        conversation = replace(_pinned(conversation, model, picked=True), binding="pinned")
+    if wanted.model_binding is not UNSET:
+        if wanted.model_binding == "inherit" and conversation.agent_id is None:
+            raise Refusal(400, "binding_inherit_needs_agent", "Only an agent's conversation can inherit a model.")
+        conversation = replace(conversation, binding=wanted.model_binding)
+    if wanted.effort is not UNSET:
+        conversation = replace(conversation, effort=effort.stored(wanted.effort))
+        require_effort_offered(conversation, directory)
     return conversation
 
 
@@ -153,9 +182,3 @@ def _pair(provider: str | UnsetType, model: str | UnsetType, *names: str) -> Mod
     if provider is UNSET or model is UNSET:
         raise invalid(names[provider is not UNSET], f"Send {' and '.join(names)} together.")
     return ModelRef(provider, model)
-
-
-def _binding_mode(mode: BindingMode) -> BindingMode:
-    if mode == "inherit":
-        raise Refusal(400, "binding_inherit_needs_agent", "Only a colleague's conversation can inherit a model.")
-    return mode

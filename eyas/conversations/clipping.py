@@ -2,16 +2,23 @@
 
 import re
 
-_LONGEST_VALUE = 80
-_WORD = re.compile(r"[!-~]+\s*|.\s*", re.DOTALL)
+from eyas.privacy.policy import Policy
+from eyas.privacy.scan import scan
+
+# Enough for any value, and for the keyword before it.
+_AROUND = 200
+_WORD_SO_FAR = re.compile(r"[!-~]{0,80}$")
+_EVERY_TYPE = Policy()
 
 
 def clipped(text: str, length: int) -> str:
-    """Never inside a number or an address: half of one is recognised as nothing, and would go out unmasked."""
+    """Never inside a word, a number or an address: half of one is recognised as nothing, and would go out unmasked."""
     if len(text) <= length:
         return text
-    start = max(0, length - _LONGEST_VALUE)
-    words = _WORD.findall(text, start, length)[:-1]
-    while any(character.isdigit() for character in "".join(words[-2:])):
-        words.pop()
-    return (text[:start] + "".join(words)).rstrip() + " […]"
+    if word := _WORD_SO_FAR.search(text, max(0, length - 80), length):
+        length = word.start()
+    start = max(0, length - _AROUND)
+    for finding in scan(text[start : length + _AROUND], _EVERY_TYPE):
+        if start + finding.start < length < start + finding.end:
+            length = start + finding.start
+    return text[:length].rstrip() + " […]"

@@ -29,10 +29,10 @@ UNKNOWN = "application/octet-stream"
 
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_SIGNATURES = {
+_SIGNATURES: dict[str, tuple[int, bytes | tuple[bytes, ...]]] = {
     "image/png": (0, b"\x89PNG\r\n\x1a\n"),
     "image/jpeg": (0, b"\xff\xd8\xff"),
-    "image/gif": (0, b"GIF8"),
+    "image/gif": (0, (b"GIF87a", b"GIF89a")),
     "image/webp": (8, b"WEBPVP8"),
     PDF: (0, b"%PDF-"),
 }

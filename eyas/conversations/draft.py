@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from eyas.conversations.blocks import Block, Text, Thinking, ToolResult
+from eyas.conversations.blocks import Block, Text, Thinking
 from eyas.conversations.outcome import Cost, Ending, Notice, TurnMeta, Usage
 from eyas.conversations.records import Message
 from eyas.providers.events import Answering, Event
@@ -24,7 +24,7 @@ class Draft:
         self._open_text = io.StringIO(newline="")
         # The latest word on a long wait. It replaces the one before, and is not stored.
         self.progress: Notice | None = None
-        self.revision = 0
+        self.revision = self.saved_revision = 0
         self.started = self.ended = self.settled = message.state == "done"
 
     @property
@@ -37,7 +37,7 @@ class Draft:
         self._open_text.seek(0, io.SEEK_END)
         return text
 
-    def add(self, events: Iterable[Event | ToolResult]) -> None:
+    def add(self, events: Iterable[Event | Block]) -> None:
         """Whatever arrives after the ending is dropped."""
         if self.ended:
             return
@@ -77,6 +77,11 @@ class Draft:
             blocks += (self.open_type(self._open_text.getvalue()),)
         state = "done" if self.ended else "running" if self.started else "queued"
         return replace(self._message, state=state, blocks=blocks, meta=self.meta)
+
+    def to_store(self) -> Message:
+        """Once it is stored, it is no longer true that it is not."""
+        notices = tuple(notice for notice in self.meta.notices if notice["code"] != "not_saved")
+        return replace(self.message(), meta=replace(self.meta, notices=notices))
 
     def _write(self, piece: Text | Thinking) -> None:
         if self.open_type is not type(piece):

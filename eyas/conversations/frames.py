@@ -6,6 +6,8 @@ event id, which spells that position out, still means the same after the daemon 
 
 from typing import TypeAlias
 
+from msgspec.structs import astuple
+
 from eyas.conversations.blocks import Block, Text, Thinking, ToolCall, ToolResult
 from eyas.conversations.draft import Draft
 from eyas.conversations.outcome import Notice, TurnMeta
@@ -73,7 +75,7 @@ class Cursor:
             frames.append((self._id(), {"type": "notice", **notice}))
         if draft.progress is not None and draft.progress is not self._progress:
             self._progress = draft.progress
-            frames.append((self._id(), {"type": "notice", **draft.progress}))
+            frames.append((self._id(), {"type": "notice", "transient": True, **draft.progress}))
         for block in draft.closed_blocks[self._block :]:
             frame = self._rest_of(block)
             self._block, self._offset = self._block + 1, 0
@@ -95,9 +97,9 @@ class Cursor:
             return TextFrame(text) if isinstance(block, Text) else ThinkingFrame(text)
         if isinstance(block, ToolCall | ToolResult):
             call_id = block.id if isinstance(block, ToolCall) else block.call_id
-            for row in tool_rows(tuple(self.draft.closed_blocks[: self._block + 1]), ended=False):
+            for row in tool_rows(self.draft.closed_blocks[: self._block + 1], ended=False):
                 if row.id == call_id:
-                    return ToolFrame(row.id, row.name, row.input, row.status, row.output, row.duration_ms)
+                    return ToolFrame(*astuple(row))
         return None
 
     def _seek(self, position: str) -> bool:

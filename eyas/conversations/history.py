@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from eyas.conversations.blocks import Block, Text, Thinking, ToolCall, ToolResult
+from eyas.conversations.blocks import Block, File, Image, Text, Thinking, ToolCall, ToolResult
 from eyas.conversations.records import Message
 from eyas.providers.request import PromptMessage
 
@@ -11,13 +11,15 @@ GO_ON = "Continue your answer from where it stopped."
 
 
 def mend(thread: Iterable[Message], provider_id: str) -> list[PromptMessage]:
-    """No message is empty, calls and results are paired, and the user speaks last."""
+    """No message is empty, and calls and results are paired."""
     prompt: list[PromptMessage] = []
     for message in thread:
         blocks = [block for block in message.blocks if type(block) is not Text or block.text.strip()]
         if message.role == "user":
             prompt.append(PromptMessage("user", blocks, message.seq))
             continue
+        # Files that a turn made are for the user: the model knows them from its own calls.
+        blocks = [block for block in blocks if type(block) not in (Image, File)]
         if message.meta is None or message.meta.provider != provider_id:
             blocks = list(_without_reasoning(blocks))
         for said, results in _steps(blocks):
@@ -25,9 +27,12 @@ def mend(thread: Iterable[Message], provider_id: str) -> list[PromptMessage]:
                 prompt.append(PromptMessage("assistant", said))
             if results:
                 prompt.append(PromptMessage("user", results))
-    if prompt and prompt[-1].role == "assistant":
-        prompt.append(PromptMessage("user", [Text(GO_ON)]))
     return prompt
+
+
+def speaking_last(prompt: list[PromptMessage]) -> list[PromptMessage]:
+    """A resumed answer is followed by a word from the user, as many providers take nothing else."""
+    return [*prompt, PromptMessage("user", [Text(GO_ON)])] if prompt and prompt[-1].role == "assistant" else prompt
 
 
 def alternating(messages: list[PromptMessage]) -> list[PromptMessage]:

@@ -1,6 +1,9 @@
 """How a turn went."""
 
+import operator
 from typing import Any, Literal, TypeAlias
+
+from msgspec.structs import astuple
 
 from eyas.providers.reasoning import Level
 from eyas.record import Record
@@ -29,7 +32,7 @@ ErrorKind: TypeAlias = Literal[
     "isolation",
     "other",
 ]
-EffortSource: TypeAlias = Literal["request", "conversation", "tier"]
+EffortSource: TypeAlias = Literal["request", "conversation", "agent", "tier"]
 # A `code`, and the values that its translation needs.
 Notice: TypeAlias = dict[str, Any]
 
@@ -43,6 +46,9 @@ class Usage(Record, frozen=True):
     cache_write_tokens: int = 0
     reasoning_tokens: int = 0
 
+    def plus(self, other: "Usage | None") -> "Usage":
+        return self if other is None else Usage(*map(operator.add, astuple(self), astuple(other)))
+
     @property
     def prompt_tokens(self) -> int:
         return self.input_tokens + self.cache_read_tokens + self.cache_write_tokens
@@ -51,6 +57,11 @@ class Usage(Record, frozen=True):
 class Cost(Record, frozen=True):
     usd: float
     source: Literal["reported", "estimated"]
+
+    def plus(self, other: "Cost | None") -> "Cost":
+        if other is None:
+            return self
+        return Cost(self.usd + other.usd, self.source if self.source == other.source else "estimated")
 
 
 class EffortOutcome(Record, frozen=True):
@@ -91,6 +102,8 @@ class TurnMeta(Record, frozen=True):
     # Why this model answered.
     binding: str | None = None
     tier: str | None = None
+    # Round trips to the model. Usage and cost are their sums.
+    steps: int = 0
     usage: Usage | None = None
     cost: Cost | None = None
     effort: EffortOutcome | None = None

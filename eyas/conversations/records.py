@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeAlias
 
+from eyas.agents.projects import Folder
 from eyas.conversations.blocks import Block
 from eyas.conversations.outcome import TurnMeta
 from eyas.providers.models import ModelRef
@@ -16,6 +17,9 @@ class Conversation(Record, frozen=True, kw_only=True):
     user_id: str
     project_id: str | None = None
     parent_id: str | None = None
+    agent_id: str | None = None
+    # With none, it works in a workspace of its own.
+    folders: tuple[Folder, ...] = ()
     title: str = ""
     archived: bool = False
     binding: BindingMode = "pinned"
@@ -40,6 +44,8 @@ class TurnRequest(Record, frozen=True, omit_defaults=True):
 
     model: ModelRef | None = None
     attended: bool = True
+    # The approved call with which it begins.
+    approval_id: str | None = None
 
 
 class Message(Record, frozen=True, kw_only=True):

@@ -1,6 +1,9 @@
 """Conversations and messages as the API shows them."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
+
+from msgspec.structs import replace
 
 from eyas.conversations.blocks import Block, File, Image, Text, Thinking, ToolCall, ToolResult, ToolStatus
 from eyas.conversations.outcome import TurnMeta
@@ -16,9 +19,16 @@ class ToolRow(Record, frozen=True):
     name: str
     input: dict[str, Any]
     status: ToolStatus
+    # How many characters (code points) of the answer came before it.
+    text_offset: int
     output: str | None = None
     duration_ms: int | None = None
     approval_id: str | None = None
+    diff: str | None = None
+    code: str | None = None
+
+
+_OF_THE_RESULT = ("status", "output", "duration_ms", "approval_id", "diff", "code")
 
 
 class AttachmentView(Record, frozen=True):
@@ -47,6 +57,7 @@ class ConversationSummary(Record, frozen=True):
     status: Status
     project_id: str | None
     parent_id: str | None
+    agent_id: str | None
     model_binding: BindingMode
     provider_id: str | None
     model_id: str | None
@@ -55,15 +66,18 @@ class ConversationSummary(Record, frozen=True):
     updated_at: str
 
 
-def tool_rows(blocks: tuple[Block, ...], *, ended: bool) -> list[ToolRow]:
-    results = {block.call_id: block for block in blocks if isinstance(block, ToolResult)}
-    return [
-        ToolRow(call.id, call.name, call.input, result.status, result.output, result.duration_ms)
-        if (result := results.get(call.id))
-        else ToolRow(call.id, call.name, call.input, "unknown" if ended else "running")
-        for call in blocks
-        if isinstance(call, ToolCall)
-    ]
+def tool_rows(blocks: Sequence[Block], *, ended: bool) -> list[ToolRow]:
+    rows: dict[str, ToolRow] = {}
+    written = 0
+    for block in blocks:
+        if isinstance(block, Text):
+            written += len(block.text)
+        elif isinstance(block, ToolCall):
+            rows[block.id] = ToolRow(block.id, block.name, block.input, "unknown" if ended else "running", written)
+        elif isinstance(block, ToolResult) and block.call_id in rows:
+            outcome = {name: getattr(block, name) for name in _OF_THE_RESULT}
+            rows[block.call_id] = replace(rows[block.call_id], **outcome)
+    return list(rows.values())
 
 
 def message_view(message: Message) -> MessageView:
@@ -86,13 +100,15 @@ def message_view(message: Message) -> MessageView:
     )
 
 
-def summary(conversation: Conversation, *, working: bool) -> ConversationSummary:
+def summary(conversation: Conversation, *, working: bool = False, awaits_approval: bool = False) -> ConversationSummary:
+    activity: Status = "working" if working else "waiting_approval" if awaits_approval else "idle"
     return ConversationSummary(
         id=conversation.id,
         title=conversation.title,
-        status="archived" if conversation.archived else "working" if working else "idle",
+        status="archived" if conversation.archived else activity,
         project_id=conversation.project_id,
         parent_id=conversation.parent_id,
+        agent_id=conversation.agent_id,
         model_binding=conversation.binding,
         provider_id=conversation.provider_id,
         model_id=conversation.model_id,

@@ -14,7 +14,6 @@ import socket
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 JOB_VARIABLE = "EYAS_JOB"
 GRACE = 0.4
@@ -80,7 +79,10 @@ def main(lifeline_fd: str, *command: str) -> int:
     with contextlib.suppress(OSError):
         os.killpg(child.pid, signal.SIGTERM)
     over.wait(GRACE)
-    kill_job(os.environ[JOB_VARIABLE], os.getpid())
+    reaper.join(0.005)
+    # A subreaper with no child left has no descendant either, and looking for one costs 20 ms.
+    if sys.platform != "linux" or reaper.is_alive():
+        kill_job(os.environ[JOB_VARIABLE], os.getpid())
     reaper.join(GRACE)
     code = -signal.SIGKILL if child.returncode is None else child.returncode
     return code if code >= 0 else 128 - code
@@ -88,5 +90,5 @@ def main(lifeline_fd: str, *command: str) -> int:
 
 if __name__ == "__main__":
     # -I hides a `pip install --user`, which puts psutil beside the eyas package.
-    sys.path.append(str(Path(__file__).parents[2]))
-    sys.exit(main(*sys.argv[1:]))
+    sys.path.append(os.path.abspath(f"{__file__}/../../.."))  # noqa: PTH100 - importing pathlib costs 5 ms
+    os._exit(main(*sys.argv[1:]))

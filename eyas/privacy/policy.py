@@ -34,13 +34,13 @@ class Actions(Record, frozen=True, forbid_unknown_fields=True):
 TYPES: tuple[str, ...] = Actions.__struct_fields__
 
 
-class CustomPattern(Record, frozen=True):
+class CustomPattern(Record, frozen=True, forbid_unknown_fields=True):
     name: str
     pattern: str
     action: Action = "mask"
 
 
-class Policy(Record, frozen=True):
+class Policy(Record, frozen=True, forbid_unknown_fields=True):
     enabled: bool = True
     actions: Actions = Actions()
     custom: tuple[CustomPattern, ...] = ()

@@ -1,4 +1,4 @@
-"""Every provider and how work is routed among them, as one immutable value. A change makes a new one."""
+"""Every provider and agent, and how work is routed among them, as one immutable value. A change makes a new one."""
 
 import itertools
 import re
@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
+from eyas.agents.agents import Agent
 from eyas.errors import Refusal, invalid, not_found
 from eyas.providers.entry import Entry
 from eyas.providers.models import ModelFacts, ModelPatch, ModelRef, merge_listing, patched
@@ -29,6 +30,7 @@ class Directory(Struct, frozen=True):
     entries: Mapping[str, Entry]
     default: ModelRef | None = None
     routing: Routing = Routing()
+    agents: Mapping[str, Agent] = {}
 
     def entry(self, provider_id: str) -> Entry:
         if provider_id not in self.entries:
@@ -77,6 +79,34 @@ class Directory(Struct, frozen=True):
             *([self.default] if self.default and self.usable(self.default) else []),
         ]
         return next(itertools.chain(chosen, self.usable_models()), None)
+
+    def agent(self, agent_id: str) -> Agent:
+        if agent_id not in self.agents:
+            raise not_found("agent")
+        return self.agents[agent_id]
+
+    def agent_of(self, agent_id: str | None) -> Agent | None:
+        """Deleting an agent must not hand its conversations the tools that it withheld."""
+        return None if agent_id is None else self.agents.get(agent_id) or Agent(agent_id, tools=("memory_search",))
+
+    def model_of(self, agent: Agent) -> ModelRef | None:
+        """None where it names no model, or one that cannot answer."""
+        try:
+            return self.find(agent.provider_id, agent.model_id) if agent.model_id else None
+        except Refusal:
+            return None
+
+    def with_agent(self, agent: Agent) -> "Directory":
+        old = self.agents.get(agent.id) or Agent(agent.id)
+        if agent.model_id and (agent.provider_id, agent.model_id) != (old.provider_id, old.model_id):
+            self.find(agent.provider_id, agent.model_id)
+        if agent.effort != old.effort and (model := self.model_of(agent)):
+            effort.require_offered(agent.effort, self.facts(model).reasoning)
+        return replace(self, agents={**self.agents, agent.id: agent})
+
+    def without_agent(self, agent_id: str) -> "Directory":
+        gone = self.agent(agent_id)
+        return replace(self, agents={name: agent for name, agent in self.agents.items() if agent is not gone})
 
     def with_default(self, ref: ModelRef) -> "Directory":
         self.require(ref)

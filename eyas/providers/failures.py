@@ -20,6 +20,11 @@ _OVERFLOW = re.compile(
     r"|too many (input )?tokens|exceeded model token limit",
     re.IGNORECASE,
 )
+_NO_TOOLS = re.compile(
+    r"not support (tool|function)|tool.?(use|calling).{0,20}not supported"
+    r"|enable-auto-tool-choice|that support tool use",
+    re.IGNORECASE,
+)
 _NO_CREDIT = re.compile(
     r"insufficient[_ ](quota|balance|credits)|credit balance is too low|specified (workspace )?API usage limits"
     r"|billing_error",
@@ -107,8 +112,10 @@ def _classify(status: int, text: str, detail: str) -> ProviderError:
         return ProviderError("rate_limit", "rate_limited", detail, passing=True)
     if status in (401, 403) or _BAD_KEY.search(text):
         return ProviderError("auth", "provider_auth", detail)
-    if _OVERFLOW.search(text):
+    if status == 413 or _OVERFLOW.search(text):
         return ProviderError("rejected", "context_overflow", detail)
+    if status < 500 and _NO_TOOLS.search(text):
+        return ProviderError("rejected", "tools_unsupported", detail)
     if status in (408, 504):
         return ProviderError("timeout", "provider_timeout", detail, passing=True)
     if status >= 500 or status == 409:

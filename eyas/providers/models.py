@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from eyas.providers.reasoning import Reasoning
 from eyas.record import Record
 
-Dollars = Annotated[float, Meta(ge=0)]
+Dollars = Annotated[float, Meta(ge=0, le=1e6)]
 
 
 class ModelRef(Record, frozen=True):

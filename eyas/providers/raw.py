@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
+from eyas.conversations.attachments import IMAGE_TYPES
 from eyas.conversations.blocks import Block, Image, Text
 from eyas.conversations.history import alternating
 from eyas.conversations.outcome import Cost, EffortOutcome, StopReason, TurnMeta, Usage
@@ -14,8 +15,6 @@ from eyas.providers.request import ModelRequest, PromptMessage
 from eyas.record import Record
 from eyas.routing.binding import require_default
 from eyas.routing.effort import Effort
-
-_IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
 class RawText(Record, frozen=True, tag="text"):
@@ -100,9 +99,9 @@ def _blocks(message: RawMessage, index: int) -> list[Block]:
         if isinstance(part, RawImage):
             image = part.source or part
             media_type = image.media_type or image.anthropic_media_type
-            if media_type not in _IMAGE_TYPES or not image.data or message.role != "user":
+            if media_type not in IMAGE_TYPES or not image.data or message.role != "user":
                 problem = (
-                    f"An image goes in a user's message, with `data` and a `mediaType` of {', '.join(_IMAGE_TYPES)}."
+                    f"An image goes in a user's message, with `data` and a `mediaType` of {', '.join(IMAGE_TYPES)}."
                 )
                 raise invalid(f"messages[{index}].content", problem)
             blocks.append(Image(media_type, data=image.data))

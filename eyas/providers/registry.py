@@ -2,7 +2,7 @@
 
 import ipaddress
 from collections.abc import Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,7 +17,6 @@ EMBEDDED = "embedded"
 
 
 class Quirks(Struct, frozen=True, kw_only=True):
-    max_tokens_field: str = "max_tokens"
     # It refuses `stream_options`, and reports usage unasked.
     usage_unasked: bool = False
     # Its output count leaves the reasoning tokens out.
@@ -37,7 +36,6 @@ class Quirks(Struct, frozen=True, kw_only=True):
     key_as_bearer_too: bool = False
     # It lists its models only in OpenAI's style, at this path in place of "/anthropic".
     openai_models_path: str | None = None
-    extra_body: Mapping[str, Any] | None = None
 
 
 class Provider(Struct, frozen=True):

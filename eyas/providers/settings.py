@@ -52,7 +52,7 @@ def clean_key(pasted: str | None) -> str | None:
     return key or None
 
 
-def clean_url(pasted: str | None) -> str | None:
+def clean_url(pasted: str | None, field: str = "baseUrl") -> str | None:
     url = (pasted or "").strip(_STRAY).rstrip("/").removesuffix("/chat/completions")
     if not url:
         return None
@@ -62,9 +62,9 @@ def clean_url(pasted: str | None) -> str | None:
     except ValueError:
         well_formed = False
     if not (well_formed and url.isascii() and url.isprintable()) or " " in url:
-        raise invalid("baseUrl", "Give an address such as https://example.com/v1 or http://localhost:8000/v1.")
+        raise invalid(field, "Give an address such as https://example.com/v1 or http://localhost:8000/v1.")
     if "@" in parts.netloc or "?" in url or "#" in url:
-        raise invalid("baseUrl", "Leave the login and the query out of the address. The key has its own field.")
+        raise invalid(field, "Leave the login and the query out of the address. The key has its own field.")
     return url
 
 

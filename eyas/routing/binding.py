@@ -15,7 +15,7 @@ from eyas.routing import effort
 from eyas.routing.effort import EffortOptions, Wish
 from eyas.routing.tiers import AUTO_TIERS, TierName
 
-Reason: TypeAlias = Literal["override", "pinned", "default", "fallback", "auto"]
+Reason: TypeAlias = Literal["override", "pinned", "default", "fallback", "auto", "agent"]
 
 
 class Binding(Struct, frozen=True):
@@ -34,6 +34,11 @@ def resolve(conversation: Conversation, override: ModelRef | None, directory: Di
     if override is not None:
         directory.require(override)
         return Binding(override, "override")
+    agent = directory.agent_of(conversation.agent_id)
+    if conversation.binding == "inherit" and agent and agent.model_id:
+        if model := directory.model_of(agent):
+            return Binding(model, "agent")
+        return replace(_own_or_default(conversation, directory), notice={"code": "agent-binding-unavailable"})
     if conversation.binding != "auto":
         return _own_or_default(conversation, directory)
     if directory.routing.auto_enabled and any(directory.tier_models(tier) for tier in AUTO_TIERS):
@@ -58,7 +63,7 @@ def require_default(directory: Directory) -> ModelRef:
 
 def stand_in(conversation: Conversation, binding: Binding, directory: Directory) -> ModelRef | None:
     """Who answers if the bound model fails. A default that EYAS fixed came from the Standard tier."""
-    if binding.reason == "override" or (binding.reason == "pinned" and conversation.picked):
+    if binding.reason in ("override", "agent") or (binding.reason == "pinned" and conversation.picked):
         return None
     models = directory.tier_models(binding.tier or "standard")
     return models[1] if len(models) == 2 and models[0] == binding.model else None
@@ -66,7 +71,10 @@ def stand_in(conversation: Conversation, binding: Binding, directory: Directory)
 
 def effort_wish(conversation: Conversation, binding: Binding, directory: Directory) -> Wish | None:
     of_tier = directory.routing.tier(binding.tier).effort if binding.tier else None
-    return effort.first_wish((conversation.effort, "conversation"), (of_tier, "tier"))
+    agent = directory.agent_of(conversation.agent_id)
+    return effort.first_wish(
+        (conversation.effort, "conversation"), (agent.effort if agent else None, "agent"), (of_tier, "tier")
+    )
 
 
 def auto_effort_options(directory: Directory) -> EffortOptions:

@@ -2,17 +2,20 @@
 
 from typing import Literal, TypeAlias
 
+import msgspec
 from msgspec import Struct
 
 from eyas.config import Config
-from eyas.conversations.outcome import ErrorKind
+from eyas.conversations import compaction
+from eyas.conversations.outcome import Cost, ErrorKind, Usage
 from eyas.providers.catalog import price_of
 from eyas.providers.directory import Directory
+from eyas.providers.events import Event
 from eyas.providers.models import ModelRef, Price
-from eyas.providers.request import ModelRequest, PromptMessage
+from eyas.providers.request import ModelRequest
 from eyas.routing.effort import Wish
 
-Purpose: TypeAlias = Literal["chat", "raw", "title", "triage", "summary", "memory"]
+Purpose: TypeAlias = Literal["chat", "raw", "title", "triage", "summary", "judge", "memory"]
 
 
 class Origin(Struct, frozen=True):
@@ -26,8 +29,6 @@ class Call(Struct, frozen=True):
     provider_id: str
     request: ModelRequest
     wish: Wish | None = None
-    # Earlier messages that are not sent. Placeholders are numbered through them, and so stay the same.
-    unsent: tuple[PromptMessage, ...] = ()
 
     @property
     def model(self) -> ModelRef:
@@ -48,6 +49,8 @@ class CallRecord(Struct, frozen=True, kw_only=True):
     input_tokens: int | None
     output_tokens: int | None
     usd: float | None
+    # An estimate of what was not reported. Only the budget counts it.
+    assumed_usd: float
     first_token_ms: int | None
     duration_ms: int
     error_kind: ErrorKind | None
@@ -63,3 +66,15 @@ def price_for(model: ModelRef, prompt_tokens: int, directory: Directory, config:
         or (listed.reported.price if listed else None)
         or price_of(model.provider_id, model.model_id, prompt_tokens)
     )
+
+
+def prompt_tokens(request: ModelRequest) -> int:
+    fixed = compaction.text_tokens(request.system) + len(msgspec.json.encode(request.tools)) / 4
+    return round(fixed) + compaction.tokens(request.messages)
+
+
+def is_plausible(event: Event) -> bool:
+    """A server's wild figure is no report: it must neither break the books nor pay money into the budget."""
+    if type(event) is Usage:
+        return all(0 <= count <= 10**9 for count in msgspec.structs.astuple(event))
+    return type(event) is not Cost or 0 <= event.usd <= 10**6

@@ -22,7 +22,7 @@ class Tier(Record, frozen=True):
     effort: Level | None = None
 
 
-class BudgetLimits(Record, frozen=True):
+class BudgetLimits(Record, frozen=True, forbid_unknown_fields=True):
     """In US dollars. Null is no limit."""
 
     daily: Limit | None = None

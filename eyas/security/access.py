@@ -30,6 +30,12 @@ class User(Struct, frozen=True):
     role: Role
     disabled: bool
     created_at: str
+    # The host's folders within which they may pick. Owners and admins need none.
+    folder_grants: tuple[str, ...] = ()
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role in ("owner", "admin")
 
 
 class Credential(Struct, frozen=True):
@@ -56,6 +62,13 @@ class Caller(Struct, frozen=True):
             raise forbidden()
         if scope is not None and scope not in self.credential.scopes:
             raise Refusal(403, "missing_scope", f"This API key lacks the scope {scope}.", scope=scope)
+
+    def may(self, access: Access) -> bool:
+        try:
+            self.require(access)
+        except Refusal:
+            return False
+        return True
 
     def require_authority_over(self, role: Role) -> None:
         if role == "owner" and self.user.role != "owner":

@@ -91,8 +91,17 @@ class Accounts:
         return user
 
     async def change_user(
-        self, by: Caller, user_id: str, *, role: Role | None, disabled: bool | None, password: str | None
+        self,
+        by: Caller,
+        user_id: str,
+        *,
+        role: Role | None = None,
+        disabled: bool | None = None,
+        password: str | None = None,
+        folder_grants: tuple[str, ...] | None = None,
     ) -> User:
+        if password is not None and by.credential.kind != "session" and user_id == by.user.id:
+            raise Refusal(403, "session_required", "An API key cannot set its own user's password. Log in to do that.")
         password_hash = None if password is None else await self._hash(password)
 
         def job(db: Db) -> User:
@@ -100,7 +109,12 @@ class Accounts:
                 raise not_found("user")
             by.require_authority_over(user.role)
             by.require_authority_over(role or user.role)
-            changes = {"role": role, "disabled": disabled, "password_hash": password_hash}
+            changes = {
+                "role": role,
+                "disabled": disabled,
+                "password_hash": password_hash,
+                "folder_grants": folder_grants,
+            }
             user = replace(user, **{field: value for field, value in changes.items() if value is not None})
             table.update_user(db, user)
             if table.first_owner(db) is None:
@@ -114,7 +128,7 @@ class Accounts:
     async def change_own_password(self, caller: Caller, current: str, new: str, address: str) -> None:
         if not await self._verify(caller.user.username_key, caller.user, current, address):
             raise Refusal(400, "wrong_password", "The current password is wrong.", field="currentPassword")
-        await self.change_user(caller, caller.user.id, role=None, disabled=None, password=new)
+        await self.change_user(caller, caller.user.id, password=new)
 
     async def create_key(self, caller: Caller, name: str, scopes: list[Scope]) -> tuple[str, Credential]:
         if not set(scopes) <= set(SCOPES_OF_ROLE[caller.user.role]) & set(caller.credential.scopes):

@@ -4,7 +4,7 @@ from eyas.security.access import Credential, User
 from eyas.store.rows import Table
 from eyas.store.storage import Db
 
-_users = Table("users", User)
+_users = Table("users", User, json=("folder_grants",))
 _credentials = Table("credentials", Credential, json=("scopes",))
 
 insert_user = _users.insert
@@ -12,7 +12,7 @@ insert_credential = _credentials.insert
 
 
 def update_user(db: Db, user: User) -> None:
-    _users.update(db, user, ("password_hash", "role", "disabled"))
+    _users.update(db, user, ("password_hash", "role", "disabled", "folder_grants"))
 
 
 def users(db: Db) -> list[User]:

@@ -1,7 +1,9 @@
-"""The books: one row per model call, and the privacy audit trail."""
+"""The books: one row per model call, the privacy audit trail, and the gate's decisions."""
 
 from datetime import date
+from typing import Any, TypeAlias
 
+from eyas.gate.gate import GateEvent
 from eyas.privacy.audit import AuditEntry
 from eyas.record import Record
 from eyas.routing.calls import CallRecord
@@ -10,6 +12,10 @@ from eyas.store.storage import Db
 
 _calls = Table("calls", CallRecord)
 _audit = Table("audit", AuditEntry, json=("types",))
+_gate_events = Table("gate_events", GateEvent)
+
+BookEntry: TypeAlias = CallRecord | AuditEntry | GateEvent
+_TABLES: dict[type, Table[Any]] = {CallRecord: _calls, AuditEntry: _audit, GateEvent: _gate_events}
 
 
 class ModelFigures(Record, frozen=True):
@@ -34,13 +40,17 @@ class DayFigures(Record, frozen=True):
     usd: float | None
 
 
-def insert(db: Db, entries: list[CallRecord | AuditEntry]) -> None:
+def insert(db: Db, entries: list[BookEntry]) -> None:
     for entry in entries:
-        _calls.insert(db, entry) if isinstance(entry, CallRecord) else _audit.insert(db, entry)
+        _TABLES[type(entry)].insert(db, entry)
 
 
 def audit_page(db: Db, before_id: str | None, limit: int) -> list[AuditEntry]:
     return _audit.select(db, "WHERE id < ? ORDER BY id DESC LIMIT ?", (before_id or "~", limit))
+
+
+def gate_events(db: Db, before_id: str | None, limit: int) -> list[GateEvent]:
+    return _gate_events.select(db, "WHERE id < ? ORDER BY id DESC LIMIT ?", (before_id or "~", limit))
 
 
 _FAILURES = "count(*) FILTER (WHERE error_kind != 'aborted')"
@@ -49,6 +59,11 @@ _FAILURES = "count(*) FILTER (WHERE error_kind != 'aborted')"
 def by_day(db: Db, since: date) -> list[DayFigures]:
     sql = f"SELECT day, count(*), {_FAILURES}, sum(usd) FROM calls WHERE day >= ? GROUP BY day ORDER BY day"
     return [DayFigures(*row) for row in db.execute(sql, (since.isoformat(),))]
+
+
+def spent_by_day(db: Db, since: date) -> dict[date, float]:
+    sql = "SELECT day, total(usd) + total(assumed_usd) FROM calls WHERE day >= ? GROUP BY day"
+    return {date.fromisoformat(day): usd for day, usd in db.execute(sql, (since.isoformat(),))}
 
 
 def by_model(db: Db, since: date) -> list[ModelFigures]:

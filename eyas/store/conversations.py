@@ -5,7 +5,7 @@ from eyas.conversations.records import Attachment, Conversation, Message
 from eyas.store.rows import Table
 from eyas.store.storage import Db
 
-_conversations = Table("conversations", Conversation)
+_conversations = Table("conversations", Conversation, json=("folders",))
 _messages = Table("messages", Message, json=("blocks", "request", "meta"))
 _attachments = Table("attachments", Attachment)
 _compactions = Table("compactions", Compaction)
@@ -24,6 +24,14 @@ def update(db: Db, conversation: Conversation, *new_messages: Message) -> None:
 
 def delete(db: Db, conversation_id: str) -> None:
     db.execute("DELETE FROM conversations WHERE id = ?", (conversation_id,))
+    db.execute("DELETE FROM approvals WHERE conversation_id = ?", (conversation_id,))
+
+
+def folder_is_in_use(db: Db, part_of_path: str) -> bool:
+    sql = """
+        SELECT 1 FROM conversations WHERE folders != '[]' AND instr(folders, ?1)
+        UNION ALL SELECT 1 FROM projects WHERE instr(folders, ?1)"""
+    return db.execute(sql, (part_of_path,)).fetchone() is not None
 
 
 def get(db: Db, conversation_id: str) -> Conversation | None:

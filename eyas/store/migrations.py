@@ -15,6 +15,7 @@ MIGRATIONS = (
         password_hash TEXT NOT NULL,
         role TEXT NOT NULL,
         disabled INTEGER NOT NULL,
+        folder_grants TEXT NOT NULL,
         created_at TEXT NOT NULL
     );
     CREATE TABLE credentials (
@@ -35,6 +36,8 @@ MIGRATIONS = (
         user_id TEXT NOT NULL REFERENCES users (id),
         project_id TEXT,
         parent_id TEXT,
+        agent_id TEXT,
+        folders TEXT NOT NULL,
         title TEXT NOT NULL,
         archived INTEGER NOT NULL,
         binding TEXT NOT NULL,
@@ -77,6 +80,56 @@ MIGRATIONS = (
         summarised INTEGER NOT NULL,
         on_demand INTEGER NOT NULL
     );
+    CREATE TABLE placeholders (
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        placeholder TEXT NOT NULL,
+        value TEXT NOT NULL,
+        PRIMARY KEY (conversation_id, placeholder)
+    );
+    CREATE TABLE agents (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        system_prompt TEXT NOT NULL,
+        tools TEXT NOT NULL,
+        provider_id TEXT,
+        model_id TEXT,
+        effort TEXT,
+        max_turns INTEGER
+    );
+    CREATE TABLE approvals (
+        id TEXT PRIMARY KEY,
+        conversation_id TEXT NOT NULL,
+        user_id TEXT NOT NULL,
+        turn_id TEXT NOT NULL,
+        tool TEXT NOT NULL,
+        fingerprint TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        needs_admin INTEGER NOT NULL,
+        status TEXT NOT NULL,
+        decided_by TEXT,
+        used_at TEXT,
+        created_at TEXT NOT NULL,
+        expires_at TEXT NOT NULL,
+        input TEXT NOT NULL
+    );
+    CREATE INDEX approvals_by_conversation ON approvals (conversation_id);
+    CREATE TABLE rules (
+        id TEXT PRIMARY KEY,
+        user_id TEXT NOT NULL,
+        tool TEXT NOT NULL,
+        conversation_id TEXT,
+        command_prefix TEXT,
+        created_at TEXT NOT NULL
+    );
+    CREATE TABLE gate_events (
+        id TEXT PRIMARY KEY,
+        at TEXT NOT NULL,
+        user_id TEXT NOT NULL,
+        conversation_id TEXT NOT NULL,
+        tool TEXT NOT NULL,
+        decision TEXT NOT NULL,
+        reason TEXT NOT NULL
+    );
     CREATE TABLE calls (
         at TEXT NOT NULL,
         day TEXT NOT NULL,
@@ -88,11 +141,12 @@ MIGRATIONS = (
         input_tokens INTEGER,
         output_tokens INTEGER,
         usd REAL,
+        assumed_usd REAL NOT NULL,
         first_token_ms INTEGER,
         duration_ms INTEGER NOT NULL,
         error_kind TEXT
     );
-    CREATE INDEX calls_by_day ON calls (day, error_kind, usd);
+    CREATE INDEX calls_by_day ON calls (day, error_kind, usd, assumed_usd);
     CREATE TABLE audit (
         id TEXT PRIMARY KEY,
         at TEXT NOT NULL,

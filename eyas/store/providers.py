@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from eyas.agents.agents import Agent
 from eyas.providers.directory import Directory
 from eyas.providers.entry import Entry
 from eyas.providers.models import Model, ModelRef
@@ -12,8 +13,10 @@ from eyas.providers.settings import ProviderSettings
 from eyas.routing.tiers import Routing
 from eyas.security.vault import Vault
 from eyas.store import settings
-from eyas.store.rows import to_json
+from eyas.store.rows import Table, to_json
 from eyas.store.storage import Db
+
+_agents = Table("agents", Agent, json=("tools",))
 
 
 def key_name(provider_id: str) -> str:
@@ -30,9 +33,9 @@ def load(db: Db, vault: Vault, known: Sequence[Provider]) -> Directory:
         models = {model.id: model for model in msgspec.json.decode(stored_models, type=list[Model])}
         provider = Entry.added_provider(provider_id, own.added) if own.added else entries[provider_id].provider
         entries[provider_id] = Entry(provider, own, keys.get(key_name(provider_id)), models)
-    return Directory(
-        entries, settings.get(db, "defaultModel", ModelRef), settings.get(db, "routing", Routing) or Routing()
-    )
+    routing = settings.get(db, "routing", Routing) or Routing()
+    agents = {agent.id: agent for agent in _agents.select(db, "ORDER BY id")}
+    return Directory(entries, settings.get(db, "defaultModel", ModelRef), routing, agents)
 
 
 def save(db: Db, vault: Vault, old: Directory, new: Directory) -> None:
@@ -48,3 +51,4 @@ def save(db: Db, vault: Vault, old: Directory, new: Directory) -> None:
             settings.put_secret(db, name, vault.seal(name, key) if key else None)
     settings.put(db, "defaultModel", new.default)
     settings.put(db, "routing", new.routing)
+    _agents.mirror(db, old.agents, new.agents)

@@ -1,6 +1,6 @@
 """Between a struct and the row whose columns bear its field names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -30,6 +30,16 @@ class Table(Generic[S]):
 
     def insert(self, db: Db, record: S) -> None:
         db.execute(self._insert, self._values(record, self._names))
+
+    def put(self, db: Db, record: S) -> None:
+        db.execute(self._insert.replace("INSERT", "INSERT OR REPLACE", 1), self._values(record, self._names))
+
+    def mirror(self, db: Db, old: Mapping[str, S], new: Mapping[str, S]) -> None:
+        """Make rows that were `old`, by id, into `new`."""
+        db.executemany(f"DELETE FROM {self._name} WHERE id = ?", [(gone,) for gone in old.keys() - new.keys()])
+        for record_id, record in new.items():
+            if record is not old.get(record_id):
+                self.put(db, record)
 
     def update(self, db: Db, record: S, names: Sequence[str], condition: str = "1") -> None:
         """Set the named columns of the row with the record's id."""

@@ -100,6 +100,8 @@ class Tool(Generic[Input]):
     input: type[Input]
     intent: Callable[[Input], Intent]
     run: Callable[[ToolContext, Input], Awaitable[Output]]
+    # About what its definition takes of a model's window.
+    tokens: int
 
 
 def tool(
@@ -112,6 +114,7 @@ def tool(
         _, components = msgspec.json.schema_components([shape])
         schema: dict[str, Any] = {key: value for key, value in components[shape.__name__].items() if key != "title"}
         description = " ".join((inspect.getdoc(run) or "").split())
-        return Tool(ToolDefinition(run.__name__, description, schema), category, shape, intent, run)
+        definition = ToolDefinition(run.__name__, description, schema)
+        return Tool(definition, category, shape, intent, run, len(msgspec.json.encode(definition)) // 4)
 
     return define

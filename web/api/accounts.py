@@ -5,7 +5,9 @@ from typing import Annotated
 from msgspec import UNSET, Meta, UnsetType
 from quart import Response, request
 
+from actors import folders
 from actors.context import Context
+from eyas.agents.projects import PathText
 from eyas.errors import not_found
 from eyas.record import Record
 from eyas.security.access import Caller, Credential, Role, Scope, User
@@ -23,6 +25,7 @@ class UserView(Record, frozen=True):
     username: str
     role: Role
     disabled: bool
+    folder_grants: tuple[str, ...]
     created_at: str
 
 
@@ -72,6 +75,7 @@ class UserPatch(Record, frozen=True):
     role: Role | UnsetType = UNSET
     disabled: bool | UnsetType = UNSET
     password: Password | UnsetType = UNSET
+    folder_grants: Annotated[list[PathText], Meta(max_length=50)] | UnsetType = UNSET
 
 
 class Users(Record, frozen=True):
@@ -143,13 +147,15 @@ async def create_user(context: Context, caller: Caller, body: NewUser) -> UserVi
 
 @area.route("PATCH", "/users/<user_id>", "admin")
 async def change_user(context: Context, caller: Caller, user_id: str, body: UserPatch) -> UserView:
-    """Change a user's role or password, or lock them out. Their conversations are kept."""
+    """Change a user's role, password or granted folders, or lock them out. Their conversations are kept."""
+    grants = None if body.folder_grants is UNSET else await folders.checked(context, caller.user, body.folder_grants)
     user = await context.accounts.change_user(
         caller,
         user_id,
         role=body.role or None,
         disabled=None if body.disabled is UNSET else body.disabled,
         password=None if body.password is UNSET else body.password,
+        folder_grants=None if grants is None else tuple(folder.path for folder in grants),
     )
     return _user(user)
 
@@ -186,7 +192,7 @@ async def _logged_in(context: Context, user: User) -> Response:
 
 
 def _user(user: User) -> UserView:
-    return UserView(user.id, user.username, user.role, user.disabled, user.created_at)
+    return UserView(user.id, user.username, user.role, user.disabled, user.folder_grants, user.created_at)
 
 
 def _key(key: Credential) -> KeyView:

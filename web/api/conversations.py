@@ -9,13 +9,16 @@ from msgspec.structs import asdict
 from quart import Response, request
 from quart.datastructures import FileStorage
 
-from actors import conversations
+from actors import conversations, folders
+from actors.attachments import attach
 from actors.compact import Compacted, compact
 from actors.context import Context
+from eyas.agents.projects import Folder
 from eyas.conversations import records
+from eyas.conversations.attachments import IMAGE_TYPES
 from eyas.conversations.changes import ConversationPatch, NewConversation, NewMessage, file_name
 from eyas.conversations.frames import Cursor
-from eyas.conversations.views import AttachmentView, ConversationSummary, MessageView, message_view, summary
+from eyas.conversations.views import AttachmentView, ConversationSummary, MessageView, message_view
 from eyas.errors import not_found
 from eyas.record import Record
 from eyas.routing.binding import EffectiveBinding, effective_binding, effort_options
@@ -50,6 +53,9 @@ class ConversationPage(Record, frozen=True):
 class ConversationDetail(ConversationSummary, frozen=True):
     effective_binding: EffectiveBinding
     auto_routing_enabled: bool
+    working_directories: tuple[Folder, ...]
+    # It has no folders of its own, so the one listed is its workspace.
+    in_workspace: bool
     messages: list[MessageView]
     # There are earlier messages than these.
     has_more: bool
@@ -62,7 +68,7 @@ class Stopped(Record, frozen=True):
 @area.route("POST", "/conversations", "chat", status=201)
 async def create_conversation(context: Context, caller: Caller, body: NewConversation) -> ConversationDetail:
     """Start a conversation."""
-    return _detail(context, await conversations.create(context, caller.user.id, body), [])
+    return _detail(context, await conversations.create(context, caller.user, body), [])
 
 
 @area.route("GET", "/conversations", "read")
@@ -77,7 +83,7 @@ async def list_conversations(context: Context, caller: Caller, query: ListQuery)
     )
     shown = found[: query.limit]
     next_cursor = f"{shown[-1].updated_at}_{shown[-1].id}" if len(found) > len(shown) else None
-    return ConversationPage([_summary(context, conversation) for conversation in shown], next_cursor)
+    return ConversationPage([context.summary(conversation) for conversation in shown], next_cursor)
 
 
 @area.route("GET", ONE, "read")
@@ -95,8 +101,8 @@ async def get_conversation(
 async def change_conversation(
     context: Context, caller: Caller, conversation_id: str, body: ConversationPatch, query: ThreadQuery
 ) -> ConversationDetail:
-    """Rename or archive a conversation, or pick its model. Answers as GET does."""
-    await conversations.patch(context, caller.user.id, conversation_id, body)
+    """Rename or archive a conversation, or set its model, effort, agent, project or folders. Answers as GET does."""
+    await conversations.patch(context, caller.user, conversation_id, body)
     return await get_conversation(context, caller, conversation_id, query)
 
 
@@ -160,8 +166,8 @@ async def upload_attachment(
     context: Context, caller: Caller, conversation_id: str, upload: FileStorage
 ) -> AttachmentView:
     """Store a file for a later message to name in `attachmentIds`."""
-    conversation = await conversations.owned(context, caller.user.id, conversation_id)
-    attachment = await conversations.attach(context, conversation, file_name(upload.filename), upload.stream)
+    await conversations.owned(context, caller.user.id, conversation_id)
+    attachment = await attach(context, conversation_id, file_name(upload.filename), upload.stream)
     return AttachmentView(attachment.id, attachment.name, attachment.media_type)
 
 
@@ -180,20 +186,19 @@ async def download_attachment(context: Context, caller: Caller, conversation_id:
         "Content-Security-Policy": "sandbox; default-src 'none'",
         "Cache-Control": "private, max-age=86400",
     }
-    return Response(await file.read_bytes(), headers=headers, content_type=attachment.media_type)
-
-
-def _summary(context: Context, conversation: records.Conversation) -> ConversationSummary:
-    return summary(conversation, working=context.live.current(conversation.id) is not None)
+    media_type = attachment.media_type if attachment.media_type in IMAGE_TYPES else "application/octet-stream"
+    return Response(await file.read_bytes(), headers=headers, content_type=media_type)
 
 
 def _detail(
     context: Context, conversation: records.Conversation, messages: list[records.Message]
 ) -> ConversationDetail:
     return ConversationDetail(
-        **asdict(_summary(context, conversation)),
+        **asdict(context.summary(conversation)),
         effective_binding=effective_binding(conversation, context.directory),
         auto_routing_enabled=context.directory.routing.auto_enabled,
+        working_directories=folders.shown(context, conversation),
+        in_workspace=not conversation.folders,
         messages=[message_view(message) for message in messages if message.state != "queued"],
         has_more=bool(messages and messages[0].parent_id),
     )

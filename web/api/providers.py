@@ -1,5 +1,7 @@
 """Providers, their models and keys, and the default model."""
 
+from msgspec.structs import replace
+
 from actors.context import Context
 from actors.refresh import refresh_if_connected, refresh_models
 from eyas.providers import views
@@ -8,6 +10,7 @@ from eyas.providers.models import ModelPatch, ModelRef
 from eyas.providers.settings import NewEndpoint, ProviderPatch
 from eyas.providers.views import ModelView, ProviderDetail, ProviderView
 from eyas.record import Record
+from eyas.security.access import Caller
 from eyas.store import settings
 from eyas.store.providers import key_name
 from web.routes import Area, Done
@@ -41,7 +44,8 @@ class Defaults(Record, frozen=True):
 
 class Secret(Record, frozen=True):
     name: str
-    provider_id: str
+    # Null for the key of the web search.
+    provider_id: str | None
     updated_at: str
 
 
@@ -50,33 +54,33 @@ class Secrets(Record, frozen=True):
 
 
 @area.route("GET", "/model/providers", "signed_in")
-async def list_providers(context: Context) -> Providers:
+async def list_providers(context: Context, caller: Caller) -> Providers:
     """All providers, switched on or not."""
-    return Providers([_view(context, entry) for entry in context.directory.entries.values()])
+    return Providers([_view(context, caller, entry) for entry in context.directory.entries.values()])
 
 
 @area.route("POST", "/model/providers", "admin", status=201)
-async def add_provider(context: Context, body: NewEndpoint) -> ProviderDetail:
+async def add_provider(context: Context, caller: Caller, body: NewEndpoint) -> ProviderDetail:
     """Add an endpoint that speaks one of the five protocols. It starts switched on; refresh its models next."""
     directory = await context.providers.change(lambda old: old.with_endpoint(body))
-    return await get_provider(context, [*directory.entries][-1])
+    return await get_provider(context, caller, [*directory.entries][-1])
 
 
 @area.route("GET", ONE, "signed_in")
-async def get_provider(context: Context, provider_id: str) -> ProviderDetail:
+async def get_provider(context: Context, caller: Caller, provider_id: str) -> ProviderDetail:
     """One provider with its models."""
     return views.provider_detail(
-        _view(context, context.directory.entry(provider_id)), context.directory, context.config
+        _view(context, caller, context.directory.entry(provider_id)), context.directory, context.config
     )
 
 
 @area.route("PATCH", ONE, "admin")
-async def change_provider(context: Context, provider_id: str, body: ProviderPatch) -> ProviderDetail:
+async def change_provider(context: Context, caller: Caller, provider_id: str, body: ProviderPatch) -> ProviderDetail:
     """Change a provider. A new origin clears the stored key, unless a key is sent with it."""
     before = context.directory.entry(provider_id)
     directory = await context.providers.change(lambda old: old.with_settings(provider_id, body))
     await refresh_if_connected(context, before, directory.entry(provider_id))
-    return await get_provider(context, provider_id)
+    return await get_provider(context, caller, provider_id)
 
 
 @area.route("DELETE", ONE, "admin")
@@ -87,11 +91,11 @@ async def remove_provider(context: Context, provider_id: str) -> Done:
 
 
 @area.route("POST", f"{ONE}/models/refresh", "admin")
-async def refresh_provider(context: Context, provider_id: str) -> Refreshed:
+async def refresh_provider(context: Context, caller: Caller, provider_id: str) -> Refreshed:
     """Ask the provider for its models. On failure: 502, and nothing changes."""
     before = context.directory.entry(provider_id)
     await refresh_models(context, before)
-    models = (await get_provider(context, provider_id)).models
+    models = (await get_provider(context, caller, provider_id)).models
     were_missing = {model.id for model in before.models.values() if model.missing}
     restored = [model.id for model in models if model.id in were_missing and not model.missing]
     return Refreshed(models, [model.id for model in models if model.missing], restored)
@@ -131,8 +135,10 @@ async def list_secrets(context: Context) -> Secrets:
     """The stored keys, without their values. A key is replaced or removed through its provider."""
     times = await context.store.read(settings.secret_times)
     names = {key_name(provider_id): provider_id for provider_id in context.directory.entries}
-    return Secrets([Secret(name, provider_id, times[name]) for name, provider_id in names.items() if name in times])
+    return Secrets([Secret(name, names.get(name), updated_at) for name, updated_at in sorted(times.items())])
 
 
-def _view(context: Context, entry: Entry) -> ProviderView:
-    return views.provider_view(entry, auth_failed=context.refused_keys.get(entry.provider.id) == entry.endpoint)
+def _view(context: Context, caller: Caller, entry: Entry) -> ProviderView:
+    """An address may name an inner host, or hold a token in its path."""
+    view = views.provider_view(entry, auth_failed=context.refused_keys.get(entry.provider.id) == entry.endpoint)
+    return view if caller.may("admin") else replace(view, base_url="", default_base_url="")

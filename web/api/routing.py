@@ -37,7 +37,7 @@ class RoutingPatch(Record, frozen=True):
     auto_enabled: bool
 
 
-class TierChange(Record, frozen=True):
+class TierChange(Record, frozen=True, forbid_unknown_fields=True):
     model: ModelRef | None = None
     fallback: ModelRef | None = None
     effort: Effort | None = None

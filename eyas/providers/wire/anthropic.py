@@ -42,7 +42,6 @@ class AnthropicMessages(Adapter):
             "stop_sequences": [stop for stop in request.stop_sequences if stop.strip()] or None,
             **_tools(request, history),
             **_reasoning(request, messages, max_tokens),
-            **(self.quirks.extra_body or {}),
         }
         return self.post("/v1/messages", body)
 

@@ -32,10 +32,9 @@ class ChatCompletions(Adapter):
             "stream": True,
             "stream_options": None if self.quirks.usage_unasked else {"include_usage": True},
             "tools": [function_tool(tool) for tool in request.tools] or None,
-            self.quirks.max_tokens_field: effort.output_limit(request),
+            "max_tokens": effort.output_limit(request),
             "temperature": effort.temperature(request),
             **self._reasoning(request),
-            **(self.quirks.extra_body or {}),
         }
         return self.post("/chat/completions", body)
 

@@ -72,7 +72,6 @@ class Gemini(Adapter):
             "contents": contents,
             "tools": [{"functionDeclarations": functions}] if functions else None,
             "generationConfig": present(settings),
-            **(self.quirks.extra_body or {}),
         }
         model = quote(request.model.removeprefix("models/"), safe="")
         return self.post(f"/v1beta/models/{model}:streamGenerateContent?alt=sse", body)

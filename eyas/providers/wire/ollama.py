@@ -42,7 +42,6 @@ class Ollama(Adapter):
             # Or it drops what does not fit, before and while it answers, and says nothing.
             "truncate": False,
             "shift": False,
-            **(self.quirks.extra_body or {}),
         }
         return self.post("/api/chat", body)
 

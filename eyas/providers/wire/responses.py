@@ -45,7 +45,6 @@ class Responses(Adapter):
                 {"effort": request.effort, "summary": "auto" if effort.wants_summary(request) else None}
             ),
             "include": ["reasoning.encrypted_content"] if effort.thinks(request) else None,
-            **(self.quirks.extra_body or {}),
         }
         return self.post("/responses", body)
 

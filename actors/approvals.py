@@ -1,0 +1,38 @@
+"""What people decide: approvals and standing rules."""
+
+from actors import conversations
+from actors.context import Context
+from eyas.errors import invalid, not_found
+from eyas.gate.permissions import Approval, Rule
+from eyas.record import new_id, timestamp
+from eyas.security.access import Caller
+from eyas.store import permissions as table
+from eyas.tools.commands import check_prefix
+from eyas.tools.toolbox import BUILT_IN
+
+
+async def decide(context: Context, caller: Caller, approval_id: str, *, approve: bool, go_on: bool) -> Approval:
+    """One's own, or as an admin anyone's."""
+    approval = await context.store.read(lambda db: table.approval(db, approval_id))
+    if approval is None or not (approval.user_id == caller.user.id or caller.may("admin")):
+        raise not_found("approval")
+    return await conversations.decide(context, approval, caller.user, approve=approve, go_on=go_on)
+
+
+async def add_rule(context: Context, user_id: str, tool: str, conversation_id: str | None, prefix: str | None) -> Rule:
+    if tool not in BUILT_IN:
+        raise invalid("tool", "There is no such tool.")
+    if prefix is not None and tool != "run_command":
+        raise invalid("commandPrefix", "Only run_command takes a prefix.")
+    if conversation_id is not None:
+        await conversations.owned(context, user_id, conversation_id)
+    rule = Rule(new_id(), user_id, tool, conversation_id, None if prefix is None else check_prefix(prefix), timestamp())
+    await context.permissions.change(lambda old: old.with_rule(rule))
+    return rule
+
+
+async def revoke_rule(context: Context, caller: Caller, rule_id: str) -> None:
+    rule = context.permissions.value.rules.get(rule_id)
+    if rule is None or not (rule.user_id == caller.user.id or caller.may("admin")):
+        raise not_found("rule")
+    await context.permissions.change(lambda old: old.without_rule(rule_id))

@@ -1,0 +1,72 @@
+"""One tool call, as a child of its turn."""
+
+from collections.abc import Callable
+from functools import partial
+
+import trio
+
+from actors.live import LiveTurn
+from actors.processes import SpawnFailed, owned_process
+from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, Restart
+from eyas.conversations.blocks import ToolCall, ToolResult, ToolStatus
+from eyas.conversations.history import UNFINISHED_CALL
+from eyas.conversations.signals import ToolEnded, ToolStarted
+from eyas.record import new_id
+from eyas.tools.tool import Processes, ToolContext, ToolDenied, ToolError
+from eyas.tools.toolbox import Parsed, within_limit
+
+
+def result(call: ToolCall, status: ToolStatus, output: str, **more: str | int | None) -> ToolResult:
+    return ToolResult(call.id, call.name, status, within_limit(output), **more)  # type: ignore[arg-type]
+
+
+def refusal(call: ToolCall, error: ToolError) -> ToolResult:
+    if isinstance(error, ToolDenied):
+        return result(call, "denied", str(error), code=error.code)
+    return result(call, "failed", str(error))
+
+
+class Run(Job):
+    kind = "tool"
+
+    def __init__(self, call: ToolCall, parsed: Parsed, context_with: Callable[[Processes], ToolContext]) -> None:
+        self._call, self._parsed, self._context_with = call, parsed, context_with
+        self.result: ToolResult | None = None
+
+    async def run(self) -> None:
+        call, started = self._call, trio.current_time()
+        try:
+            output = await self._parsed.tool.run(
+                self._context_with(partial(owned_process, self.cell)), self._parsed.input
+            )
+        except ToolError as error:
+            self.result = refusal(call, error)
+        except SpawnFailed as error:
+            self.result = result(call, "failed", f"It could not be started: {error}")
+        else:
+            self.result = result(
+                call,
+                "failed" if output.failed else "succeeded",
+                output.text,
+                duration_ms=round((trio.current_time() - started) * 1000),
+                diff=output.diff and within_limit(output.diff),
+                code="exit_status" if output.failed else None,
+            )
+
+
+async def run_call(
+    turn: LiveTurn, call: ToolCall, parsed: Parsed, context_with: Callable[[Processes], ToolContext]
+) -> ToolResult:
+    """A call that crashes, or that an admin kills, costs the turn only its own result."""
+    run = Run(call, parsed, context_with)
+    turn.report(ToolStarted(call.id))
+    cell = turn.spawn(
+        ChildSpec(Address(f"tool/{call.name}-{new_id()[-6:]}"), lambda: run, Restart.TEMPORARY, BRUTAL_KILL)
+    )
+    await cell.exited.wait()
+    turn.report(ToolEnded(call.id))
+    if run.result is not None:
+        return run.result
+    if parsed.proposal.intent.has_side_effects:
+        return result(call, "unknown", UNFINISHED_CALL)
+    return result(call, "failed", "The call was ended before it had a result.")

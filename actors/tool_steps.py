@@ -1,0 +1,183 @@
+"""Takes the calls of one step through the gate and runs them: reads side by side, the rest in order.
+
+A call is on disk before it runs, and its result before the next side effect and before the model sees it.
+"""
+
+import secrets
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import trio
+from msgspec.structs import replace
+
+from actors import placeholders
+from actors.context import Context
+from actors.gatekeeper import Gatekeeper
+from actors.live import LiveTurn
+from actors.memory import TurnMemory
+from actors.tool_call import refusal, result, run_call
+from eyas.conversations.blocks import ToolCall, ToolResult
+from eyas.conversations.outcome import Outcome
+from eyas.conversations.records import Conversation, Message
+from eyas.folders.reach import Reach
+from eyas.gate.gate import GREEN, Verdict
+from eyas.gate.resuming import REPEAT, Earlier
+from eyas.privacy.mask import placeholders_in
+from eyas.privacy.outbound import map_strings, strings_in
+from eyas.providers.models import ModelRef
+from eyas.security.access import User
+from eyas.store import conversations
+from eyas.tools import toolbox
+from eyas.tools.tool import Processes, Tool, ToolContext, ToolDenied, ToolError
+from eyas.tools.toolbox import Parsed
+
+TOOL_BUDGET = 100
+READS_AT_ONCE = 8
+AWAITS_APPROVAL = "This call has not run. It needs the user's approval, which has been asked for."
+
+
+class ToolSteps:
+    def __init__(
+        self,
+        context: Context,
+        turn: LiveTurn,
+        conversation: Conversation,
+        user: User,
+        thread: list[Message],
+        reach: Reach,
+        offered: Mapping[str, Tool[Any]],
+    ) -> None:
+        self._context, self._turn, self._thread, self._reach = context, turn, thread, reach
+        self._gate = Gatekeeper(context, turn, user, thread, reach, offered)
+        self._memory = TurnMemory(context, user.id, conversation.project_id)
+        self._count = 0
+        # Set once the turn is to end after this step.
+        self.outcome: Outcome | None = None
+        self.had_side_effects = False
+
+    async def run(self, calls: list[ToolCall], model: ModelRef, *, from_model: bool = True) -> None:
+        entered = await self._enter(calls, model if from_model else None)
+        await self._save()
+        reads: list[tuple[ToolCall, Parsed]] = []
+        for call, parsed in entered:
+            self._count += 1
+            if self._count > TOOL_BUDGET:
+                self.outcome = self.outcome or "tool_budget"
+                self._add(result(call, "skipped", f"A turn may make {TOOL_BUDGET} calls.", code="tool_budget"))
+            elif isinstance(parsed, ToolError):
+                if isinstance(parsed, ToolDenied):
+                    self._gate.record(call.name, Verdict("deny", parsed.code))
+                self._add(refusal(call, parsed))
+            elif (verdict := await self._gate.decide(parsed.proposal, self._earlier.uncertain)) is GREEN:
+                reads.append((call, parsed))
+            else:
+                await self._read_together(reads)
+                self._add(await self._gated(call, parsed, verdict, model))
+                await self._save()
+        await self._read_together(reads)
+        await self._save()
+
+    async def skip(self, calls: list[ToolCall], model: ModelRef) -> None:
+        for call, _ in await self._enter(calls, model):
+            self._add(result(call, "skipped", "The turn had reached its limit of steps.", code="max_turns"))
+
+    def refuse(self, calls: list[ToolCall]) -> None:
+        """For a model that was offered no tools."""
+        self._turn.draft.add(calls)
+        for call in calls:
+            self._add(result(call, "denied", "No tools were offered.", code="not_offered"))
+
+    async def _enter(self, calls: list[ToolCall], model: ModelRef | None) -> list[tuple[ToolCall, Parsed | ToolError]]:
+        """Into the draft as they would run, so that a person approves real values, not placeholders."""
+        draft, entered = self._turn.draft, []
+        taken = {block.id for block in draft.closed_blocks if isinstance(block, ToolCall)}
+        is_masked = (
+            model is not None and self._context.privacy.value.policy.enabled and not self._context.is_local(model)
+        )
+        for call in calls:
+            call = replace(call, id=f"call_{secrets.token_hex(8)}") if call.id in taken else call
+            taken.add(call.id)
+            parsed: Parsed | ToolError
+            try:
+                call = await self._unmasked(call) if is_masked else call
+                parsed = toolbox.parse(call)
+            except ToolError as error:
+                parsed = error
+            entered.append((call, parsed))
+        draft.add([call for call, _ in entered])
+        self._turn.changed()
+        return entered
+
+    async def _unmasked(self, call: ToolCall) -> ToolCall:
+        """Only for tools that stay on this machine."""
+        tool, policy = toolbox.BUILT_IN.get(call.name), self._context.privacy.value.policy
+        used = [match[0] for text in strings_in(call.input) for match in placeholders_in(text, policy)]
+        if not used or tool is None or tool.category == "web":
+            return call
+        known = await placeholders.stored(self._context, self._turn.conversation_id)
+        if (unknown := [name for name in used if name not in known.values]) and toolbox.side_effect_of(call):
+            raise ToolDenied("unknown_placeholder", f"{unknown[0]} stands for no known value, and must not be stored.")
+        return replace(call, input=map_strings(call.input, known.restore))
+
+    async def _gated(self, call: ToolCall, parsed: Parsed, verdict: Verdict, model: ModelRef) -> ToolResult:
+        proposal = parsed.proposal
+        if (
+            verdict.action != "deny"
+            and not verdict.approval_id
+            and (done := self._earlier.take_finished(proposal.fingerprint))
+        ):
+            told = f"This call had already run before the interruption, and was not run again. It gave:\n{done.output}"
+            return result(call, "skipped", told, code=REPEAT)
+        if self.outcome == "waiting_approval" and verdict.action == "allow":
+            return self._held_back(call)
+        verdict = await self._gate.settle(proposal, call.input, verdict, model)
+        if verdict.action == "deny":
+            return result(call, "denied", verdict.detail, code=verdict.reason)
+        if verdict.action == "ask":
+            self.outcome = "waiting_approval" if verdict.parks else self.outcome
+            return result(call, "needs_approval", AWAITS_APPROVAL, approval_id=verdict.approval_id, code=verdict.reason)
+        if self.outcome == "waiting_approval":
+            return self._held_back(call)
+        self.had_side_effects |= proposal.intent.has_side_effects
+        ran = await run_call(self._turn, call, parsed, self._tool_context)
+        if ran.status == "unknown":
+            self._earlier.uncertain.add(proposal.fingerprint)
+        else:
+            self._earlier.uncertain.discard(proposal.fingerprint)
+        return replace(ran, approval_id=verdict.approval_id)
+
+    def _held_back(self, call: ToolCall) -> ToolResult:
+        return result(call, "skipped", "Not run: an earlier call of this step awaits approval.", code="after_approval")
+
+    async def _read_together(self, reads: list[tuple[ToolCall, Parsed]]) -> None:
+        """Empties the list."""
+
+        async def work() -> None:
+            while reads:
+                self._add(await run_call(self._turn, *reads.pop(0), self._tool_context))
+
+        if len(reads) <= 1:
+            return await work()
+        async with trio.open_nursery() as nursery:
+            for _ in range(min(len(reads), READS_AT_ONCE)):
+                nursery.start_soon(work)
+        return None
+
+    @cached_property
+    def _earlier(self) -> Earlier:
+        return Earlier(self._thread, toolbox.side_effect_of)
+
+    def _tool_context(self, processes: Processes) -> ToolContext:
+        return ToolContext(self._reach, self._context.config, processes, self._memory, self._context.web_search.value)
+
+    def _add(self, outcome: ToolResult) -> None:
+        self._turn.draft.add([outcome])
+        self._turn.changed()
+
+    async def _save(self) -> None:
+        draft = self._turn.draft
+        if draft.revision != draft.saved_revision and not draft.ended:
+            revision, reply = draft.revision, draft.message()
+            await self._context.store.write(lambda db: conversations.save_reply(db, reply))
+            draft.saved_revision = revision

@@ -1,0 +1,117 @@
+"""What people have allowed: single calls, standing rules, and how far unattended runs may go."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from eyas.errors import Refusal
+from eyas.record import Record, timestamp
+from eyas.security.access import User, forbidden
+
+APPROVAL_LIFETIME = 72 * 3600
+
+ApprovalStatus: TypeAlias = Literal["pending", "approved", "rejected", "expired"]
+Autonomy: TypeAlias = Literal["notice", "approve", "auto"]
+
+
+class Approval(Record, frozen=True, kw_only=True):
+    """For one conversation, tool and arguments, once."""
+
+    id: str
+    conversation_id: str
+    user_id: str
+    turn_id: str
+    tool: str
+    input: dict[str, Any]
+    fingerprint: str
+    # Why a person is needed: a code of the gate's.
+    reason: str
+    # The call would run with all of the daemon's own rights.
+    needs_admin: bool
+    status: ApprovalStatus = "pending"
+    decided_by: str | None = None
+    used_at: str | None = None
+    created_at: str
+    expires_at: str
+
+    def at(self, now: str) -> "Approval":
+        lapsed = self.expires_at <= now and self.status in ("pending", "approved") and self.used_at is None
+        return replace(self, status="expired") if lapsed else self
+
+    def is_open(self, now: str) -> bool:
+        return self.at(now).status in ("pending", "approved") and self.used_at is None
+
+
+class Rule(Record, frozen=True):
+    """An "always allow", for one user's attended turns."""
+
+    id: str
+    user_id: str
+    tool: str
+    conversation_id: str | None
+    command_prefix: str | None
+    created_at: str
+
+
+class Ladder(Record, frozen=True, forbid_unknown_fields=True):
+    """For unattended runs. At `approve` a call waits and the run parks; at `notice` the run goes on without it."""
+
+    files: Autonomy = "approve"
+    shell: Autonomy = "approve"
+    web: Autonomy = "approve"
+
+
+class Permissions(Struct, frozen=True):
+    """It holds the approvals that are still open, and any that the last change closed."""
+
+    approvals: Mapping[str, Approval]
+    rules: Mapping[str, Rule]
+    ladder: Ladder
+
+    def find(self, conversation_id: str, fingerprint: str, status: ApprovalStatus) -> Approval | None:
+        now = timestamp()
+        for approval in self.approvals.values():
+            is_match = (approval.conversation_id, approval.fingerprint) == (conversation_id, fingerprint)
+            if is_match and approval.status == status and approval.is_open(now):
+                return approval
+        return None
+
+    def awaits(self, turn_id: str | None) -> bool:
+        waiting = [one for one in self.approvals.values() if one.turn_id == turn_id and one.status == "pending"]
+        return any(one.is_open(timestamp()) for one in waiting)
+
+    def with_approval(self, approval: Approval) -> "Permissions":
+        now = timestamp()
+        still_open = {one.id: one for one in self.approvals.values() if one.is_open(now)}
+        return replace(self, approvals=still_open | {approval.id: approval})
+
+    def decided(self, approval_id: str, by: User, *, approve: bool) -> "Permissions":
+        approval = self.approvals.get(approval_id)
+        if approval is None or approval.at(timestamp()).status != "pending":
+            raise Refusal(409, "approval_decided", "This request has been decided already, or has lapsed.")
+        if approve and approval.needs_admin and not by.is_admin:
+            raise forbidden()
+        return self.with_approval(replace(approval, status="approved" if approve else "rejected", decided_by=by.id))
+
+    def used(self, approval_id: str) -> "Permissions":
+        approval = self.approvals.get(approval_id)
+        if approval is None or not approval.is_open(timestamp()):
+            raise Refusal(409, "approval_decided", "The approval has been used, or has lapsed.")
+        return self.with_approval(replace(approval, used_at=timestamp()))
+
+    def with_rule(self, rule: Rule) -> "Permissions":
+        """One that says the same is replaced, so that revoking the one shown leaves none behind."""
+        kept = {
+            one.id: one for one in self.rules.values() if replace(one, id=rule.id, created_at=rule.created_at) != rule
+        }
+        return replace(self, rules=kept | {rule.id: rule})
+
+    def without_rule(self, rule_id: str) -> "Permissions":
+        return replace(self, rules={one.id: one for one in self.rules.values() if one.id != rule_id})
+
+    def without_conversation(self, conversation_id: str) -> "Permissions":
+        approvals = {one.id: one for one in self.approvals.values() if one.conversation_id != conversation_id}
+        rules = {one.id: one for one in self.rules.values() if one.conversation_id != conversation_id}
+        return Permissions(approvals, rules, self.ladder)

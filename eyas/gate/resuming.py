@@ -1,0 +1,38 @@
+"""What a turn that goes on after a crash or a stop must not do twice."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from eyas.conversations.blocks import ToolCall, ToolResult
+from eyas.conversations.records import Message
+
+REPEAT = "already_done"
+
+
+class Earlier:
+    """The side effects since the user last spoke, by fingerprint."""
+
+    def __init__(self, thread: list[Message], side_effect_of: Callable[[ToolCall], str | None]) -> None:
+        self._finished: defaultdict[str, list[ToolResult]] = defaultdict(list)
+        self.uncertain: set[str] = set()
+        start = max((index + 1 for index, message in enumerate(thread) if message.role == "user"), default=0)
+        for reply in thread[start:]:
+            was_cut_short = reply.meta is not None and reply.meta.outcome in ("interrupted", "stopped", "failed")
+            results = {block.call_id: block for block in reply.blocks if isinstance(block, ToolResult)}
+            for call in reply.blocks:
+                if isinstance(call, ToolCall) and (fingerprint := side_effect_of(call)):
+                    self._note(fingerprint, results.get(call.id), was_cut_short)
+
+    def take_finished(self, fingerprint: str) -> ToolResult | None:
+        """Each finished call stands in for one repeat of itself."""
+        return self._finished[fingerprint].pop(0) if self._finished[fingerprint] else None
+
+    def _note(self, fingerprint: str, result: ToolResult | None, was_cut_short: bool) -> None:
+        if result is None or result.status == "unknown":
+            self.uncertain.add(fingerprint)
+        elif result.code == REPEAT and not was_cut_short:
+            self.take_finished(fingerprint)
+        elif result.status == "succeeded" or result.code == "exit_status":
+            self.uncertain.discard(fingerprint)
+            if was_cut_short:
+                self._finished[fingerprint].append(result)

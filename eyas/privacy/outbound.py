@@ -1,0 +1,97 @@
+"""Masks one request on its way to a remote model."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from eyas.conversations.blocks import Block, Text, Thinking, ToolCall, ToolResult
+from eyas.privacy.mask import Placeholders, placeholders_in
+from eyas.privacy.scan import Finding
+from eyas.privacy.traffic import Scanner
+from eyas.providers.request import ModelRequest, PromptMessage
+
+
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {change(key): map_strings(inner, change) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [map_strings(inner, change) for inner in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(inner)
+
+
+class Masking:
+    """Afterwards it can say which types it met, though never which values."""
+
+    def __init__(self, scanner: Scanner, known: Mapping[str, str]) -> None:
+        self._scanner = scanner
+        self.placeholders = Placeholders(known)
+        self._met: list[Finding] = []
+        # Values that a tool was given back. In a command or its output, no keyword may mark them as what they are.
+        self._handed_back: list[tuple[str, str]] = []
+        self.saw_tools = False
+        self.masked: Counter[str] = Counter()
+        self.warned: Counter[str] = Counter()
+        # In the newest message alone, which is what the user has not been told of yet.
+        self.newly_masked: list[str] = []
+        self.newly_warned: list[str] = []
+
+    def apply(self, request: ModelRequest) -> ModelRequest:
+        if self.placeholders.values:
+            calls = [block for message in request.messages for block in message.blocks if type(block) is ToolCall]
+            given = "\n".join(text for call in calls for text in strings_in(call.input))
+            known = self.placeholders.values.items() if given else ()
+            self._handed_back = [(v, name) for name, v in known if v[0] != "[" and "@" not in v and v in given]
+            self._handed_back.sort(key=lambda pair: -len(pair[0]))
+        system = self._text(request.system)
+        messages = [self._message(message) for message in request.messages[:-1]]
+        before_newest = len(self._met)
+        messages += [self._message(message) for message in request.messages[-1:]]
+        # A value counts once, however often and in however many spellings it stands there.
+        for finding in {(finding.type, finding.value): finding for finding in self._met}.values():
+            (self.warned if finding.action == "warn" else self.masked)[finding.type] += 1
+        newest = self._met[before_newest:]
+        self.newly_masked = sorted({finding.type for finding in newest if finding.action != "warn"})
+        self.newly_warned = sorted({finding.type for finding in newest if finding.action == "warn"})
+        return replace(request, system=system, messages=messages)
+
+    def _message(self, message: PromptMessage) -> PromptMessage:
+        return PromptMessage(message.role, [self._block(block) for block in message.blocks])
+
+    def _block(self, block: Block) -> Block:
+        # Signed reasoning came from this very provider, which would refuse it changed.
+        if isinstance(block, Text) or (isinstance(block, Thinking) and block.replay is None):
+            text = self._text(block.text)
+            return block if text is block.text else replace(block, text=text)
+        if isinstance(block, ToolResult):
+            return replace(block, output=self._tool_text(self._protected(block.output)))
+        return replace(block, input=map_strings(block.input, self._tool_text)) if isinstance(block, ToolCall) else block
+
+    def _protected(self, text: str) -> str:
+        parts, position = [], 0
+        for match in placeholders_in(text, self._scanner.policy):
+            parts += [text[position : match.start()], self.placeholders.protect(match[0])]
+            position = match.end()
+        return "".join([*parts, text[position:]]) if parts else text
+
+    def _tool_text(self, text: str) -> str:
+        self.saw_tools = True
+        text = self._text(text)
+        for value, placeholder in self._handed_back:
+            text = text.replace(value, placeholder)
+        return text
+
+    def _text(self, text: str) -> str:
+        if not (findings := self._scanner.findings(text)):
+            return text
+        self._met += findings
+        return self.placeholders.apply(text, findings)

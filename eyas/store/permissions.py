@@ -1,0 +1,41 @@
+"""Approvals, standing rules and the autonomy ladder."""
+
+from eyas.gate.permissions import Approval, Ladder, Permissions, Rule
+from eyas.record import timestamp
+from eyas.store import settings
+from eyas.store.rows import Table
+from eyas.store.storage import Db
+
+_approvals = Table("approvals", Approval, json=("input",))
+_rules = Table("rules", Rule)
+
+
+def load(db: Db) -> Permissions:
+    still_open = "WHERE expires_at > ? AND status != 'rejected' AND used_at IS NULL"
+    return Permissions(
+        {approval.id: approval for approval in _approvals.select(db, still_open, (timestamp(),))},
+        {rule.id: rule for rule in _rules.select(db, "ORDER BY id")},
+        settings.get(db, "autonomy", Ladder) or Ladder(),
+    )
+
+
+def save(db: Db, old: Permissions, new: Permissions) -> None:
+    for approval in new.approvals.values():
+        if approval is not old.approvals.get(approval.id):
+            _approvals.put(db, approval)
+    _rules.mirror(db, old.rules, new.rules)
+    if new.ladder != old.ladder:
+        settings.put(db, "autonomy", new.ladder)
+
+
+def approval(db: Db, approval_id: str) -> Approval | None:
+    return _approvals.first(db, "WHERE id = ?", (approval_id,))
+
+
+def approvals(db: Db, user_id: str | None, conversation_id: str | None, limit: int) -> list[Approval]:
+    """Those that wait come first, so that the limit never hides one behind decided ones."""
+    clause = """
+        WHERE coalesce(user_id = ?, 1) AND coalesce(conversation_id = ?, 1)
+        ORDER BY status = 'pending' AND expires_at > ? DESC, id DESC LIMIT ?"""
+    now = timestamp()
+    return [one.at(now) for one in _approvals.select(db, clause, (user_id, conversation_id, now, limit))]

@@ -1,0 +1,98 @@
+"""Agents, and the tools that they can be given."""
+
+from typing import Annotated, Literal
+
+from msgspec import UNSET, Meta, UnsetType
+
+from actors.context import Context
+from eyas.agents.agents import Agent, AgentFields, edited
+from eyas.record import Record, new_id
+from eyas.tools import search_settings
+from eyas.tools.tool import Category
+from eyas.tools.toolbox import BUILT_IN
+from web.routes import Area, Done
+
+area = Area("agents")
+
+
+class Agents(Record, frozen=True):
+    agents: list[Agent]
+
+
+class ToolView(Record, frozen=True):
+    name: str
+    description: str
+    category: Category
+
+
+class Tools(Record, frozen=True):
+    tools: list[ToolView]
+
+
+class SearchView(Record, frozen=True):
+    """With no kind, there is no `web_search` tool."""
+
+    kind: Literal["searxng", "brave"] | None
+    url: str | None
+    has_api_key: bool
+
+
+class SearchChange(Record, frozen=True):
+    kind: Literal["searxng", "brave"] | None
+    url: Annotated[str, Meta(max_length=2048)] | None = None
+    api_key: Annotated[str, Meta(max_length=8192)] | UnsetType | None = UNSET
+
+
+@area.route("GET", "/agents", "signed_in")
+async def list_agents(context: Context) -> Agents:
+    """All agents."""
+    return Agents(list(context.directory.agents.values()))
+
+
+@area.route("POST", "/agents", "admin", status=201)
+async def create_agent(context: Context, body: AgentFields) -> Agent:
+    """Add an agent. An empty tool list stands for all tools, and memory comes with every list."""
+    agent = edited(Agent(new_id()), body, BUILT_IN)
+    return (await context.providers.change(lambda old: old.with_agent(agent))).agent(agent.id)
+
+
+@area.route("GET", "/agents/<agent_id>", "signed_in")
+async def get_agent(context: Context, agent_id: str) -> Agent:
+    """One agent."""
+    return context.directory.agent(agent_id)
+
+
+@area.route("PATCH", "/agents/<agent_id>", "admin")
+async def change_agent(context: Context, agent_id: str, body: AgentFields) -> Agent:
+    """Change an agent, for the next turn of each of its conversations."""
+    directory = await context.providers.change(lambda old: old.with_agent(edited(old.agent(agent_id), body, BUILT_IN)))
+    return directory.agent(agent_id)
+
+
+@area.route("DELETE", "/agents/<agent_id>", "admin")
+async def delete_agent(context: Context, agent_id: str) -> Done:
+    """Delete an agent. Its conversations stay, and go on with memory as their only tools."""
+    await context.providers.change(lambda old: old.without_agent(agent_id))
+    return Done()
+
+
+@area.route("GET", "/tools", "signed_in")
+async def list_tools() -> Tools:
+    """The built-in tools."""
+    return Tools([ToolView(name, tool.definition.description, tool.category) for name, tool in BUILT_IN.items()])
+
+
+@area.route("GET", "/tools/web-search", "admin")
+async def get_web_search(context: Context) -> SearchView:
+    """The endpoint that `web_search` asks."""
+    endpoint = context.web_search.value
+    return (
+        SearchView(endpoint.kind, endpoint.url, bool(endpoint.api_key)) if endpoint else SearchView(None, None, False)
+    )
+
+
+@area.route("PUT", "/tools/web-search", "admin")
+async def set_web_search(context: Context, body: SearchChange) -> SearchView:
+    """Set the endpoint, or with a null kind remove it. A new origin clears the stored key."""
+    await context.web_search.change(lambda old: search_settings.changed(old, body.kind, body.url, body.api_key))
+    return await get_web_search(context)
