@@ -27,3 +27,17 @@ def api(daemon, provider):
     """The owner's client of a daemon whose default model is the fake provider's."""
     daemon.api.use(provider)
     return daemon.api
+
+
+@pytest.fixture
+def project(daemon):
+    """A folder of the user's, in their home."""
+    folder = daemon.folder / "home" / "project"
+    folder.mkdir()
+    return folder.resolve()
+
+
+@pytest.fixture
+def working(api, project):
+    """A conversation that works in that folder."""
+    return api.new_conversation(workingDirectories=[str(project)])

@@ -26,7 +26,7 @@ def new_home(folder):
     home.database.parent.mkdir(parents=True)
     migrate(home.database)
     with closing(sqlite3.connect(home.database)) as db, db:
-        db.executemany("INSERT INTO users VALUES (?1, ?1, ?1, '', 'user', 0, '')", [(ADA,), (BOB,)])
+        db.executemany("INSERT INTO users VALUES (?1, ?1, ?1, '', 'user', 0, '[]', '')", [(ADA,), (BOB,)])
         project = "INSERT INTO projects (id, user_id, name, folders, created_at) VALUES (?1, ?2, ?1, '[]', '')"
         db.executemany(project, [("shop", ADA), ("blog", ADA)])
     return home

@@ -40,6 +40,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
         ("server:\n  port: yes\n", "server.port"),
         ("server:\n  prot: 1\n", "server.prot"),
         ("server: 5\n", "server"),
+        ("model.cli.idleTimeoutMs: 10:00\n", "model.cli.idleTimeoutMs"),
+        ("model.pricing:\n  gpt-5.5: {input: .inf, output: 1}\n", "model.pricing.gpt-5.5"),
         ("log:\n  level: loud\n", "log.level"),
         ("server:\n  publicHosts: ['https://a.example']\n", "server.publicHosts"),
         ("server:\n  port: 1\n  port: 2\n", "server.port"),

@@ -9,10 +9,11 @@ from tests.harness import OWNER, Api, Daemon
 PUBLIC = {("get", "/health"), ("get", "/setup"), ("post", "/setup"), ("post", "/auth/login")}
 # Every other route is an admin's, so a new one has to be entered here or be closed to users.
 OPEN_TO_GUESTS = (
-    r"/auth/|/api-keys|/openapi.json|get /routing$|get /conversations"
+    r"/auth/|/api-keys|/openapi.json"
+    r"|get /(routing|agents.*|tools|projects|autonomy/(approvals|rules))$|get /conversations"
     r"|get /model/(providers|models|defaults|effort-options)|get /memory/"
 )
-OPEN_TO_USERS = r"/conversations|post /model/(complete|stream)|/memory/"
+OPEN_TO_USERS = r"/conversations|/projects|/autonomy/(approvals|rules)|post /model/(complete|stream)|/memory/"
 
 
 @pytest.fixture

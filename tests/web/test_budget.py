@@ -31,13 +31,15 @@ def codes(turn):
 
 def test_a_cost_is_reported_or_estimated_or_unknown_but_never_invented(api, provider):
     counts = usage(1_000_000, 250_000, prompt_tokens_details={"cached_tokens": 500_000})
-    provider.script(*[Response([delta("stop"), last, DONE]) for last in (counts, usage(cost=0.5), counts, b"")])
+    provider.script(
+        *[Response([delta("stop", content="a"), last, DONE]) for last in (counts, usage(cost=0.5), counts, b"")]
+    )
     costs = [
         api.turn(api.new_conversation(), provider="vllm", model=f"fake-{size}").meta["cost"]
         for size in ("small", "small", "large", "small")
     ]
     assert costs == [{"usd": 1.0, "source": "estimated"}, {"usd": 0.5, "source": "reported"}, None, None]
-    assert spent(api) == 1.5
+    assert 1.5 < spent(api) < 1.51, "the call that reported nothing counts with an estimate"
 
 
 def test_the_three_thresholds(api, provider, daemon):
@@ -88,7 +90,7 @@ def test_what_was_spent_stays_through_a_stop_a_killed_service_and_a_deleted_conv
     api.ok("POST", "/admin/actors/kill", {"path": "services"})
     api.ok("DELETE", f"/conversations/{conversation}")
     eventually(lambda: daemon.query("SELECT usd FROM calls") == [(2,)])
-    assert spent(api) == 2
+    assert spent(api) == pytest.approx(2, abs=0.001)
 
 
 def test_the_analysis_counts_cost_and_failures_by_model(api, provider):
@@ -102,3 +104,30 @@ def test_the_analysis_counts_cost_and_failures_by_model(api, provider):
     ]
     assert figures == [("fake-small", 3, 1, 3, 0), ("fake-large", 1, 0, None, 1)]
     assert [(day["calls"], day["usd"]) for day in analysis["days"]] == [(4, 3)]
+
+
+def test_stopping_an_answer_does_not_make_it_free(api, provider):
+    provider.say("word " * 7000, Gate())
+    turn = api.start_turn(conversation := api.new_conversation())
+    turn.until_text("word " * 7000)
+    api.ok("POST", f"/conversations/{conversation}/stop")
+    assert turn.finish().meta["cost"] is None and spent(api) > 0.01
+
+
+def test_a_long_system_prompt_counts_when_money_is_set_aside(api, provider):
+    api.ok("PUT", "/routing/budget", {"daily": 0.1})
+    provider.answer = lambda request: costing(0.1)
+    body = {"system": "word " * 70_000, "maxTokens": 1, "messages": [{"role": "user", "content": "hi"}]}
+    with ThreadPoolExecutor(8) as pool:
+        statuses = sorted(pool.map(lambda _: api.post("/model/complete", json=body).status_code, range(8)))
+    assert statuses == [200] * 2 + [402] * 6
+
+
+def test_wild_figures_and_mistyped_limits_change_nothing(api, provider):
+    api.ok("PUT", "/routing/budget", {"daily": 5})
+    assert api.put("/routing/budget", json={"dailyUsd": 9}).json()["field"] == "dailyUsd"
+    provider.script(Response([delta("stop"), usage(2**63, 1, cost=-50), DONE]))
+    meta = api.turn(api.new_conversation()).meta
+    assert (meta["outcome"], meta["usage"], meta["cost"]) == ("completed", None, None)
+    assert api.ok("GET", "/model/analysis")["days"][0]["calls"] == 1
+    assert api.ok("GET", "/routing/budget")["periods"][0].items() >= {"spent": 0, "limit": 5}.items()

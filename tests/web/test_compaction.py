@@ -6,7 +6,7 @@ TOO_LONG = json_response({"error": {"message": "too long", "code": "context_leng
 
 
 def set_window(api, tokens):
-    api.ok("PATCH", "/model/providers/vllm/models/fake-small", {"contextWindow": tokens})
+    api.ok("PATCH", "/model/providers/vllm/models/fake-small", {"contextWindow": tokens, "supportsTools": False})
 
 
 def talk(api, count):
@@ -37,6 +37,7 @@ def test_a_conversation_that_outgrows_the_window_is_shortened_for_the_request_al
 
 def test_the_heartbeat_model_writes_the_digest_where_there_is_one(api, provider):
     set_window(api, 2000)
+    api.ok("PUT", "/memory/settings", {"capture": False})
     conversation = api.new_conversation(title="Given")
     api.ok("PUT", "/routing/tiers/heartbeat", {"model": {"providerId": "vllm", "modelId": "fake-large"}})
     provider.answer = lambda request: chat_answer("The gist." if request.body["model"] == "fake-large" else "Yes.")
@@ -45,6 +46,7 @@ def test_the_heartbeat_model_writes_the_digest_where_there_is_one(api, provider)
 
 
 def test_a_provider_that_says_too_long_gets_less_a_few_times_and_then_a_clear_error(api, provider):
+    set_window(api, None)
     conversation, _ = talk(api, 12)
     provider.script(TOO_LONG)
     assert api.turn(conversation).meta["outcome"] == "completed"

@@ -3,7 +3,7 @@ import base64
 import pytest
 
 from tests.fakes import streams
-from tests.fakes.provider import Gate
+from tests.fakes.provider import Gate, chat_answer, json_response
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
@@ -89,15 +89,15 @@ def test_a_conversation_is_private_to_its_creator(api, daemon):
 
 def test_attachments_reach_the_model_and_download_as_they_came(api, provider, daemon):
     conversation = api.new_conversation()
-    files = {"shot.txt": PNG, "C:\\notes\\a.txt": "\ufeffgrüß dich".encode(), "blob.png": b"\xff\xfe\x00\x80"}
+    files = {"shot.txt": PNG, "C:\\notes\\a.txt": "\ufeffgrüß dich".encode(), "blob.png": bytes(range(256))}
     stored = [upload(api, conversation, name, content).json() for name, content in files.items()]
-    assert [file["mediaType"] for file in stored] == ["image/png", *["application/octet-stream"] * 2]
+    assert [file["mediaType"] for file in stored] == ["image/png", "text/plain", "application/octet-stream"]
 
     turn = api.turn(conversation, "Look", attachmentIds=[file["id"] for file in stored])
     image, text, unreadable, question = provider.calls[0]["messages"][-1]["content"]
     assert image["image_url"]["url"] == "data:image/png;base64," + base64.b64encode(PNG).decode()
     assert "\ngrüß dich\n" in text["text"] and "cannot be read" in unreadable["text"] and question["text"] == "Look"
-    assert turn.meta["notices"] == [{"code": "attachment_unreadable", "name": "blob.png"}]
+    assert turn.meta["notices"] == [{"code": "attachment_unreadable", "name": "blob.png", "reason": "binary"}]
 
     download = api.get(f"/conversations/{conversation}/attachments/{stored[0]['id']}")
     assert download.content == PNG and download.headers["content-disposition"].startswith("attachment")
@@ -175,3 +175,21 @@ def test_an_image_that_a_provider_would_refuse_is_left_out_with_a_notice(daemon,
     conversation = api.new_conversation()
     turn = api.turn(conversation, "Look", attachmentIds=[upload(api, conversation, "a.gif", b"GIF89a..").json()["id"]])
     assert (turn.meta["outcome"], turn.meta["notices"]) == ("completed", [{"code": "images_not_taken", "count": 1}])
+
+
+def test_an_image_that_the_provider_refuses_does_not_spoil_the_conversation(api, provider):
+    refusal = json_response({"error": {"message": "Could not process image"}}, 400)
+    provider.answer = lambda request: refusal if "image_url" in str(request.body) else chat_answer("Fine.")
+    conversation = api.new_conversation()
+    api.turn(conversation, "Look", attachmentIds=[upload(api, conversation, "cut.png", PNG[:20]).json()["id"]])
+    later = api.turn(conversation, "And now?")
+    assert (later.text, later.meta["notices"]) == ("Fine.", [{"code": "images_refused", "count": 1}])
+
+
+def test_attachments_are_sent_once_and_not_for_ever(api, provider):
+    conversation = api.new_conversation()
+    for _ in range(3):
+        picture = upload(api, conversation, "big.png", PNG + bytes(11 * 2**20)).json()["id"]
+        turn = api.turn(conversation, "Look", attachmentIds=[picture] * 100)
+    assert [str(call).count("'type': 'image_url'") for call in provider.calls] == [1, 2, 2]
+    assert turn.meta["notices"] == [{"code": "attachments_left_out", "count": 1}]

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.fakes.provider import FakeProvider, json_response
-from tests.harness import Daemon
+from tests.harness import Daemon, eventually
 
 IBAN = "de89\u00a03704 0044 0532 0130 00"
 PERSONAL = "Write to anna@firma.de or call +49 30 901820, and copy bob@firma.de."
@@ -28,7 +28,7 @@ def test_values_are_masked_on_the_way_out_with_numbers_that_stay(api, provider):
     conversation = api.new_conversation()
     first = api.turn(conversation, PERSONAL)
     notes = api.post(f"/conversations/{conversation}/attachments", files={"file": ("n.txt", f"Pay {IBAN}".encode())})
-    api.turn(conversation, "BOB@firma.de again, commit 4f2a9c1 of v1.20.3", attachmentIds=[notes.json()["id"]])
+    api.turn(conversation, "bob@firma.de again, commit 4f2a9c1 of v1.20.3", attachmentIds=[notes.json()["id"]])
     one, _, two = [message["content"] for message in provider.calls[1]["messages"][1:]]
     assert one == "Write to [EMAIL_1] or call [PHONE_1], and copy [EMAIL_2]."
     assert "Pay [IBAN_1]" in two and two.endswith("[EMAIL_2] again, commit 4f2a9c1 of v1.20.3")
@@ -88,15 +88,15 @@ def test_every_kind_of_call_is_masked(api, provider):
     provider.say("standard")
     provider.script(json_response({"error": "no"}, 401))
     assert api.turn(conversation, PERSONAL).meta["model"] == "fake-large"
-    for _ in range(4):
-        provider.next_request()
+    eventually(lambda: len(provider.calls) == 5)  # With the title and the memory capture.
+    api.ok("PUT", "/memory/settings", {"capture": False})
     api.turn(conversation, "Now ask carl@firma.de and bob@firma.de")
     api.ok("POST", f"/conversations/{conversation}/compact")
     api.turn(conversation, "Go on")
     assert "Now ask [EMAIL_3] and [EMAIL_2]" in provider.calls[-1]["messages"][1]["content"]
     api.ok("POST", "/model/complete", {"system": PERSONAL, "messages": [{"role": "user", "content": IBAN}]})
     assert "firma.de" not in sent(provider) and "0532" not in sent(provider)
-    assert len(provider.calls) == 10
+    assert len(provider.calls) == 11
 
 
 def test_the_policy_can_be_changed_tried_out_and_switched_off(api, provider, daemon):

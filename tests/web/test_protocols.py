@@ -47,8 +47,8 @@ def test_one_conversation_moves_through_every_protocol_and_back(daemon):
             attachments = []
 
             assert service.refusals == []
-            assert (turn.text, turn.meta["outcome"]) == (f"From {protocol}", "completed")
-            assert (turn.meta["provider"], turn.meta["usage"]["outputTokens"]) == (PROVIDERS[protocol], 7)
+            assert (turn.text, turn.meta["outcome"]) == (f"From {protocol}\n\nFrom {protocol}", "completed")
+            assert (turn.meta["provider"], turn.meta["usage"]["outputTokens"]) == (PROVIDERS[protocol], 14)
             assert turn.of("tool")[-1]["status"] == "denied"
             sent = json.dumps(service.accepted[-1])
             assert sent.count(PIXEL) == 1 and FOREIGN_ID not in sent
@@ -56,7 +56,8 @@ def test_one_conversation_moves_through_every_protocol_and_back(daemon):
             assert not any(f"thought of {other}" in sent for other in PROTOCOLS if other != protocol)
 
     for protocol in ("responses", "anthropic", "gemini"):
-        assert ["signed-by" in json.dumps(body) for body in services[protocol].accepted[:3]] == [False, True, False]
+        # It goes back within its own tool loop, and in no later turn.
+        assert ["signed-by" in json.dumps(body) for body in services[protocol].accepted[:6]] == [False, True] * 3
     assert len(api.conversation(conversation)["messages"]) == 2 * len(route)
 
 

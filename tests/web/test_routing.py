@@ -112,6 +112,10 @@ class TestFailover:
 
 
 class TestTitles:
+    @pytest.fixture(autouse=True)
+    def no_other_background_calls(self, api):
+        api.ok("PUT", "/memory/settings", {"capture": False})
+
     def test_with_no_heartbeat_tier_no_call_is_made(self, api, provider):
         api.turn(conversation := api.new_conversation(), "Where to eat in Lisbon")
         assert not any(path.endswith("/title") for path in api.actors())

@@ -182,8 +182,9 @@ def test_a_provider_limit_makes_turns_wait_in_line(api, provider):
 def test_a_call_to_a_tool_that_was_not_offered_is_shown_as_denied(api, provider):
     call = {"index": 0, "id": "c1", "function": {"name": "format_disk", "arguments": "{}"}}
     provider.script(Response([delta(content="Let me."), delta("tool_calls", tool_calls=[call]), DONE]))
-    conversation = api.new_conversation()
-    turn = api.turn(conversation)
+    api.ok("PATCH", "/model/providers/vllm/models/fake-small", {"supportsTools": False})
+    turn = api.turn(api.new_conversation())
+    assert "tools" not in provider.calls[0] and len(provider.calls) == 1
     assert [(row["name"], row["status"]) for row in turn.frames[-1]["message"]["toolCalls"]] == [
         ("format_disk", "denied")
     ]

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eyas.conversations.blocks import Text, Thinking, ToolCall, ToolResult
-from eyas.conversations.history import alternating, mend
+from eyas.conversations.history import alternating, mend, speaking_last
 from eyas.conversations.outcome import TurnMeta
 from eyas.conversations.records import Message
 
@@ -32,7 +32,7 @@ def test_any_history_becomes_a_request_that_providers_accept(turns, author):
     thread = [message("user", [Text("first")])]
     for index, (asks_again, blocks) in enumerate(turns):
         thread += [message("assistant", blocks, author)] + [message("user", [Text(f"q{index}")])] * asks_again
-    prompt = alternating(mend(thread, "same"))
+    prompt = alternating(speaking_last(mend(thread, "same")))
 
     assert [part.role for part in prompt] == ["user", "assistant"] * (len(prompt) // 2) + ["user"]
     blocks = [block for part in prompt for block in part.blocks]

@@ -21,12 +21,12 @@ def custom(pattern, action="mask", **actions):
     return Policy(actions=Actions(**actions), custom=(CustomPattern("Case no.", pattern, action),))
 
 
-def test_a_value_keeps_its_number_through_a_conversation():
+def test_each_spelling_keeps_its_own_number_through_a_conversation():
     placeholders = Placeholders()
-    texts = [f"b@example.com, a@example.com, {IBAN}", "A@Example.com, c@example.com, de89370400440532013000"]
+    texts = [f"b@example.com, a@example.com, {IBAN}", "a@example.com, B@example.com, de89370400440532013000"]
     assert [masked(text, placeholders=placeholders) for text in texts] == [
         "[EMAIL_1], [EMAIL_2], [IBAN_1]",
-        "[EMAIL_2], [EMAIL_3], [IBAN_1]",
+        "[EMAIL_2], [EMAIL_3], [IBAN_2]",
     ]
 
 
@@ -54,7 +54,7 @@ def test_a_custom_pattern_is_found_after_wide_and_broken_characters():
 
 
 def test_a_custom_pattern_matches_plain_and_typographic_forms():
-    assert masked("K 12 K\u00a012", custom(r"K \d+")) == "[CASE_NO_1] [CASE_NO_1]"
+    assert masked("K 12 K\u00a012", custom(r"K \d+")) == "[CASE_NO_1] [CASE_NO_2]"
     assert masked("K\u201312", custom("K\u201312")) == "[CASE_NO_1]"
 
 

@@ -3,15 +3,14 @@ import pytest
 from eyas.conversations.blocks import Text, Thinking, ToolCall, ToolResult
 from eyas.conversations.clipping import clipped
 from eyas.privacy import traffic
+from eyas.privacy.outbound import Masking
 from eyas.privacy.policy import Policy
 from eyas.providers.request import ModelRequest, PromptMessage
-from eyas.routing.calls import Call, Origin
 
 
 def masked(scanner, *blocks):
     request = ModelRequest(model="m", messages=[PromptMessage("user", [block]) for block in blocks])
-    call = traffic.Masking(scanner).apply(Call(Origin("chat", "u"), "p", request))
-    return [message.blocks[0] for message in call.request.messages]
+    return [message.blocks[0] for message in Masking(scanner, {}).apply(request).messages]
 
 
 def test_every_block_is_masked_but_signed_reasoning():
@@ -40,7 +39,7 @@ def test_unchanged_history_is_not_scanned_again(monkeypatch):
 @pytest.mark.parametrize(
     "value", ["anna.meier@firma.de", "DE89 3704 0044 0532 0130 00", "4111\u00a01111\u00a01111\u00a01111"]
 )
-@pytest.mark.parametrize("filler", ["some words ", "中文"])
+@pytest.mark.parametrize("filler", ["some words ", "中文", "id 4711, "])
 def test_clipping_never_leaves_half_a_value(value, filler):
     text = f"{filler * 60}{value}{filler[::-1] * 60}"
     for length in range(len(text)):

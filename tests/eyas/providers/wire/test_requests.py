@@ -5,7 +5,7 @@ import json
 import pytest
 
 from eyas.conversations.blocks import Image, Text, Thinking, ToolCall, ToolResult
-from eyas.conversations.history import alternating, mend
+from eyas.conversations.history import alternating, mend, speaking_last
 from eyas.conversations.outcome import TurnMeta
 from eyas.conversations.records import Message
 from eyas.providers.models import ModelFacts
@@ -64,7 +64,7 @@ def test_broken_turns_make_a_request_that_is_taken(protocol):
         stored("assistant", ToolResult("orphan", "read", "succeeded", "x"), ToolCall("unanswered", "read", {})),
         stored("user", Text("four")),
     ]
-    sent = accepted(protocol, *alternating(mend(thread, "this")))
+    sent = accepted(protocol, *alternating(speaking_last(mend(thread, "this"))))
     assert all(word in sent for word in ("one", "two", "three", "four", "interrupted"))
     assert "orphan" not in sent and "secret plan" not in sent
 
