@@ -7,7 +7,7 @@ from pathlib import Path
 from pydoc_data.topics import topics
 from statistics import median
 
-from tests.bench import subjects, workloads
+from tests.bench import green_call, grep, recall, subjects, workloads
 from tests.bench.privacy import measure as scan_speeds
 from tests.fakes.streams import PROTOCOLS
 from tests.harness import Daemon
@@ -112,10 +112,24 @@ def history(folder, model):
             show(protocol, figures["first_token_ms"] - direct, at_most=20)
 
 
-PARTS = {part.__name__: part for part in (start, relay, adapters, privacy, history)}
+def tools(folder, model):
+    """The daemon's own time for a step with one green call, in ms, and grep's time as a multiple of ripgrep's."""
+    show("read_file, with its two commits and the next request", green_call.measure(folder / "daemon"), at_most=3)
+    for pattern, ratio in grep.measure(folder / "tree").items():
+        show(pattern, ratio, at_most=1.5)
+
+
+def memory(folder, model):
+    """Recall over 50,000 notes, in ms."""
+    for case, milliseconds in recall.measure(folder).items():
+        show(case, milliseconds, at_most=50)
+
+
+PARTS = {part.__name__: part for part in (start, relay, adapters, privacy, history, tools, memory)}
 
 with tempfile.TemporaryDirectory() as scratch, subjects.model(Path(scratch)) as fake_model:
     for name in sys.argv[1:] or PARTS:
         print(f"\n{name}: {PARTS[name].__doc__}", flush=True)
-        PARTS[name](Path(scratch) / name, fake_model)
+        (part_folder := Path(scratch) / name).mkdir()
+        PARTS[name](part_folder, fake_model)
 sys.exit(f"\nMissed: {'; '.join(missed)}" if missed else 0)
