@@ -115,7 +115,7 @@ async def _serve(route: Route, arguments: dict[str, Any]) -> Response:
         except msgspec.ValidationError as error:
             raise _invalid(error) from None
     if "body" in hints:
-        arguments["body"] = decode(await _read_body(route.body_limit) or b"{}", hints["body"])
+        arguments["body"] = decode(await read_body(route.body_limit) or b"{}", hints["body"])
     if "upload" in hints:
         arguments["upload"] = (await request.files).get("file")
         if arguments["upload"] is None:
@@ -124,7 +124,7 @@ async def _serve(route: Route, arguments: dict[str, Any]) -> Response:
     return result if isinstance(result, Response) else json_response(result, route.status)
 
 
-async def _read_body(limit: int) -> bytes:
+async def read_body(limit: int) -> bytes:
     if (request.content_length or 0) > limit:
         raise too_large("body", limit)
     body = bytearray()
