@@ -39,6 +39,8 @@ class ModelFacts(Record, frozen=True, omit_defaults=True):
     price: Price | None = None
     # It runs elsewhere, though a local server offers it.
     remote: bool | None = None
+    # The concrete model behind a CLI's alias.
+    runs: str | None = None
 
     def over(self, weaker: "ModelFacts") -> "ModelFacts":
         return replace(weaker, **{field: value for field, value in asdict(self).items() if value is not None})

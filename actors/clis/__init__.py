@@ -1,0 +1,1 @@
+"""The sessions of coding CLIs. Only `table` is imported before a CLI is used."""
