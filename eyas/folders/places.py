@@ -87,6 +87,25 @@ class Places:
     def expand(self, path: str) -> str:
         return f"{self.user_home}{path[1:]}" if path == "~" or path.startswith("~/") else path
 
+    @property
+    def eyas_home(self) -> Path:
+        return self._home.root
+
+    @property
+    def server_code(self) -> Path:
+        """MCP servers may be started from here, though it lies in the data folder."""
+        return self._home.data.resolve() / "mcp-servers"
+
+    def variables(self) -> dict[str, str]:
+        """The variables with which people spell a protected place."""
+        names = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "USER", *_TOOL_VARIABLES)
+        return {
+            **dict.fromkeys(("HOME", "USERPROFILE", "userHome"), str(self.user_home)),
+            "EYAS_HOME": str(self._home.root),
+            "EYAS_DATA_DIR": str(self._home.data),
+            **{name: self._environment[name] for name in names if self._environment.get(name)},
+        }
+
     def workspace(self, conversation_id: str) -> Path:
         if not _CONVERSATION_ID.fullmatch(conversation_id):
             raise ValueError(f"{conversation_id!r} is no conversation id")
