@@ -39,7 +39,7 @@ export function ProblemNote({ problem, children, ...rest }: Props & { problem: P
         {text} {children}{" "}
         {remedy &&
           !path.value.startsWith("/providers") &&
-          (isAdmin.value ? <Link href={remedy}>{t("problem.openProviders")}</Link> : t("problem.askAdmin"))}
+          (isAdmin.value ? <Link href={remedy.href}>{t(remedy.label)}</Link> : t("problem.askAdmin"))}
       </p>
       {detail && (
         <details>

@@ -69,6 +69,28 @@ interface SearchProps {
   onQuery: (text: string) => void;
 }
 
+interface SelectProps {
+  label: string;
+  name: string;
+  options: [value: string, label: string][];
+}
+
+export function SelectField({ label, name, options }: SelectProps) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select id={id} class="input" name={name}>
+        {options.map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
 interface SwitchProps {
   label: string;
   checked: boolean;

@@ -1,4 +1,4 @@
-import { Check, ChevronDown, Image, TriangleAlert } from "lucide-preact";
+import { Check, ChevronDown, Image, type LucideIcon, TriangleAlert } from "lucide-preact";
 import { useId, useLayoutEffect, useState } from "preact/hooks";
 import type { Model, ModelRef } from "../api/types";
 import { t } from "../i18n";
@@ -8,6 +8,16 @@ import { Button } from "./Button";
 import { SearchBox } from "./Form";
 import { Popover } from "./Popover";
 
+/** A choice above the models that is not one of them. */
+export interface Alternative {
+  label: string;
+  hint?: string;
+  icon?: LucideIcon;
+  selected: boolean;
+  disabled?: boolean;
+  onPick: () => void;
+}
+
 interface Props {
   label: string;
   value: ModelRef | null;
@@ -15,18 +25,22 @@ interface Props {
   tone?: "warning" | "danger";
   variant?: "ghost";
   disabled?: boolean;
+  title?: string;
+  alternative?: Alternative;
   onPick: (model: ModelRef) => void;
 }
 
-export function ModelPicker({ label, value, tone, variant, disabled, onPick }: Props) {
-  const shown = value ? modelLabel(value) : t("picker.none");
+export function ModelPicker({ label, value, tone, variant, disabled, title, alternative, onPick }: Props) {
+  const chosen = alternative?.selected ? alternative : null;
+  const shown = chosen ? chosen.label : value ? modelLabel(value) : t("picker.none");
   return (
     <Popover
       trigger={(opens) => (
         <Button
-          class={`picker ${tone ? `is-${tone}` : ""}`}
+          class={`picker ${tone ? `is-${tone}` : value || chosen?.icon ? "" : "unset"}`}
           variant={variant}
-          icon={tone && TriangleAlert}
+          icon={tone ? TriangleAlert : chosen?.icon}
+          title={title}
           aria-label={`${label}: ${shown}`}
           aria-haspopup="listbox"
           disabled={disabled}
@@ -40,24 +54,30 @@ export function ModelPicker({ label, value, tone, variant, disabled, onPick }: P
       {(close) => (
         <ModelList
           label={label}
-          value={value}
-          onPick={(model) => {
-            close();
-            onPick(model);
-          }}
+          value={chosen ? null : value}
+          alternative={alternative}
+          onPick={onPick}
+          close={close}
         />
       )}
     </Popover>
   );
 }
 
-function ModelList({ label, value, onPick }: Pick<Props, "label" | "value" | "onPick">) {
+type ListProps = Pick<Props, "label" | "value" | "alternative" | "onPick"> & { close: () => void };
+
+// The alternative's place, before the first model's.
+const ALTERNATIVE = -1;
+
+function ModelList({ label, value, alternative, onPick, close }: ListProps) {
   const id = useId();
   const all = directory.value?.models ?? [];
   const [query, setQuery] = useState("");
+  const offered = query.trim() ? undefined : alternative;
+  const first = offered && !offered.disabled ? ALTERNATIVE : 0;
   const [active, setActive] = useState(() =>
     Math.max(
-      0,
+      first,
       all.findIndex((model) => isModel(model, value)),
     ),
   );
@@ -66,7 +86,15 @@ function ModelList({ label, value, onPick }: Pick<Props, "label" | "value" | "on
     const text = `${providerName(model.providerId)} ${model.name} ${model.id}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
-  const pick = (model?: Model) => model && onPick({ providerId: model.providerId, modelId: model.id });
+
+  function pick(index: number) {
+    const model = found[index];
+    if (!model && index !== first) return;
+    if (model) onPick({ providerId: model.providerId, modelId: model.id });
+    else if (index === ALTERNATIVE) offered?.onPick();
+    else return;
+    close();
+  }
 
   useLayoutEffect(() => {
     document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" });
@@ -74,8 +102,9 @@ function ModelList({ label, value, onPick }: Pick<Props, "label" | "value" | "on
 
   function onKeyDown(event: KeyboardEvent) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) setActive((active + step + found.length) % (found.length || 1));
-    else if (event.key === "Enter") pick(found[active]);
+    const count = found.length - first || 1;
+    if (step) setActive(first + ((active - first + step + count) % count));
+    else if (event.key === "Enter") pick(active);
     else return;
     event.preventDefault();
   }
@@ -87,7 +116,7 @@ function ModelList({ label, value, onPick }: Pick<Props, "label" | "value" | "on
         role="combobox"
         aria-expanded
         aria-controls={id}
-        aria-activedescendant={found[active] && `${id}-${active}`}
+        aria-activedescendant={active < found.length ? `${id}-${active}` : undefined}
         onKeyDown={onKeyDown}
         onQuery={(text) => {
           setQuery(text);
@@ -95,6 +124,23 @@ function ModelList({ label, value, onPick }: Pick<Props, "label" | "value" | "on
         }}
       />
       <div id={id} role="listbox" aria-label={label} tabindex={-1}>
+        {offered && (
+          <div
+            id={`${id}-${ALTERNATIVE}`}
+            role="option"
+            class={active === ALTERNATIVE ? "option active" : "option"}
+            aria-selected={offered.selected}
+            aria-disabled={offered.disabled}
+            onClick={() => pick(ALTERNATIVE)}
+          >
+            {offered.icon && <offered.icon />}
+            <span class="option-text">
+              {offered.label}
+              {offered.hint && <span class="hint">{offered.hint}</span>}
+            </span>
+            {offered.selected && <Check />}
+          </div>
+        )}
         {[...new Set(found.map((model) => model.providerId))].map((providerId) => (
           <div key={providerId} role="group" aria-label={providerName(providerId)}>
             <div class="caption" aria-hidden>
@@ -109,7 +155,7 @@ function ModelList({ label, value, onPick }: Pick<Props, "label" | "value" | "on
                     role="option"
                     class={index === active ? "option active" : "option"}
                     aria-selected={isModel(model, value)}
-                    onClick={() => pick(model)}
+                    onClick={() => pick(index)}
                   >
                     <span class="truncate">{model.name}</span>
                     <ModelFacts model={model} />
@@ -125,7 +171,7 @@ function ModelList({ label, value, onPick }: Pick<Props, "label" | "value" | "on
   );
 }
 
-export function ModelFacts({ model }: { model: Model }) {
+function ModelFacts({ model }: { model: Model }) {
   return (
     <span class="model-facts">
       {model.supportsImages && <Image role="img" aria-label={t("model.seesImages")} />}

@@ -24,7 +24,9 @@ export function Popover({ trigger, children }: Props) {
     // Its content is rendered just before it shows, when it has no size yet and cannot take the focus.
     const frame = requestAnimationFrame(() => {
       align();
-      panel.querySelector<HTMLElement>("input, button")?.focus({ preventScroll: true });
+      const first =
+        panel.querySelector<HTMLElement>("[aria-checked=true]") ?? panel.querySelector<HTMLElement>("input, button");
+      first?.focus({ preventScroll: true });
     });
     addEventListener("resize", align);
     return () => {

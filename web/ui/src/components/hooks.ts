@@ -22,6 +22,16 @@ export function useAction() {
   return { busy, problem, run };
 }
 
+/** For controls that save as they change. Unlike an action, a change is never dropped because another is under way. */
+export function useChanges() {
+  const [problem, setProblem] = useState<Problem | null>(null);
+  function apply(change: Promise<unknown>): void {
+    setProblem(null);
+    change.catch((error) => setProblem(Problem.from(error)));
+  }
+  return { problem, apply };
+}
+
 /** Loads now and whenever an input changes. Only the latest answer counts. */
 export function useLoaded<T>(load: () => Promise<T>, inputs: unknown[] = []) {
   const [state, setState] = useState<{ value?: T; problem?: Problem }>({});

@@ -1,7 +1,7 @@
 // Turns the daemon's codes into sentences.
-import { isKey, t, type Values } from ".";
+import { isKey, type Key, t, type Values } from ".";
 import type { Problem } from "../api/problem";
-import type { Notice } from "../api/types";
+import type { Level, Notice } from "../api/types";
 import { providerName } from "../state/models";
 import { bytes, dollars, duration } from "./format";
 
@@ -9,8 +9,11 @@ const MENDED_UNDER_PROVIDERS = new Set<unknown>([
   "auth",
   "network",
   "isolation",
+  "bad_stream",
+  "context_overflow",
   "embedded_unavailable",
   "model_binding_unavailable",
+  "model_not_resolved",
   "no_credit",
   "no_model_configured",
   "not_an_api",
@@ -21,34 +24,60 @@ export interface Explanation {
   text: string;
   /** The daemon's or the provider's own words. */
   detail: string | null;
-  /** The page on which it can be mended. */
-  remedy: string | null;
+  /** The page on which an admin can mend it. */
+  remedy: { href: string; label: Key } | null;
 }
 
 export function explain({ code, values, message }: Problem): Explanation {
-  const key = [`error.${code}.${values.field}`, `error.${code}`, `kind.${values.kind}`].find(isKey);
+  // Every row of a list has the same faults.
+  const field = String(values.field).replace(/\.\d+|\[\d+\]/g, "");
+  const key = [`error.${code}.${field}`, `error.${code}`, `kind.${values.kind}`].find(isKey);
   const detail = values.detail ?? values.cause ?? (code === "invalid_request" ? message : null);
-  const providerPage = typeof values.provider === "string" ? `/providers/${values.provider}` : "/providers";
   return {
     text: key ? t(key, readable(values)) : message,
     detail: detail ? String(detail) : null,
-    remedy: MENDED_UNDER_PROVIDERS.has(code) || MENDED_UNDER_PROVIDERS.has(values.kind) ? providerPage : null,
+    remedy: remedyFor(code, values),
   };
 }
 
+function remedyFor(code: string, { kind, provider }: Values): Explanation["remedy"] {
+  if (code === "budget_exceeded") return { href: "/providers/budget", label: "problem.openBudget" };
+  if (!MENDED_UNDER_PROVIDERS.has(code) && !MENDED_UNDER_PROVIDERS.has(kind)) return null;
+  return {
+    href: typeof provider === "string" ? `/providers/${provider}` : "/providers",
+    label: "problem.openProviders",
+  };
+}
+
+/** A custom pattern goes by the name that an admin gave it. */
+export const privacyTypeName = (type: string) => named("privacyType", type);
+
+/** A model that only switches its reasoning has Off and On. */
+export function levelName(level: Level, isSwitch = false): string {
+  return t(isSwitch ? (level === "none" ? "effort.off" : "effort.on") : `level.${level}`);
+}
+
+function named(group: string, name: unknown): string {
+  const key = `${group}.${name}`;
+  return isKey(key) ? t(key) : String(name);
+}
+
 export function explainNotice(notice: Notice): string {
-  const key = `notice.${notice.code}`;
-  return isKey(key) ? t(key, readable(notice)) : t("notice.unknown", notice);
+  const key = [`notice.${notice.code}.${notice.reason}`, `notice.${notice.code}`].find(isKey);
+  return key ? t(key, readable(notice)) : t("notice.unknown", notice);
 }
 
 function readable(values: Values): Values {
-  const { provider, limit, spent, types, waitMs } = values;
+  const { provider, limit, spent, types, level, levels, period, waitMs } = values;
   return {
     ...values,
     provider: typeof provider === "string" ? providerName(provider) : provider,
     limit: typeof limit === "number" ? (typeof spent === "number" ? dollars : bytes)(limit) : limit,
     spent: typeof spent === "number" ? dollars(spent) : spent,
-    types: Array.isArray(types) ? types.join(", ") : types,
+    types: Array.isArray(types) ? types.map(privacyTypeName).join(", ") : types,
+    level: named("level", level),
+    levels: Array.isArray(levels) ? ["auto", ...levels].map((one) => named("level", one)).join(", ") : levels,
+    period: named("period", period),
     wait: typeof waitMs === "number" ? duration(waitMs) : null,
   };
 }

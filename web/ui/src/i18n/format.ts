@@ -42,3 +42,16 @@ export function dollars(usd: number): string {
 export function date(iso: string): string {
   return new Date(iso).toLocaleDateString(language.value, { dateStyle: "medium" });
 }
+
+export function dateAndTime(iso: string): string {
+  return new Date(iso).toLocaleString(language.value, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** A day of the calendar, such as 2027-01-31, which no time zone may move. */
+export function day(iso: string, options: Intl.DateTimeFormatOptions = { dateStyle: "medium" }): string {
+  return new Date(iso).toLocaleDateString(language.value, { ...options, timeZone: "UTC" });
+}
+
+export function percent(share: number): string {
+  return number(share, { style: "percent", maximumFractionDigits: share < 0.1 ? 1 : 0 });
+}

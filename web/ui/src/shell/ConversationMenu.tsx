@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, Pencil, Trash } from "lucide-preact";
+import { Archive, ArchiveRestore, FoldVertical, Pencil, Trash } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Conversation } from "../api/types";
 import { FormDialog } from "../components/Dialog";
@@ -9,11 +9,12 @@ import { changeConversation, deleteConversation } from "../state/conversations";
 import { draftOf } from "../state/drafts";
 import { navigate, path } from "../state/router";
 import { confirmWith, report } from "../state/toasts";
+import { CompactDialog } from "./CompactDialog";
 
 export const titleOf = (conversation: Conversation) => conversation.title || t("conversation.untitled");
 
 export function ConversationMenu({ conversation }: { conversation: Conversation }) {
-  const [dialog, setDialog] = useState<"rename" | "delete" | null>(null);
+  const [dialog, setDialog] = useState<"rename" | "compact" | "delete" | null>(null);
   const close = () => setDialog(null);
   const { id } = conversation;
   const isArchived = conversation.status === "archived";
@@ -35,6 +36,7 @@ export function ConversationMenu({ conversation }: { conversation: Conversation 
         label={t("common.actions", { title: titleOf(conversation) })}
         items={[
           { label: t("conversation.rename"), icon: Pencil, onSelect: () => setDialog("rename") },
+          { label: t("compact.action"), icon: FoldVertical, onSelect: () => setDialog("compact") },
           {
             label: t(isArchived ? "conversation.unarchive" : "conversation.archive"),
             icon: isArchived ? ArchiveRestore : Archive,
@@ -61,6 +63,7 @@ export function ConversationMenu({ conversation }: { conversation: Conversation 
           />
         </FormDialog>
       )}
+      {dialog === "compact" && <CompactDialog conversationId={id} onClose={close} />}
       {dialog === "delete" && (
         <FormDialog
           title={t("conversation.deleteTitle")}

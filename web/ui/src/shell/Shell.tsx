@@ -67,9 +67,9 @@ function Route() {
   const [, section, id] = path.value.split("/");
   if (!section) return <NewConversation />;
   if (section === "conversations" && id) return <ConversationPage key={id} id={id} />;
-  if (section === "providers") return <Providers openId={id} />;
+  if (section === "providers") return <Providers at={id} />;
   if (section === "actors") return <Actors />;
-  if (section === "settings") return <Settings />;
+  if (section === "settings") return <Settings at={id} />;
   return (
     <Page title={t("notFound.title")}>
       <Empty icon={Compass} text={t("notFound.text")}>

@@ -3,7 +3,7 @@ import { batch, signal } from "@preact/signals";
 import { api, upload } from "../api/http";
 import { Problem } from "../api/problem";
 import { socket } from "../api/socket";
-import type { ModelRef } from "../api/types";
+import type { Schema } from "../api/types";
 import { navigate, path } from "./router";
 import { user } from "./session";
 import { recall, remember } from "./storage";
@@ -11,6 +11,15 @@ import { recall, remember } from "./storage";
 export interface Outgoing {
   content: string;
   files: File[];
+  /** If given, blocked values are to be replaced, and this is how it will then read. */
+  masked?: string;
+}
+
+/** Refused by the privacy policy, and waiting for the user's decision. */
+export interface Held {
+  message: Outgoing;
+  types: string[];
+  masked: string;
 }
 
 export class Draft {
@@ -20,6 +29,7 @@ export class Draft {
   readonly outgoing = signal<Outgoing[]>([]);
   /** Why the last message came back. */
   readonly refusal = signal<Problem | null>(null);
+  readonly held = signal<Held[]>([]);
 
   private queue = Promise.resolve();
 
@@ -48,11 +58,26 @@ export class Draft {
     this.post(conversationId, this.take());
   }
 
+  sendMasked(conversationId: string, held: Held): void {
+    this.discard(held);
+    this.post(conversationId, { ...held.message, masked: held.masked });
+  }
+
+  edit(held: Held): void {
+    this.putBack(held.message);
+    this.discard(held);
+  }
+
+  discard(held: Held): void {
+    this.held.value = this.held.value.filter((other) => other !== held);
+    this.save();
+  }
+
   /** Sends it as the first message of a new conversation, and opens that. */
-  async begin(model: ModelRef | null): Promise<void> {
+  async begin(body: Schema["NewConversation"]): Promise<void> {
     try {
       await socket.opened();
-      const { id } = await api.post("/conversations", { body: model ?? {} });
+      const { id } = await api.post("/conversations", { body });
       draftOf(id).post(id, this.take());
       this.save();
       if (path.value === "/") navigate(`/conversations/${id}`);
@@ -89,23 +114,41 @@ export class Draft {
       // Its announcement can come before its acceptance, and it must not show twice meanwhile.
       stopListening = socket.listen((item) => {
         if (item.type !== "message" || item.conversationId !== conversationId) return;
-        if (item.message.content === message.content) settle();
+        if (item.message.content === (message.masked ?? message.content)) settle();
       });
-      await socket.send(conversationId, { content: message.content, attachmentIds: attachments.map(({ id }) => id) });
+      await socket.send(conversationId, {
+        content: message.content,
+        attachmentIds: attachments.map(({ id }) => id),
+        privacy: message.masked === undefined ? undefined : "mask",
+      });
       // Sending makes the socket watch, also if the conversation was left meanwhile.
       if (path.value !== `/conversations/${conversationId}`) socket.tell({ type: "unwatch", conversationId });
     } catch (error) {
-      this.text.value = joined([message.content, this.text.value]);
-      this.files.value = [...message.files, ...this.files.value];
-      this.refusal.value = Problem.from(error);
+      this.refuse(message, Problem.from(error));
     } finally {
       stopListening();
       settle();
     }
   }
 
+  private refuse(message: Outgoing, problem: Problem): void {
+    const { types, maskedContent } = problem.values;
+    if (problem.code === "privacy_blocked" && Array.isArray(types)) {
+      this.held.value = [...this.held.value, { message, types, masked: String(maskedContent) }];
+    } else {
+      this.putBack(message);
+      this.refusal.value = problem;
+    }
+  }
+
+  private putBack({ content, files }: Outgoing): void {
+    this.text.value = joined([content, this.text.value]);
+    this.files.value = [...files, ...this.files.value];
+  }
+
   private save(): void {
-    remember(this.key, joined([...this.outgoing.value.map(({ content }) => content), this.text.value]));
+    const unsent = [...this.held.value.map(({ message }) => message), ...this.outgoing.value];
+    remember(this.key, joined([...unsent.map(({ content }) => content), this.text.value]));
   }
 }
 

@@ -55,7 +55,7 @@ export function withFrame(reply: ShownMessage, frame: Frame): ShownMessage {
       return { ...reply, live, toolCalls: at < 0 ? [...reply.toolCalls, frame] : reply.toolCalls.with(at, frame) };
     }
     case "notice":
-      if (PROGRESS_CODES.has(frame.code)) return { ...reply, live: { ...live, progress: frame } };
+      if (frame.transient || PROGRESS_CODES.has(frame.code)) return { ...reply, live: { ...live, progress: frame } };
       return { ...reply, live: { ...live, notices: [...live.notices, frame] } };
     default:
       return reply;

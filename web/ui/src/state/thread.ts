@@ -62,6 +62,15 @@ export class Thread {
     }
   }
 
+  /** Takes the answer to a change of its model or effort. Its status may be older than what was announced. */
+  adopt({ effectiveBinding, modelBinding, providerId, modelId, effort }: Schema["ConversationDetail"]): void {
+    const old = this.conversation.value;
+    batch(() => {
+      this.conversation.value = old && { ...old, modelBinding, providerId, modelId, effort };
+      this.binding.value = effectiveBinding;
+    });
+  }
+
   async loadEarlier(beforeShowing: () => void): Promise<void> {
     const query = { limit: PAGE_SIZE, before: this.messages.value[0]?.id };
     const page = await api.get("/conversations/{conversation_id}", { path: this.path, query });

@@ -42,6 +42,15 @@ export default {
   "error.invalid_request.scopes": "Wähle mindestens eine Berechtigung.",
   "error.invalid_request.title": "Gib einen Titel mit 1 bis 500 Zeichen ein.",
   "error.invalid_request.username": "Wähle einen Namen mit 1 bis 64 druckbaren Zeichen.",
+  "error.invalid_request.name": "Wähle einen anderen Namen. Er darf nicht leer, zu lang oder schon vergeben sein.",
+  "error.invalid_request.contextWindow": "Gib eine ganze Zahl von Tokens zwischen 256 und 100 Millionen ein.",
+  "error.invalid_request.custom":
+    "Es sind zu viele Muster. Entferne einige oder verbinde sie mit einem senkrechten Strich.",
+  "error.invalid_request.custom.name": "Gib ihm einen Namen mit höchstens 40 Zeichen, den kein anderer Typ hat.",
+  "error.invalid_request.custom.pattern":
+    "Dieser Ausdruck ist nicht verwendbar. Er muss gültiges RE2 sein, ohne Lookaround und Rückverweise, und darf nicht auf leeren Text passen.",
+  "error.invalid_request.localHosts":
+    "Nenne bis zu 200 einzelne Hostnamen oder IP-Adressen, ohne Bereiche und Platzhalter.",
   "error.too_large": "Das überschreitet das Limit von {limit}. Sende weniger auf einmal.",
   "error.too_large.content":
     "Die Nachricht überschreitet das Limit von {limit}. Kürze sie oder hänge den Text als Datei an.",
@@ -65,10 +74,53 @@ export default {
   "error.provider_not_found": "Diesen Anbieter gibt es nicht. Wähle einen aus der Liste.",
   "error.user_not_found": "Diesen Benutzer gibt es nicht. Lade die Seite neu.",
   "error.nothing_to_resume": "Es gibt nichts fortzusetzen. Schreib eine neue Nachricht.",
+  "error.nothing_to_compact":
+    "Vor der letzten Frage gibt es nichts zu kürzen. Versuche es, wenn das Gespräch länger ist.",
+  "error.conversation_busy": "Eine Antwort wird noch geschrieben. Warte auf sie oder stoppe sie.",
+  "error.provider_built_in": "Ein eingebauter Anbieter lässt sich nicht entfernen. Schalte ihn stattdessen aus.",
+  "error.model_not_resolved":
+    "Das Modell lässt sich keinem einzelnen Anbieter zuordnen. Nenne einen Anbieter und ein Modell, die eingeschaltet sind.",
+  "error.binding_inherit_needs_agent":
+    "Nur das Gespräch eines Kollegen kann ein Modell erben. Wähle ein Modell oder automatisches Routing.",
+  "error.tier_not_found": "Diese Stufe gibt es nicht. Lade die Seite neu.",
+  "error.project_not_found": "Dieses Projekt wurde gelöscht oder gehört dir nicht. Wähle ein anderes.",
+  "error.project_in_use": "Das Projekt hat noch Gespräche: {count}. Verschiebe oder lösche sie zuerst.",
+  "error.folder_not_granted":
+    "{path} liegt außerhalb der dir freigegebenen Ordner. Wähle einen davon oder frag einen Admin.",
+  "error.notAbsolute": "{path} ist kein vollständiger Pfad. Beginne ihn mit /.",
+  "error.notFound": "{path} existiert nicht oder ist nicht lesbar. Prüfe den Pfad und seine Rechte.",
+  "error.notDirectory": "{path} ist eine Datei. Wähle den Ordner, der sie enthält.",
+  "error.moved": "Der Ordner führt jetzt an einen anderen Ort. Füge ihn erneut hinzu.",
+  "error.home": "{path} ist der Home-Ordner oder liegt darüber. Wähle einen Projektordner darin.",
+  "error.providerHome": "{path} gehört einem anderen KI-Werkzeug. Wähle einen anderen Ordner.",
+  "error.vault": "{path} gehört zu einer Notizsammlung oder einem Gedächtnisspeicher. Wähle einen anderen Ordner.",
+  "error.eyasData": "{path} enthält EYAS’ eigene Daten. Wähle einen anderen Ordner.",
+  "error.sensitive": "{path} ist ein Ort für Zugangsdaten. Wähle einen anderen Ordner.",
+  "error.otherWorkspace": "{path} ist der Arbeitsbereich eines anderen Gesprächs. Wähle einen anderen Ordner.",
+  "error.containsVault":
+    "{path} enthält eine Notizsammlung oder einen Gedächtnisspeicher ({found}). Wähle einen engeren Ordner.",
+  "error.containsProviderHome":
+    "{path} enthält den Speicher eines anderen KI-Werkzeugs ({found}). Wähle einen engeren Ordner.",
+  "error.containsEyasData": "{path} enthält EYAS’ eigene Daten ({found}). Wähle einen engeren Ordner.",
+  "error.note_not_found": "Diese Notiz gibt es nicht mehr. Lade die Seite neu.",
+  "error.agent_not_found": "Diesen Kollegen gibt es nicht. Wähle einen anderen.",
+  "error.agent_locked":
+    "Nach der ersten Nachricht lässt sich der Kollege nicht mehr wechseln. Beginne ein neues Gespräch.",
+  "error.approval_decided": "Diese Anfrage ist schon entschieden oder verfallen. Frag erneut, wenn sie noch nötig ist.",
+  "error.approval_not_found": "Diese Freigabe-Anfrage gibt es nicht mehr. Lade die Seite neu.",
+  "error.rule_not_found": "Diese Regel ist schon widerrufen. Lade die Seite neu.",
+  "error.session_required": "Mit einem API-Schlüssel geht das nicht. Melde dich mit Name und Passwort an.",
+  "error.disk_unavailable":
+    "Die Platte des Servers ließ sich nicht nutzen. Prüfe, ob sie Platz hat und EYAS in seinen Datenordner schreiben darf.",
+  "error.page_not_built": "Die Seite ist nicht gebaut. Führe auf dem Server „make page“ aus.",
+  "error.method_not_allowed":
+    "EYAS nimmt diese Anfrage hier nicht an. Vielleicht wurde es aktualisiert: Lade die Seite neu.",
+  "error.not_found": "EYAS kennt diese Adresse nicht. Vielleicht wurde es aktualisiert: Lade die Seite neu.",
+  "error.bad_request": "EYAS konnte diese Anfrage nicht lesen. Lade die Seite neu und versuche es erneut.",
   "error.privacy_blocked":
     "Nicht gesendet: Sie enthält Daten, die nicht an ein entferntes Modell gehen dürfen ({types}). Entferne sie oder wähle ein lokales Modell.",
   "error.EFFORT_UNSUPPORTED":
-    "Dieses Modell bietet die Aufwandsstufe {level} nicht. Wähle eine andere Stufe oder ein anderes Modell.",
+    "Dieses Modell bietet den Aufwand {level} nicht, daher wurde nichts gespeichert. Zur Wahl stehen: {levels}.",
   "error.no_model_configured": "Es ist kein Modell eingerichtet. Schalte unter Anbieter eines ein.",
   "error.model_binding_unavailable":
     "{model} ({provider}) ist ausgeschaltet oder wird nicht mehr angeboten. Wähle ein anderes Modell oder schalte es wieder ein.",
@@ -84,11 +136,20 @@ export default {
   "error.no_credit": "Das Konto bei diesem Anbieter hat kein Guthaben mehr. Lade es auf oder wähle ein anderes Modell.",
   "error.not_an_api": "Die Adresse des Anbieters führt zu keiner API. Prüfe seine Basis-URL.",
   "error.tls_failed": "Zum Anbieter kam keine sichere Verbindung zustande. Prüfe seine Adresse und sein Zertifikat.",
+  "error.bad_stream":
+    "Die Antwort des Anbieters war nicht lesbar. Versuche es erneut und prüfe, ob Adresse und Protokoll zusammenpassen.",
+  "error.bad_response":
+    "Unter der Adresse des Anbieters antwortet etwas, das kein HTTP spricht. Prüfe den Port und ob https nötig ist.",
+  "error.bad_proxy":
+    "Der Proxy, den der Server nutzen soll, hat eine unbrauchbare Adresse. Prüfe dort HTTPS_PROXY und HTTP_PROXY.",
+  "error.no_key": "Für diesen Anbieter ist kein API-Schlüssel gespeichert. Trage einen ein.",
+  "error.cliSignIn": "Diese CLI ist nicht für EYAS angemeldet. Melde sie bei ihrem Anbieter an.",
   "error.connection_lost": "Die Verbindung zum Anbieter brach ab. Mit Fortsetzen geht es weiter.",
   "error.embedded_unavailable":
     "Das eingebettete Modell ließ sich nicht starten. Prüfe Netzwerk, Platte und Arbeitsspeicher des Servers oder füge einen Anbieter hinzu.",
   "error.tool_timeout":
     "Ein Werkzeug lief zu lange und wurde beendet. Setze fort oder bitte um einen kleineren Schritt.",
+  "error.tools_unsupported": "Dieses Modell kann keine Werkzeuge nutzen. Wähle eines mit dem Badge Werkzeuge.",
   "kind.auth": "Der Anbieter hat den Schlüssel nicht akzeptiert. Trage einen gültigen ein.",
   "kind.rate_limit": "Das Ratenlimit des Anbieters ist erreicht. Warte kurz und versuche es erneut.",
   "kind.overloaded": "Der Anbieter ist überlastet oder gestört. Versuche es später oder wähle ein anderes Modell.",
@@ -103,9 +164,17 @@ export default {
   "kind.other": "Beim Anbieter ist ein unerwarteter Fehler aufgetreten. Sieh in die Details und versuche es erneut.",
 
   // Notices
-  "notice.attachment_unreadable": "Das Modell hat {name} nicht erhalten: Nur Bilder und Textdateien sind lesbar.",
+  "notice.attachment_unreadable": "Das Modell hat {name} nicht erhalten: EYAS kann diese Art von Datei nicht lesen.",
+  "notice.attachment_unreadable.damaged":
+    "Das Modell hat {name} nicht erhalten: Die Datei scheint beschädigt. Speichere sie neu und hänge sie erneut an.",
+  "notice.attachment_unreadable.no_text":
+    "Das Modell hat {name} nicht erhalten: Die Datei enthält keinen Text. Ist sie ein Scan, hänge die Seiten als Bilder an.",
+  "notice.attachment_unreadable.encrypted":
+    "Das Modell hat {name} nicht erhalten: Die Datei ist durch ein Passwort geschützt. Hänge eine ungeschützte Kopie an.",
   "notice.images_omitted": "Dieses Modell kann keine Bilder sehen. Weggelassen: {count}.",
   "notice.model_fallback": "{model} ({provider}) ist nicht verfügbar; bis dahin springt das Standardmodell ein.",
+  "notice.agent-binding-unavailable":
+    "Das eigene Modell des Kollegen ist nicht verfügbar, daher springt ein anderes ein.",
   "notice.not_saved":
     "Diese Antwort ist noch nicht gespeichert ({cause}). EYAS versucht es weiter; prüfe die Platte des Servers.",
   "notice.retrying": "Der Aufruf ist gescheitert. Versuch {attempt} von {maxAttempts} nach {wait}",
@@ -115,15 +184,25 @@ export default {
   "notice.embedded_load": "{model} wird geladen…",
   "notice.embedded_fallback": "{wanted} ließ sich nicht laden, daher antwortet das kleinere {model}.",
   "notice.images_not_taken": "Der Anbieter nimmt Bilder dieser Art oder Größe nicht an. Weggelassen: {count}.",
+  "notice.attachments_left_out": "Ältere Anhänge waren zu groß, um sie erneut zu senden. Weggelassen: {count}.",
+  "notice.images_refused": "Der Anbieter hat die Bilder abgelehnt, daher wurden sie weggelassen: {count}.",
   "notice.auto_routing_unavailable":
     "Automatisches Routing ist nicht verfügbar, daher antwortet das eigene Modell des Gesprächs.",
   "notice.failover": "{failedModel} ist gescheitert, daher hat {model} ({provider}) übernommen.",
   "notice.compacting": "Frühere Nachrichten werden für das Modell gekürzt…",
+  "notice.step": "Schritt {step} von höchstens {maxSteps}…",
+  "notice.tools_unsupported": "{model} kann keine Werkzeuge nutzen und hat ohne sie geantwortet.",
+  "notice.tools_do_not_fit":
+    "Die Werkzeuge passen nicht ins Kontextfenster von {model}, daher hat es ohne sie geantwortet.",
+  "notice.tool_results_shortened": "Werkzeugergebnisse wurden für das Modell gekürzt.",
+  "notice.memory_recalled": "Aus dem Gedächtnis abgerufene Notizen: {notes}.",
+  "notice.folder_skipped": "Der Ordner {path} ist nicht mehr nutzbar und wurde weggelassen.",
   "notice.context_compacted":
     "Frühere Nachrichten wurden für das Modell gekürzt. Das ganze Gespräch bleibt gespeichert.",
   "notice.budget_waiting": "Das Budget ist fast aufgebraucht. Es wird gewartet, bis andere Antworten enden…",
-  "notice.budget_warning": "{spent} des Budgets von {limit} sind verbraucht.",
-  "notice.budget_downgrade": "Das Budget von {limit} ist aufgebraucht, daher hat die Stufe Quick geantwortet.",
+  "notice.budget_warning": "{period}: {spent} des Budgets von {limit} sind verbraucht.",
+  "notice.budget_downgrade":
+    "{period}: Das Budget von {limit} ist aufgebraucht, daher hat die Stufe Schnell geantwortet.",
   "notice.privacy_masked": "Vor dem Senden an das Modell maskiert: {types}.",
   "notice.privacy_warning": "Unmaskiert an das Modell gesendet: {types}.",
   "notice.unknown": "Hinweis von EYAS: {code}",

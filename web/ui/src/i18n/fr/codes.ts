@@ -41,6 +41,13 @@ export default {
   "error.invalid_request.scopes": "Cochez au moins une autorisation.",
   "error.invalid_request.title": "Saisissez un titre de 1 à 500 caractères.",
   "error.invalid_request.username": "Choisissez un nom de 1 à 64 caractères imprimables.",
+  "error.invalid_request.name": "Choisissez un autre nom. Il ne doit être ni vide, ni trop long, ni déjà pris.",
+  "error.invalid_request.contextWindow": "Saisissez un nombre entier de jetons, de 256 à 100 millions.",
+  "error.invalid_request.custom": "Il y a trop de motifs. Retirez-en, ou réunissez-les par une barre verticale.",
+  "error.invalid_request.custom.name": "Donnez-lui un nom de 40 caractères au plus, qu’aucun autre type ne porte.",
+  "error.invalid_request.custom.pattern":
+    "Cette expression est inutilisable. Elle doit être en RE2 valide, sans assertion ni référence arrière, et ne pas correspondre au texte vide.",
+  "error.invalid_request.localHosts": "Indiquez jusqu’à 200 noms d’hôte ou adresses IP, sans plages ni jokers.",
   "error.too_large": "La limite de {limit} est dépassée. Envoyez moins à la fois.",
   "error.too_large.content":
     "Le message dépasse la limite de {limit}. Raccourcissez-le, ou joignez le texte en fichier.",
@@ -64,10 +71,54 @@ export default {
   "error.provider_not_found": "Ce fournisseur n’existe pas. Choisissez-en un dans la liste.",
   "error.user_not_found": "Cet utilisateur n’existe pas. Rechargez la page.",
   "error.nothing_to_resume": "Il n’y a rien à reprendre. Écrivez un nouveau message.",
+  "error.nothing_to_compact":
+    "Il n’y a rien à raccourcir avant la dernière question. Réessayez quand la conversation sera plus longue.",
+  "error.conversation_busy": "Une réponse est en cours. Attendez-la ou arrêtez-la.",
+  "error.provider_built_in": "Un fournisseur intégré ne peut pas être retiré. Désactivez-le plutôt.",
+  "error.model_not_resolved":
+    "Ce modèle ne correspond pas à un fournisseur unique. Indiquez un fournisseur et un modèle activés.",
+  "error.binding_inherit_needs_agent":
+    "Seule la conversation d’un collègue peut hériter d’un modèle. Choisissez un modèle ou le routage automatique.",
+  "error.tier_not_found": "Ce niveau n’existe pas. Rechargez la page.",
+  "error.project_not_found": "Ce projet a été supprimé ou n’est pas le vôtre. Choisissez-en un autre.",
+  "error.project_in_use":
+    "Le projet contient encore des conversations : {count}. Déplacez-les ou supprimez-les d’abord.",
+  "error.folder_not_granted":
+    "{path} est hors des dossiers qui vous sont accordés. Choisissez-en un, ou demandez à un administrateur.",
+  "error.notAbsolute": "{path} n’est pas un chemin complet. Commencez-le par /.",
+  "error.notFound": "{path} n’existe pas ou est illisible. Vérifiez le chemin et ses droits.",
+  "error.notDirectory": "{path} est un fichier. Choisissez le dossier qui le contient.",
+  "error.moved": "Le dossier mène désormais ailleurs. Ajoutez-le de nouveau.",
+  "error.home":
+    "{path} est le dossier personnel ou se trouve au-dessus. Choisissez un dossier de projet à l’intérieur.",
+  "error.providerHome": "{path} appartient à un autre outil d’IA. Choisissez un autre dossier.",
+  "error.vault": "{path} appartient à un coffre de notes ou à une mémoire. Choisissez un autre dossier.",
+  "error.eyasData": "{path} contient les données d’EYAS. Choisissez un autre dossier.",
+  "error.sensitive": "{path} est un emplacement d’identifiants. Choisissez un autre dossier.",
+  "error.otherWorkspace": "{path} est l’espace de travail d’une autre conversation. Choisissez un autre dossier.",
+  "error.containsVault":
+    "{path} contient un coffre de notes ou une mémoire ({found}). Choisissez un dossier plus restreint.",
+  "error.containsProviderHome":
+    "{path} contient le stockage d’un autre outil d’IA ({found}). Choisissez un dossier plus restreint.",
+  "error.containsEyasData": "{path} contient les données d’EYAS ({found}). Choisissez un dossier plus restreint.",
+  "error.note_not_found": "Cette note n’existe plus. Rechargez la page.",
+  "error.agent_not_found": "Ce collègue n’existe pas. Choisissez-en un autre.",
+  "error.agent_locked": "Le collègue ne peut plus changer après le premier message. Lancez une nouvelle conversation.",
+  "error.approval_decided": "Cette demande est déjà tranchée ou a expiré. Redemandez si nécessaire.",
+  "error.approval_not_found": "Cette demande d’approbation n’existe plus. Rechargez la page.",
+  "error.rule_not_found": "Cette règle est déjà révoquée. Rechargez la page.",
+  "error.session_required": "Une clé API ne le permet pas. Connectez-vous avec votre nom et votre mot de passe.",
+  "error.disk_unavailable":
+    "Le disque du serveur est inutilisable. Vérifiez qu’il a de la place et qu’EYAS peut écrire dans son dossier de données.",
+  "error.page_not_built": "La page n’est pas construite. Lancez « make page » sur le serveur.",
+  "error.method_not_allowed":
+    "EYAS n’accepte pas cette requête ici. Il a peut-être été mis à jour : rechargez la page.",
+  "error.not_found": "EYAS ne connaît pas cette adresse. Il a peut-être été mis à jour : rechargez la page.",
+  "error.bad_request": "EYAS n’a pas pu lire cette requête. Rechargez la page et réessayez.",
   "error.privacy_blocked":
     "Non envoyé : il contient des données qui ne doivent pas partir vers un modèle distant ({types}). Retirez-les, ou choisissez un modèle local.",
   "error.EFFORT_UNSUPPORTED":
-    "Ce modèle ne propose pas le niveau d’effort {level}. Choisissez un autre niveau ou un autre modèle.",
+    "Ce modèle ne propose pas l’effort {level} : rien n’a été enregistré. Choisissez parmi : {levels}.",
   "error.no_model_configured": "Aucun modèle n’est configuré. Activez-en un sous Fournisseurs.",
   "error.model_binding_unavailable":
     "{model} ({provider}) est désactivé ou n’est plus proposé. Choisissez un autre modèle, ou réactivez-le.",
@@ -84,11 +135,20 @@ export default {
   "error.not_an_api": "L’adresse du fournisseur ne mène pas à une API. Vérifiez son URL de base.",
   "error.tls_failed":
     "Aucune connexion sécurisée au fournisseur n’a pu être établie. Vérifiez son adresse et son certificat.",
+  "error.bad_stream":
+    "La réponse du fournisseur est illisible. Réessayez, et vérifiez que son adresse et son protocole concordent.",
+  "error.bad_response":
+    "Ce qui répond à l’adresse du fournisseur ne parle pas HTTP. Vérifiez le port, et s’il faut https.",
+  "error.bad_proxy":
+    "L’adresse du proxy configuré sur le serveur est inutilisable. Vérifiez-y HTTPS_PROXY et HTTP_PROXY.",
+  "error.no_key": "Aucune clé API n’est enregistrée pour ce fournisseur. Saisissez-en une.",
+  "error.cliSignIn": "Cette CLI n’est pas connectée pour EYAS. Connectez-la depuis le panneau de son fournisseur.",
   "error.connection_lost": "La connexion au fournisseur a été coupée. Reprenez pour continuer.",
   "error.embedded_unavailable":
     "Le modèle intégré n’a pas pu démarrer. Vérifiez le réseau, le disque et la mémoire du serveur, ou ajoutez un fournisseur.",
   "error.tool_timeout":
     "Un outil a tourné trop longtemps et a été arrêté. Reprenez, ou demandez une étape plus courte.",
+  "error.tools_unsupported": "Ce modèle ne sait pas utiliser d’outils. Choisissez-en un portant le badge Outils.",
   "kind.auth": "Le fournisseur n’a pas accepté la clé. Saisissez-en une valide.",
   "kind.rate_limit": "La limite de débit du fournisseur est atteinte. Patientez un peu, puis réessayez.",
   "kind.overloaded": "Le fournisseur est surchargé ou en panne. Réessayez plus tard, ou choisissez un autre modèle.",
@@ -103,10 +163,16 @@ export default {
   "kind.other": "Le fournisseur a rencontré une erreur inattendue. Consultez les détails, puis réessayez.",
 
   // Notices
-  "notice.attachment_unreadable":
-    "Le modèle n’a pas reçu {name} : seuls les images et les fichiers texte sont lisibles.",
+  "notice.attachment_unreadable": "Le modèle n’a pas reçu {name} : EYAS ne sait pas lire ce type de fichier.",
+  "notice.attachment_unreadable.damaged":
+    "Le modèle n’a pas reçu {name} : le fichier semble endommagé. Réenregistrez-le et joignez-le de nouveau.",
+  "notice.attachment_unreadable.no_text":
+    "Le modèle n’a pas reçu {name} : le fichier ne contient pas de texte. S’il s’agit d’un scan, joignez ses pages en images.",
+  "notice.attachment_unreadable.encrypted":
+    "Le modèle n’a pas reçu {name} : le fichier est protégé par un mot de passe. Joignez une copie non protégée.",
   "notice.images_omitted": "Ce modèle ne voit pas les images. Images omises : {count}.",
   "notice.model_fallback": "{model} ({provider}) est indisponible ; le modèle par défaut le remplace en attendant.",
+  "notice.agent-binding-unavailable": "Le modèle du collègue n’est pas disponible : un autre le remplace.",
   "notice.not_saved":
     "Cette réponse n’est pas encore enregistrée ({cause}). EYAS réessaie ; vérifiez le disque du serveur.",
   "notice.retrying": "L’appel a échoué. Tentative {attempt} sur {maxAttempts} après {wait}",
@@ -117,14 +183,24 @@ export default {
   "notice.embedded_fallback": "{wanted} n’a pas pu être téléchargé ; {model}, plus petit, répond à sa place.",
   "notice.images_not_taken":
     "Le fournisseur n’accepte pas les images de ce type ou de cette taille. Images omises : {count}.",
+  "notice.attachments_left_out":
+    "D’anciennes pièces jointes étaient trop lourdes pour être renvoyées. Omises : {count}.",
+  "notice.images_refused": "Le fournisseur a refusé les images, qui ont donc été omises : {count}.",
   "notice.auto_routing_unavailable": "Le routage automatique est indisponible ; le modèle de la conversation répond.",
   "notice.failover": "{failedModel} a échoué ; {model} ({provider}) a pris le relais.",
   "notice.compacting": "Les messages précédents sont condensés pour le modèle…",
+  "notice.step": "Étape {step} sur {maxSteps} au plus…",
+  "notice.tools_unsupported": "{model} ne sait pas utiliser d’outils et a répondu sans eux.",
+  "notice.tools_do_not_fit":
+    "Les outils ne tiennent pas dans la fenêtre de contexte de {model}, qui a répondu sans eux.",
+  "notice.tool_results_shortened": "Des résultats d’outils ont été raccourcis pour le modèle.",
+  "notice.memory_recalled": "Notes rappelées de la mémoire : {notes}.",
+  "notice.folder_skipped": "Le dossier {path} n’est plus utilisable et a été omis.",
   "notice.context_compacted":
     "Les messages précédents ont été condensés pour le modèle. Toute la conversation reste enregistrée.",
   "notice.budget_waiting": "Le budget est presque épuisé. En attente de la fin d’autres réponses…",
-  "notice.budget_warning": "{spent} dépensés sur un budget de {limit}.",
-  "notice.budget_downgrade": "Le budget de {limit} est épuisé ; le niveau Quick a donc répondu.",
+  "notice.budget_warning": "{period} : {spent} dépensés sur un budget de {limit}.",
+  "notice.budget_downgrade": "{period} : le budget de {limit} est épuisé, le niveau Rapide a donc répondu.",
   "notice.privacy_masked": "Masqué avant l’envoi au modèle : {types}.",
   "notice.privacy_warning": "Envoyé au modèle sans masquage : {types}.",
   "notice.unknown": "Avis d’EYAS : {code}",

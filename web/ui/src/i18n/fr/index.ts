@@ -1,4 +1,6 @@
 import codes from "./codes";
 import labels from "./labels";
+import privacy from "./privacy";
+import routing from "./routing";
 
-export default { ...labels, ...codes };
+export default { ...labels, ...routing, ...privacy, ...codes };

@@ -1,11 +1,13 @@
 import { ArrowUp, FileText, Image, Paperclip, Square, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ModelRef } from "../../api/types";
 import { IconButton } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
 import { t } from "../../i18n";
 import { bytes } from "../../i18n/format";
 import type { Draft } from "../../state/drafts";
+import { modelName } from "../../state/models";
 
 // On a touch screen, Enter is the only way to a new line, and the focus brings up a keyboard.
 const touchScreen = matchMedia("(pointer: coarse)");
@@ -14,7 +16,8 @@ const isImage = (file: File) => file.type.startsWith("image/");
 
 interface Props {
   draft: Draft;
-  seesImages: boolean | null | undefined;
+  /** The model that will answer, if it is known not to see images. */
+  blindModel: ModelRef | null;
   /** Nothing can be sent for now. */
   blocked?: boolean;
   warning: ComponentChildren;
@@ -24,7 +27,7 @@ interface Props {
   onStop?: () => void;
 }
 
-export function Composer({ draft, seesImages, blocked, warning, controls, onSend, onStop }: Props) {
+export function Composer({ draft, blindModel, blocked, warning, controls, onSend, onStop }: Props) {
   const input = useRef<HTMLTextAreaElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
   const isDragging = useDroppedFiles(draft);
@@ -62,7 +65,9 @@ export function Composer({ draft, seesImages, blocked, warning, controls, onSend
       >
         {t("composer.kept")}
       </ProblemNote>
-      {seesImages === false && files.some(isImage) && <Callout tone="warning">{t("composer.blind")}</Callout>}
+      {blindModel && files.some(isImage) && (
+        <Callout tone="warning">{t("composer.blind", { model: modelName(blindModel) })}</Callout>
+      )}
       <div class={isDragging ? "composer dragging" : "composer"}>
         {files.length > 0 && (
           <ul class="chips" aria-label={t("composer.attachments")}>

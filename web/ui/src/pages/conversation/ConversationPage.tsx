@@ -1,25 +1,17 @@
 import { MessageSquareOff } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Problem } from "../../api/problem";
 import { socket } from "../../api/socket";
-import type { Conversation, EffectiveBinding, ModelRef } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
 import { Empty, Loading } from "../../components/Empty";
 import { Link } from "../../components/Link";
-import { ModelPicker } from "../../components/ModelPicker";
 import { t } from "../../i18n";
-import { explainNotice } from "../../i18n/explain";
 import { ConversationMenu, titleOf } from "../../shell/ConversationMenu";
 import { Page } from "../../shell/Page";
-import { changeConversation } from "../../state/conversations";
-import { draftOf } from "../../state/drafts";
-import { modelRef } from "../../state/models";
 import { canChat } from "../../state/session";
 import { Thread } from "../../state/thread";
-import { report } from "../../state/toasts";
-import { Composer } from "./Composer";
+import { ThreadComposer } from "./ThreadComposer";
 import { Transcript } from "./Transcript";
 
 export function ConversationPage({ id }: { id: string }) {
@@ -61,44 +53,4 @@ export function ConversationPage({ id }: { id: string }) {
       </div>
     </Page>
   );
-}
-
-function ThreadComposer({ thread }: { thread: Thread }) {
-  const draft = draftOf(thread.id);
-  const [conversation, binding] = [thread.conversation.value, thread.binding.value];
-
-  async function pick(model: ModelRef) {
-    thread.binding.value = (await changeConversation(thread.id, model)).effectiveBinding;
-    draft.refusal.value = null;
-  }
-
-  // The refusal of a message says the same, and more.
-  const isSaid = binding?.problem && draft.refusal.value?.code === binding.problem;
-  return (
-    <Composer
-      draft={draft}
-      seesImages={binding?.supportsImages}
-      onSend={() => draft.send(thread.id)}
-      onStop={thread.isWorking.value ? () => thread.stop().catch(report) : undefined}
-      warning={conversation && binding && !isSaid && <BindingWarning conversation={conversation} binding={binding} />}
-      controls={
-        binding && (
-          <ModelPicker
-            label={t("picker.label")}
-            variant="ghost"
-            value={modelRef(binding)}
-            tone={binding.problem ? "danger" : binding.warning ? "warning" : undefined}
-            onPick={(model) => pick(model).catch(report)}
-          />
-        )
-      }
-    />
-  );
-}
-
-function BindingWarning({ conversation, binding }: { conversation: Conversation; binding: EffectiveBinding }) {
-  const own = { provider: conversation.providerId, model: conversation.modelId };
-  if (binding.problem) return <ProblemNote problem={new Problem(binding.problem, own)} />;
-  if (!binding.warning) return null;
-  return <Callout tone="warning">{explainNotice({ code: binding.warning, ...own })}</Callout>;
 }

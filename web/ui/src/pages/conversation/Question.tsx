@@ -43,7 +43,7 @@ export function Question({
 export function OutgoingQuestion({ message }: { message: Outgoing }) {
   return (
     <div class="question outgoing">
-      <Bubble text={message.content} />
+      <Bubble text={message.masked ?? message.content} />
       {message.files.map(({ name }) => (
         <p class="note">
           <Spinner />

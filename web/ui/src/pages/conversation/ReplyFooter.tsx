@@ -2,9 +2,10 @@ import type { TurnMeta } from "../../api/types";
 import { Badge, type Tone } from "../../components/Badge";
 import { CopyButton } from "../../components/CopyButton";
 import { isKey, type Key, t } from "../../i18n";
+import { levelName } from "../../i18n/explain";
 import { dollars, number } from "../../i18n/format";
 import type { ShownMessage } from "../../state/frames";
-import { modelLabel } from "../../state/models";
+import { findModel, modelLabel, modelRef } from "../../state/models";
 
 const TONES: Partial<Record<TurnMeta["outcome"], Tone>> = { failed: "danger", stopped: "neutral" };
 
@@ -26,6 +27,7 @@ export function ReplyFooter({ message }: { message: ShownMessage }) {
         </Badge>
       )}
       {source && <Answerer {...source} />}
+      {turnMeta && <Effort {...turnMeta} />}
       {turnMeta && <Spending {...turnMeta} />}
       {turnMeta && content && <CopyButton text={content} label={t("reply.copy")} />}
     </footer>
@@ -37,14 +39,38 @@ function activityOf({ content, thinking, toolCalls }: ShownMessage): Key {
   return content ? "activity.writing" : thinking ? "activity.thinking" : "activity.waiting";
 }
 
-function Answerer({ provider, model, binding }: Pick<TurnMeta, "provider" | "model" | "binding">) {
+function Answerer({
+  provider,
+  model,
+  binding,
+  tier,
+}: Pick<TurnMeta, "provider" | "model" | "binding"> & { tier?: string | null }) {
   if (!provider || !model) return null;
   const label = modelLabel({ providerId: provider, modelId: model });
-  const why = `binding.${binding}`;
+  const [why, tierName] = [`binding.${binding}`, `tier.${tier}`];
+  const title = [
+    t("reply.answeredBy", { model: label }),
+    isKey(why) && t(why),
+    isKey(tierName) && t("reply.tier", { tier: t(tierName) }),
+  ];
   return (
-    <span class="answerer" title={`${t("reply.answeredBy", { model: label })} ${isKey(why) ? t(why) : ""}`}>
+    <span class="answerer" title={title.filter(Boolean).join(" ")}>
       {label}
     </span>
+  );
+}
+
+function Effort({ effort, provider, model }: TurnMeta) {
+  if (!effort?.effective) return null;
+  const { requested, effective, source } = effort;
+  const isSwitch = findModel(modelRef({ providerId: provider, modelId: model }))?.reasoning?.control === "switch";
+  const [ran, wanted] = [levelName(effective, isSwitch), levelName(requested)];
+  const setBy = t("effort.setBy", { source: t(`effortSource.${source}`) });
+  const isAdjusted = requested !== effective;
+  return (
+    <Badge title={isAdjusted ? `${setBy} ${t("effort.notOffered", { level: wanted })}` : setBy}>
+      {t("effort.chip", { level: isAdjusted ? `${wanted} → ${ran}` : ran })}
+    </Badge>
   );
 }
 

@@ -1,14 +1,13 @@
-import { RefreshCw } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { RefreshCw, Trash } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
 import { api } from "../../api/http";
-import { Problem } from "../../api/problem";
 import type { Schema } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
-import { Dialog } from "../../components/Dialog";
+import { Dialog, FormDialog } from "../../components/Dialog";
 import { Loading } from "../../components/Empty";
 import { Switch } from "../../components/Form";
-import { useAction, useLoaded } from "../../components/hooks";
+import { useAction, useChanges, useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { EMBEDDED, directory, loadDirectory, providerName } from "../../state/models";
@@ -17,21 +16,33 @@ import { ConnectionForm } from "./ConnectionForm";
 import { ModelRows } from "./ModelRows";
 import { ProviderStatus } from "./ProviderStatus";
 
-export function ProviderPanel({ id, onClose }: { id: string; onClose: () => void }) {
+interface Props {
+  id: string;
+  /** It was only just added or switched on, so its models are asked for at once. */
+  isNew: boolean;
+  onClose: () => void;
+}
+
+export function ProviderPanel({ id, isNew, onClose }: Props) {
   const path = { provider_id: id };
   const loaded = useLoaded(() => api.get("/model/providers/{provider_id}", { path }), [directory.value]);
   const refreshing = useAction();
   const [found, setFound] = useState<number | null>(null);
-  const [switchProblem, setSwitchProblem] = useState<Problem | null>(null);
+  const [isRemoving, setRemoving] = useState(false);
+  const switching = useChanges();
   const provider = loaded.value;
 
   const refresh = () =>
     refreshing.run(async () => {
       setFound(null);
-      const { models, missing } = await api.post("/model/providers/{provider_id}/models/refresh", { path });
-      await loadDirectory();
+      // A refusal of the key changes the provider's status too.
+      const { models, missing } = await api
+        .post("/model/providers/{provider_id}/models/refresh", { path })
+        .finally(loadDirectory);
       setFound(models.length - missing.length);
     });
+
+  useEffect(() => void (isNew && refresh()), []);
 
   async function change(body: Schema["ProviderPatch"]) {
     const changed = await api.patch("/model/providers/{provider_id}", { path, body });
@@ -40,17 +51,18 @@ export function ProviderPanel({ id, onClose }: { id: string; onClose: () => void
     if (changed.active && reachesAnew && id !== EMBEDDED) void refresh();
   }
 
-  function setEnabled(enabled: boolean) {
-    setSwitchProblem(null);
-    change({ enabled }).catch((error) => setSwitchProblem(Problem.from(error)));
+  async function remove() {
+    await api.delete("/model/providers/{provider_id}", { path });
+    onClose();
+    await loadDirectory();
   }
 
   return (
     <Dialog title={providerName(id)} drawer onClose={onClose}>
-      <ProblemNote problem={loaded.problem ?? switchProblem} />
+      <ProblemNote problem={loaded.problem ?? switching.problem} />
       {!provider && !loaded.problem && <Loading />}
       {provider && (
-        <fieldset class="panel" disabled={!isAdmin.value}>
+        <div class="panel">
           <div class="card rows">
             <div class="row">
               <div>
@@ -58,16 +70,24 @@ export function ProviderPanel({ id, onClose }: { id: string; onClose: () => void
                 <p class="hint">{t(id === EMBEDDED ? "setup.embeddedText" : "provider.enabledHint")}</p>
               </div>
               <ProviderStatus provider={provider} />
-              <Switch label={t("provider.enabled")} checked={provider.enabled} onChange={setEnabled} />
+              <Switch
+                label={t("provider.enabled")}
+                checked={provider.enabled}
+                disabled={!isAdmin.value}
+                onChange={(enabled) => switching.apply(change({ enabled }))}
+              />
             </div>
           </div>
           <Section title={t("provider.connection")}>
-            <ConnectionForm provider={provider} onChange={change} />
+            <fieldset disabled={!isAdmin.value}>
+              <ConnectionForm provider={provider} onChange={change} />
+            </fieldset>
           </Section>
           <Section
             title={t("provider.models")}
             actions={
-              id !== EMBEDDED && (
+              id !== EMBEDDED &&
+              isAdmin.value && (
                 <Button icon={RefreshCw} busy={refreshing.busy} disabled={!provider.enabled} onClick={refresh}>
                   {t("provider.refresh")}
                 </Button>
@@ -78,7 +98,31 @@ export function ProviderPanel({ id, onClose }: { id: string; onClose: () => void
             {found !== null && <Callout tone="success">{t("provider.found", { count: found })}</Callout>}
             <ModelRows provider={provider} />
           </Section>
-        </fieldset>
+          {provider.custom && isAdmin.value && (
+            <div class="card rows">
+              <div class="row">
+                <div>
+                  <strong>{t("endpoint.own")}</strong>
+                  <p class="hint">{t(`protocol.${provider.protocol}`)}</p>
+                </div>
+                <Button class="is-danger" icon={Trash} onClick={() => setRemoving(true)}>
+                  {t("endpoint.remove")}
+                </Button>
+              </div>
+            </div>
+          )}
+        </div>
+      )}
+      {isRemoving && (
+        <FormDialog
+          title={t("endpoint.removeNamed", { name: providerName(id) })}
+          action={t("common.remove")}
+          destructive
+          onSubmit={remove}
+          onClose={() => setRemoving(false)}
+        >
+          <p>{t("endpoint.removeText")}</p>
+        </FormDialog>
       )}
     </Dialog>
   );

@@ -1,89 +1,43 @@
-import { Cpu } from "lucide-preact";
-import { api } from "../../api/http";
-import type { Provider } from "../../api/types";
+import type { FunctionComponent } from "preact";
 import { Callout, ProblemNote } from "../../components/Callout";
 import { Loading } from "../../components/Empty";
-import { Link } from "../../components/Link";
-import { ModelPicker } from "../../components/ModelPicker";
-import { t } from "../../i18n";
-import { Column, Page, Section } from "../../shell/Page";
-import { EMBEDDED, directory, directoryProblem, loadDirectory, providerName } from "../../state/models";
-import { navigate } from "../../state/router";
+import { Tabs } from "../../components/Tabs";
+import { type Key, t } from "../../i18n";
+import { Column, Page } from "../../shell/Page";
+import { directory, directoryProblem } from "../../state/models";
 import { isAdmin } from "../../state/session";
-import { report } from "../../state/toasts";
-import { ProviderPanel } from "./ProviderPanel";
-import { ProviderStatus } from "./ProviderStatus";
+import { Analysis } from "./Analysis";
+import { Budget } from "./Budget";
+import { ProviderCards } from "./ProviderCards";
+import { RoutingTiers } from "./RoutingTiers";
 
-export function Providers({ openId }: { openId?: string }) {
-  const loaded = directory.value;
+interface Tab {
+  href: string;
+  label: Key;
+  View: FunctionComponent<{ openId?: string }>;
+  forAdmins?: boolean;
+}
+
+const CARDS: Tab = { href: "/providers", label: "providers.title", View: ProviderCards };
+const TABS: Tab[] = [
+  { href: "/providers/routing", label: "routing.title", View: RoutingTiers },
+  CARDS,
+  { href: "/providers/budget", label: "budget.title", View: Budget, forAdmins: true },
+  { href: "/providers/analysis", label: "analysis.title", View: Analysis, forAdmins: true },
+];
+
+/** `at` names a tab, or else the provider whose panel is open. */
+export function Providers({ at }: { at?: string }) {
+  const { href, View } = TABS.find(({ href }) => href === `/providers/${at}`) ?? CARDS;
+  const offered = TABS.filter(({ forAdmins }) => isAdmin.value || !forAdmins);
   return (
     <Page title={t("providers.title")}>
-      <Column wide>
+      <Tabs label={t("providers.title")} current={href} tabs={offered.map(({ href, label }) => [href, t(label)])} />
+      <Column key={href} wide>
         <ProblemNote problem={directoryProblem.value} />
         {!isAdmin.value && <Callout quiet>{t("providers.readOnly")}</Callout>}
-        {!loaded && !directoryProblem.value && <Loading />}
-        {loaded && (
-          <>
-            <div class="card rows">
-              <div class="row">
-                <div>
-                  <strong>{t("providers.default")}</strong>
-                  <p class="hint">{t("providers.defaultHint")}</p>
-                </div>
-                <ModelPicker
-                  label={t("providers.default")}
-                  value={loaded.defaultModel}
-                  disabled={!isAdmin.value}
-                  onPick={(body) => api.put("/model/defaults", { body }).then(loadDirectory, report)}
-                />
-              </div>
-            </div>
-            <Cards title={t("providers.on")} providers={loaded.providers.filter(({ enabled }) => enabled)} />
-            <Cards
-              title={t("providers.available")}
-              hint={t("providers.availableHint")}
-              providers={loaded.providers.filter(({ enabled }) => !enabled)}
-            />
-          </>
-        )}
+        {directory.value ? <View openId={at} /> : !directoryProblem.value && <Loading />}
       </Column>
-      {openId && <ProviderPanel key={openId} id={openId} onClose={() => navigate("/providers")} />}
     </Page>
-  );
-}
-
-function Cards({ title, hint, providers }: { title: string; hint?: string; providers: Provider[] }) {
-  if (!providers.length) return null;
-  return (
-    <Section title={title} hint={hint}>
-      <ul class="cards">
-        {providers.map((provider) => (
-          <li key={provider.id}>
-            <Card provider={provider} />
-          </li>
-        ))}
-      </ul>
-    </Section>
-  );
-}
-
-function Card({ provider }: { provider: Provider }) {
-  const name = providerName(provider.id);
-  const { enabled, enabledModelCount, modelCount } = provider;
-  return (
-    <Link class={provider.active ? "card provider active" : "card provider"} href={`/providers/${provider.id}`}>
-      <span class="tile" aria-hidden>
-        {provider.id === EMBEDDED ? <Cpu /> : name.slice(0, 2)}
-      </span>
-      <span>
-        <strong class="truncate">{name}</strong>
-        <span class="hint truncate">
-          {enabled && modelCount
-            ? t("providers.modelCount", { enabled: enabledModelCount, count: modelCount })
-            : t(`providerKind.${provider.kind}`)}
-        </span>
-      </span>
-      {enabled && <ProviderStatus provider={provider} />}
-    </Link>
   );
 }

@@ -1,20 +1,42 @@
+import { Tabs } from "../../components/Tabs";
 import { t } from "../../i18n";
 import { Column, Page } from "../../shell/Page";
 import { canChat, isAdmin } from "../../state/session";
+import { Privacy } from "../privacy/Privacy";
 import { ApiKeys } from "./ApiKeys";
 import { Appearance } from "./Appearance";
 import { OwnPassword } from "./OwnPassword";
+import { Secrets } from "./Secrets";
 import { Users } from "./Users";
 
-export function Settings() {
+const TABS = [
+  { href: "/settings", label: "settings.general", View: General },
+  { href: "/settings/privacy", label: "privacy.title", View: Privacy },
+  { href: "/settings/secrets", label: "secrets.title", View: Secrets },
+] as const;
+
+/** Only an admin has more than the first tab. */
+export function Settings({ at }: { at?: string }) {
+  const { href, View } = TABS.find(({ href }) => isAdmin.value && href === `/settings/${at}`) ?? TABS[0];
   return (
     <Page title={t("settings.title")}>
-      <Column>
-        <Appearance />
-        <OwnPassword />
-        {canChat.value && <ApiKeys />}
-        {isAdmin.value && <Users />}
+      {isAdmin.value && (
+        <Tabs label={t("settings.title")} current={href} tabs={TABS.map(({ href, label }) => [href, t(label)])} />
+      )}
+      <Column key={href}>
+        <View />
       </Column>
     </Page>
+  );
+}
+
+function General() {
+  return (
+    <>
+      <Appearance />
+      <OwnPassword />
+      {canChat.value && <ApiKeys />}
+      {isAdmin.value && <Users />}
+    </>
   );
 }

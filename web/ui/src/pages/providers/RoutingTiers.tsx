@@ -1,0 +1,77 @@
+import { api } from "../../api/http";
+import { Badge } from "../../components/Badge";
+import { ProblemNote } from "../../components/Callout";
+import { Switch } from "../../components/Form";
+import { useChanges } from "../../components/hooks";
+import { t } from "../../i18n";
+import { Section } from "../../shell/Page";
+import { directory, findTier, loadDirectory, modelLabel } from "../../state/models";
+import { isAdmin } from "../../state/session";
+import { type ShownTier, TierRow } from "./TierRow";
+
+const SHOWN: ShownTier[] = ["triage", "quick", "standard", "complex", "code", "heartbeat"];
+
+export function RoutingTiers() {
+  const { problem, apply } = useChanges();
+  return (
+    <>
+      <Section title={t("background.title")} hint={t("background.hint")}>
+        <ul class="card rows">
+          <BackgroundWork work="titles" tier="heartbeat" />
+          <BackgroundWork work="summaries" tier="heartbeat" />
+          <BackgroundWork work="triage" tier="triage" />
+        </ul>
+      </Section>
+      <Section title={t("routing.tiers")} hint={t("routing.tiersHint")}>
+        <div class="card rows">
+          <div class="row">
+            <div>
+              <strong>{t("routing.allow")}</strong>
+              <p class="hint">{t("routing.allowHint")}</p>
+            </div>
+            <Switch
+              label={t("routing.allow")}
+              checked={!!directory.value?.routing.autoEnabled}
+              disabled={!isAdmin.value}
+              onChange={(autoEnabled) => apply(api.patch("/routing", { body: { autoEnabled } }).then(loadDirectory))}
+            />
+          </div>
+        </div>
+        <ProblemNote problem={problem} />
+        <div class="card tiers">
+          <div class="tier caption" aria-hidden>
+            <span>{t("routing.tier")}</span>
+            <span>{t("picker.label")}</span>
+            <span>{t("routing.fallback")}</span>
+            <span>{t("effort.label")}</span>
+          </div>
+          {SHOWN.map((name) => {
+            const tier = findTier(name);
+            return tier && <TierRow key={name} name={name} tier={tier} />;
+          })}
+        </div>
+      </Section>
+    </>
+  );
+}
+
+function BackgroundWork({ work, tier }: { work: "titles" | "summaries" | "triage"; tier: ShownTier }) {
+  const { answering, isLocal } = findTier(tier) ?? {};
+  const withoutModel = t(`background.${work}Without`);
+  return (
+    <li class="row wraps">
+      <div>
+        <strong>{t(`background.${work}`)}</strong>
+        <p class="hint">{answering ? t("background.through", { tier: t(`tier.${tier}`) }) : withoutModel}</p>
+      </div>
+      {answering ? (
+        <div class="title-line">
+          <span class="truncate">{modelLabel(answering)}</span>
+          <Badge tone={isLocal ? "success" : "accent"}>{t(isLocal ? "background.local" : "background.remote")}</Badge>
+        </div>
+      ) : (
+        <Badge>{t("background.noCall")}</Badge>
+      )}
+    </li>
+  );
+}
