@@ -20,6 +20,7 @@ from eyas.conversations.views import ConversationSummary, summary
 from eyas.folders.places import Places
 from eyas.gate.permissions import Permissions
 from eyas.home import Home
+from eyas.mcp.call_window import CallWindow
 from eyas.privacy.locality import is_local
 from eyas.privacy.traffic import Scanner
 from eyas.providers.directory import Directory
@@ -51,6 +52,7 @@ class Context:
     refused_keys: dict[str, Endpoint] = field(default_factory=dict)
     live: LiveTurns = field(default_factory=LiveTurns)
     http: HttpClient = field(default_factory=HttpClient)
+    outside_calls: CallWindow = field(default_factory=CallWindow)
     pacer: Pacer = field(default_factory=Pacer)
     root: SupervisorAddress = field(default_factory=lambda: Address("root"))
     jobs: SupervisorAddress = field(default_factory=lambda: Address("jobs"))

@@ -15,6 +15,7 @@ from web.api import (
     agents,
     autonomy,
     conversations,
+    mcp_server,
     memory,
     meta,
     privacy,
@@ -38,6 +39,7 @@ AREAS = (
     projects.area,
     autonomy.area,
     memory.area,
+    mcp_server.area,
     admin.area,
 )
 
@@ -57,7 +59,7 @@ def create_app(context: Context, closing: trio.Event) -> QuartTrio:
     app.extensions.update(eyas=context, closing=closing, areas=AREAS)
     app.url_map.converters["text"] = _AnyText
     app.url_map.merge_slashes = False
-    for blueprint in (*(area.blueprint for area in AREAS), websocket.blueprint, page.blueprint):
+    for blueprint in (*(area.blueprint for area in AREAS), mcp_server.blueprint, websocket.blueprint, page.blueprint):
         app.register_blueprint(blueprint)
     app.register_error_handler(Exception, _error_response)
     return app

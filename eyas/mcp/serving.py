@@ -98,7 +98,7 @@ async def respond(message: object, host: ToolHost, routing: Routing | None = Non
     except RpcError as error:
         return error.answer(request_id)
     except Exception:
-        log.exception("An MCP request failed")
+        log.exception("mcp_request_failed")
         return RpcError(INTERNAL_ERROR, "Internal error").answer(request_id)
 
 

@@ -9,7 +9,7 @@ from eyas.errors import Refusal
 Role: TypeAlias = Literal["owner", "admin", "user", "guest"]
 Scope: TypeAlias = Literal["chat", "mcp", "metrics", "admin"]
 # What a route asks of its caller. `read` is one's own conversations, `account` one's own password and keys.
-Access: TypeAlias = Literal["public", "signed_in", "read", "chat", "account", "admin"]
+Access: TypeAlias = Literal["public", "signed_in", "read", "chat", "mcp", "account", "admin"]
 
 ALL_SCOPES: tuple[Scope, ...] = ("chat", "mcp", "metrics", "admin")
 SCOPES_OF_ROLE: dict[Role, tuple[Scope, ...]] = {
@@ -18,7 +18,13 @@ SCOPES_OF_ROLE: dict[Role, tuple[Scope, ...]] = {
     "user": ("chat", "mcp"),
     "guest": (),
 }
-_SCOPE_NEEDED: dict[Access, Scope] = {"read": "chat", "chat": "chat", "account": "admin", "admin": "admin"}
+_SCOPE_NEEDED: dict[Access, Scope] = {
+    "read": "chat",
+    "chat": "chat",
+    "mcp": "mcp",
+    "account": "admin",
+    "admin": "admin",
+}
 
 
 class User(Struct, frozen=True):
@@ -58,7 +64,7 @@ class Caller(Struct, frozen=True):
     def require(self, access: Access) -> None:
         """A key never does more than its user's present role allows."""
         scope = _SCOPE_NEEDED.get(access)
-        if access in ("chat", "admin") and scope not in SCOPES_OF_ROLE[self.user.role]:
+        if access in ("chat", "mcp", "admin") and scope not in SCOPES_OF_ROLE[self.user.role]:
             raise forbidden()
         if scope is not None and scope not in self.credential.scopes:
             raise Refusal(403, "missing_scope", f"This API key lacks the scope {scope}.", scope=scope)

@@ -14,6 +14,7 @@ OPEN_TO_GUESTS = (
     r"|get /model/(providers|models|defaults|effort-options)|get /memory/"
 )
 OPEN_TO_USERS = r"/conversations|/projects|/autonomy/(approvals|rules)|post /model/(complete|stream)|/memory/"
+OPEN_TO_USERS += r"|post /mcp/tools/call"
 
 
 @pytest.fixture
