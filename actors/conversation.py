@@ -193,7 +193,9 @@ class Conversation(Actor[Message]):
             lambda old: old.decided(approval.id, decision.by, approve=decision.approve)
         )
         if decision.go_on:
-            await self._open_turn(self._record, request)
+            turn = await self._open_turn(self._record, request)
+            if decided.awaits(approval.turn_id):
+                await context.permissions.change(lambda old: old.handed_on(approval.turn_id, turn.id))
         else:
             self._announce()
         return decided.approvals[approval.id]

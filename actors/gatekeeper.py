@@ -106,6 +106,7 @@ class Gatekeeper:
             tool=call.tool,
             input=arguments,
             fingerprint=call.fingerprint,
+            place=gate.place_of(call.intent, self._reach),
             reason=verdict.reason,
             needs_admin=verdict.needs_admin,
             created_at=timestamp(),

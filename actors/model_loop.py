@@ -3,6 +3,7 @@
 import itertools
 import secrets
 import time
+from datetime import datetime
 
 from actors import attachments, folders, memory, routing
 from actors.backend import Backend
@@ -23,6 +24,7 @@ from eyas.conversations.records import Conversation
 from eyas.conversations.signals import StepStarted
 from eyas.conversations.views import message_view
 from eyas.folders.reach import Reach
+from eyas.gate.resuming import cut_short_work
 from eyas.providers.failures import ProviderError
 from eyas.providers.models import ModelRef
 from eyas.providers.request import ModelRequest
@@ -34,6 +36,8 @@ from eyas.routing.effort import Wish
 # Sizes are estimates. When the provider knows better, the prompt is shrunk by this much, this often.
 SHRINK_TO = 0.5
 MAX_SHRINKS = 2
+# File times are a little coarser than the clock.
+CLOCK_SLACK_NS = 20_000_000
 
 
 class ModelLoop(Backend):
@@ -50,8 +54,7 @@ class ModelLoop(Backend):
 
     async def answer(self) -> Ending:
         context, turn, conversation = self.context, self.turn, self._conversation
-        # File times are a little coarser than this clock.
-        began_ns = time.time_ns() - 20_000_000
+        began_ns = time.time_ns() - CLOCK_SLACK_NS
         self._material = material = await gather(context, conversation, turn.parent_id)
         turn.question = message_view(material.question).content if material.question else ""
         binding = await routing.route(context, conversation, turn, follows_up=len(material.thread) > 1)
@@ -66,11 +69,13 @@ class ModelLoop(Backend):
 
         steps = ToolSteps(context, turn, conversation, material.user, material.thread, self._reach, self._offer.tools)
         approval = context.permissions.value.approvals.get(turn.request.approval_id or "")
-        if approval and approval.is_open(timestamp()):
+        if approval and approval.status == "approved" and approval.is_open(timestamp()):
             call = ToolCall(f"call_{secrets.token_hex(8)}", approval.tool, approval.input)
             await steps.run([call], model, from_model=False)
         ending = await self._loop(steps, routing.candidates(context, conversation, binding))
-        if steps.had_side_effects:
+        if cut_short := cut_short_work(material.thread):
+            began_ns = int(datetime.fromisoformat(cut_short.created_at).timestamp() * 1e9) - CLOCK_SLACK_NS
+        if steps.had_side_effects or cut_short:
             turn.draft.add(await attachments.produced(context, conversation.id, began_ns))
         return ending
 

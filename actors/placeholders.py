@@ -52,7 +52,10 @@ async def _with_stored(
 
 
 async def _mask(context: Context, call: Call, known: dict[str, str]) -> tuple[Masking, ModelRequest]:
-    masking, request = Masking(context.privacy.value, known), call.request
+    masking, request = (
+        Masking(context.privacy.value, known, quotes_tools=call.origin.purpose not in ("chat", "raw")),
+        call.request,
+    )
     if prompt_tokens(request) <= MASKED_IN_PLACE:
         return masking, masking.apply(request)
     return masking, await trio.to_thread.run_sync(masking.apply, request)

@@ -14,7 +14,7 @@ from actors.runtime.cell import current_cell
 from eyas.conversations import attachments, compaction
 from eyas.conversations.blocks import File
 from eyas.conversations.compaction import Compaction
-from eyas.conversations.history import mend
+from eyas.conversations.history import mend, with_rejections
 from eyas.conversations.records import Conversation, Message
 from eyas.providers.models import ModelRef
 from eyas.providers.request import PromptMessage
@@ -49,7 +49,8 @@ async def gather(context: Context, conversation: Conversation, last_id: str | No
     # A reply that could not be stored yet is part of the history all the same.
     turns = context.live.of(conversation.id)
     material = await context.store.read(job)
-    return replace(material, thread=context.live.overlay(turns, conversation.id, material.thread))
+    thread = context.live.overlay(turns, conversation.id, material.thread)
+    return replace(material, thread=with_rejections(thread, context.permissions.value.rejected(conversation.id)))
 
 
 class Prompter:

@@ -100,8 +100,7 @@ class ToolSteps:
             taken.add(call.id)
             parsed: Parsed | ToolError
             try:
-                call = await self._unmasked(call) if is_masked else call
-                parsed = toolbox.parse(call)
+                call, parsed = await self._parse_masked(call) if is_masked else (call, toolbox.parse(call))
             except ToolError as error:
                 parsed = error
             entered.append((call, parsed))
@@ -117,8 +116,21 @@ class ToolSteps:
             return call
         known = await placeholders.stored(self._context, self._turn.conversation_id)
         if (unknown := [name for name in used if name not in known.values]) and toolbox.side_effect_of(call):
-            raise ToolDenied("unknown_placeholder", f"{unknown[0]} stands for no known value, and must not be stored.")
+            # Without its brackets, or this very result would make it known.
+            raise ToolDenied(
+                "unknown_placeholder", f"{unknown[0][1:-1]} stands for no known value, and must not be stored."
+            )
         return replace(call, input=map_strings(call.input, known.restore))
+
+    async def _parse_masked(self, call: ToolCall) -> tuple[ToolCall, Parsed]:
+        """A pattern is stored as the model wrote it: with a value escaped in it, no mask would know that value again."""
+        pattern = call.input.get("pattern") if call.name == "grep" else None
+        call = await self._unmasked(call)
+        if not isinstance(pattern, str) or "[" not in pattern:
+            return call, toolbox.parse(call)
+        known = await placeholders.stored(self._context, self._turn.conversation_id)
+        as_run = replace(call, input=call.input | {"pattern": known.restore_in_pattern(pattern)})
+        return replace(call, input=call.input | {"pattern": pattern}), toolbox.parse(as_run)
 
     async def _gated(self, call: ToolCall, parsed: Parsed, verdict: Verdict, model: ModelRef) -> ToolResult:
         proposal = parsed.proposal
@@ -140,7 +152,7 @@ class ToolSteps:
         if self.outcome == "waiting_approval":
             return self._held_back(call)
         self.had_side_effects |= proposal.intent.has_side_effects
-        ran = await run_call(self._turn, call, parsed, self._tool_context)
+        ran = await self._run(call, parsed)
         if ran.status == "unknown":
             self._earlier.uncertain.add(proposal.fingerprint)
         else:
@@ -155,7 +167,7 @@ class ToolSteps:
 
         async def work() -> None:
             while reads:
-                self._add(await run_call(self._turn, *reads.pop(0), self._tool_context))
+                self._add(await self._run(*reads.pop(0)))
 
         if len(reads) <= 1:
             return await work()
@@ -166,10 +178,16 @@ class ToolSteps:
 
     @cached_property
     def _earlier(self) -> Earlier:
-        return Earlier(self._thread, toolbox.side_effect_of)
+        return Earlier(self._thread, self._turn.request.queued, toolbox.side_effect_of)
 
     def _tool_context(self, processes: Processes) -> ToolContext:
         return ToolContext(self._reach, self._context.config, processes, self._memory, self._context.web_search.value)
+
+    async def _run(self, call: ToolCall, parsed: Parsed) -> ToolResult:
+        ran = await run_call(self._turn, call, parsed, self._tool_context)
+        if ran.status == "denied":
+            self._gate.record(call.name, Verdict("deny", ran.code or ""))
+        return ran
 
     def _add(self, outcome: ToolResult) -> None:
         self._turn.draft.add([outcome])

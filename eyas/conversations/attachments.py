@@ -97,4 +97,6 @@ def load(folder: Path, prompt: list[PromptMessage], *, sees_images: bool) -> lis
 def _read(path: Path, block: Image | File) -> Block:
     if isinstance(block, Image):
         return Image(block.media_type, data=base64.b64encode(path.read_bytes()).decode())
-    return Text(f"[attached file: {block.name}]\n{text_of(path).read_bytes().decode()}\n[end of {block.name}]")
+    return Text(
+        f"[attached file: {block.name}]\n{text_of(path).read_bytes().decode()}\n[end of {block.name}]", from_file=True
+    )

@@ -13,6 +13,8 @@ class _Block(Record, frozen=True, omit_defaults=True):
 
 class Text(_Block, frozen=True, tag="text"):
     text: str
+    # In a request: it is an attachment's content.
+    from_file: bool = False
 
 
 class Thinking(_Block, frozen=True, tag="thinking"):

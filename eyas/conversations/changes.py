@@ -145,7 +145,9 @@ def open_reply(
         conversation = _pinned(conversation, binding.model, picked=False)
     conversation, reply = _append(conversation, "assistant")
     meta = TurnMeta(provider=binding.model.provider_id, model=binding.model.model_id)
-    return conversation, replace(reply, state="queued" if queued else "running", request=request, meta=meta)
+    return conversation, replace(
+        reply, state="queued" if queued else "running", request=replace(request, queued=queued), meta=meta
+    )
 
 
 def resumed_request(last: Message | None) -> TurnRequest:

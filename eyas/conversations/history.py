@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from eyas.conversations.blocks import Block, File, Image, Text, Thinking, ToolCall, ToolResult
 from eyas.conversations.records import Message
 from eyas.providers.request import PromptMessage
 
 UNFINISHED_CALL = "This call was interrupted. Whether it took effect is not known."
+REJECTED = "This call did not run: the user rejected it. Do not try to do the same in another way."
 GO_ON = "Continue your answer from where it stopped."
 
 
@@ -28,6 +31,19 @@ def mend(thread: Iterable[Message], provider_id: str) -> list[PromptMessage]:
             if results:
                 prompt.append(PromptMessage("user", results))
     return prompt
+
+
+def with_rejections(thread: list[Message], approval_ids: set[str]) -> list[Message]:
+    """The stored result only says that the user was asked."""
+
+    def told(block: Block) -> Block:
+        return (
+            replace(block, output=REJECTED)
+            if type(block) is ToolResult and block.approval_id in approval_ids
+            else block
+        )
+
+    return [replace(message, blocks=tuple(map(told, message.blocks))) for message in thread] if approval_ids else thread
 
 
 def speaking_last(prompt: list[PromptMessage]) -> list[PromptMessage]:

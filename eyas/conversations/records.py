@@ -44,6 +44,8 @@ class TurnRequest(Record, frozen=True, omit_defaults=True):
 
     model: ModelRef | None = None
     attended: bool = True
+    # It was sent during an earlier turn, so its author did not know how that one would end.
+    queued: bool = False
     # The approved call with which it begins.
     approval_id: str | None = None
 

@@ -1,5 +1,6 @@
 """The gate. It knows a call only by its intent, so it decides for every kind of tool alike."""
 
+import hashlib
 import logging
 from collections.abc import Callable, Collection
 from typing import Literal
@@ -92,7 +93,7 @@ def _decide(call: Proposal, situation: Situation) -> Verdict:
 
     approval = permissions.find(situation.conversation_id, call.fingerprint, "approved")
     # One given for the sandbox does not hold where that has gone since.
-    if approval and (approval.needs_admin or not unconfined):
+    if approval and approval.place == place_of(intent, situation.reach) and (approval.needs_admin or not unconfined):
         return Verdict("allow", "approved", approval_id=approval.id)
 
     # No standing rule covers these three. Each would hand over more than "always allow" was meant to.
@@ -109,6 +110,8 @@ def _decide(call: Proposal, situation: Situation) -> Verdict:
 
     if unconfined:
         return Verdict("ask", "no_sandbox", needs_admin=True)
+    if permissions.find(situation.conversation_id, call.fingerprint, "rejected"):
+        return Verdict("ask", "rejected_before")
     if intent.network:
         return Verdict("ask", "network")
     if host is not None and not situation.user_named(host):
@@ -116,6 +119,13 @@ def _decide(call: Proposal, situation: Situation) -> Verdict:
     if not situation.attended and (level := getattr(permissions.ladder, call.category)) != "auto":
         return Verdict("ask", "autonomy", parks=level == "approve")
     return Verdict("judge", "side_effect") if intent.has_side_effects else Verdict("allow", "autonomy")
+
+
+def place_of(intent: Intent, reach: Reach) -> str:
+    """The folders that a command would see, and the files that a write would reach through any links."""
+    written = [(reach.resolve_write(path), reach.is_guarded(path)) for path in intent.writes]
+    folders = [] if intent.command is None else list(map(str, reach.folders))
+    return hashlib.sha256(ascii([folders, written]).encode()).hexdigest()
 
 
 def _covers(rule: Rule, call: Proposal, situation: Situation) -> bool:

@@ -26,6 +26,8 @@ class Approval(Record, frozen=True, kw_only=True):
     tool: str
     input: dict[str, Any]
     fingerprint: str
+    # Where it would have taken effect when it was asked about. Elsewhere, the approval does not hold.
+    place: str
     # Why a person is needed: a code of the gate's.
     reason: str
     # The call would run with all of the daemon's own rights.
@@ -41,7 +43,8 @@ class Approval(Record, frozen=True, kw_only=True):
         return replace(self, status="expired") if lapsed else self
 
     def is_open(self, now: str) -> bool:
-        return self.at(now).status in ("pending", "approved") and self.used_at is None
+        """It still bears on the gate. A rejection does, as the same call must not get by the judge instead."""
+        return self.expires_at > now and self.used_at is None
 
 
 class Rule(Record, frozen=True):
@@ -97,9 +100,20 @@ class Permissions(Struct, frozen=True):
 
     def used(self, approval_id: str) -> "Permissions":
         approval = self.approvals.get(approval_id)
-        if approval is None or not approval.is_open(timestamp()):
+        if approval is None or approval.status != "approved" or not approval.is_open(timestamp()):
             raise Refusal(409, "approval_decided", "The approval has been used, or has lapsed.")
         return self.with_approval(replace(approval, used_at=timestamp()))
+
+    def handed_on(self, turn_id: str, next_turn_id: str) -> "Permissions":
+        """What a turn still waits for, the turn that continues it waits for too."""
+        waiting = [one for one in self.approvals.values() if one.turn_id == turn_id and one.status == "pending"]
+        return replace(
+            self, approvals={**self.approvals, **{one.id: replace(one, turn_id=next_turn_id) for one in waiting}}
+        )
+
+    def rejected(self, conversation_id: str) -> set[str]:
+        ours = [one for one in self.approvals.values() if one.conversation_id == conversation_id]
+        return {one.id for one in ours if one.status == "rejected"}
 
     def with_rule(self, rule: Rule) -> "Permissions":
         """One that says the same is replaced, so that revoking the one shown leaves none behind."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import takewhile
 
 from eyas.conversations.blocks import ToolCall, ToolResult
 from eyas.conversations.records import Message
@@ -9,15 +10,29 @@ from eyas.conversations.records import Message
 REPEAT = "already_done"
 
 
-class Earlier:
-    """The side effects since the user last spoke, by fingerprint."""
+def _was_cut_short(reply: Message) -> bool:
+    return reply.meta is not None and reply.meta.outcome in ("interrupted", "stopped", "failed")
 
-    def __init__(self, thread: list[Message], side_effect_of: Callable[[ToolCall], str | None]) -> None:
+
+def cut_short_work(thread: list[Message]) -> Message | None:
+    """The first of the latest replies that used tools and then did not get to their end."""
+    latest = takewhile(_was_cut_short, (message for message in reversed(thread) if message.role == "assistant"))
+    return next((reply for reply in reversed([*latest]) if any(type(b) is ToolCall for b in reply.blocks)), None)
+
+
+class Earlier:
+    """The side effects since the user last spoke knowing how things stood, by fingerprint."""
+
+    def __init__(self, thread: list[Message], queued: bool, side_effect_of: Callable[[ToolCall], str | None]) -> None:
         self._finished: defaultdict[str, list[ToolResult]] = defaultdict(list)
         self.uncertain: set[str] = set()
-        start = max((index + 1 for index, message in enumerate(thread) if message.role == "user"), default=0)
+        start = len(thread)
+        while start and (thread[start - 1].role == "assistant" or queued):
+            start -= 1
+            if request := thread[start].request:
+                queued = request.queued
         for reply in thread[start:]:
-            was_cut_short = reply.meta is not None and reply.meta.outcome in ("interrupted", "stopped", "failed")
+            was_cut_short = _was_cut_short(reply)
             results = {block.call_id: block for block in reply.blocks if isinstance(block, ToolResult)}
             for call in reply.blocks:
                 if isinstance(call, ToolCall) and (fingerprint := side_effect_of(call)):

@@ -32,13 +32,13 @@ def strings_in(value: Any) -> Iterator[str]:
 class Masking:
     """Afterwards it can say which types it met, though never which values."""
 
-    def __init__(self, scanner: Scanner, known: Mapping[str, str]) -> None:
+    def __init__(self, scanner: Scanner, known: Mapping[str, str], *, quotes_tools: bool = False) -> None:
         self._scanner = scanner
         self.placeholders = Placeholders(known)
         self._met: list[Finding] = []
-        # Values that a tool was given back. In a command or its output, no keyword may mark them as what they are.
-        self._handed_back: list[tuple[str, str]] = []
-        self.saw_tools = False
+        # EYAS's own calls quote tool calls and notes as plain text.
+        self._quotes_tools = quotes_tools
+        self.saw_tools = quotes_tools
         self.masked: Counter[str] = Counter()
         self.warned: Counter[str] = Counter()
         # In the newest message alone, which is what the user has not been told of yet.
@@ -46,12 +46,6 @@ class Masking:
         self.newly_warned: list[str] = []
 
     def apply(self, request: ModelRequest) -> ModelRequest:
-        if self.placeholders.values:
-            calls = [block for message in request.messages for block in message.blocks if type(block) is ToolCall]
-            given = "\n".join(text for call in calls for text in strings_in(call.input))
-            known = self.placeholders.values.items() if given else ()
-            self._handed_back = [(v, name) for name, v in known if v[0] != "[" and "@" not in v and v in given]
-            self._handed_back.sort(key=lambda pair: -len(pair[0]))
         system = self._text(request.system)
         messages = [self._message(message) for message in request.messages[:-1]]
         before_newest = len(self._met)
@@ -65,16 +59,27 @@ class Masking:
         return replace(request, system=system, messages=messages)
 
     def _message(self, message: PromptMessage) -> PromptMessage:
-        return PromptMessage(message.role, [self._block(block) for block in message.blocks])
+        return PromptMessage(message.role, [self._block(block, message.role) for block in message.blocks])
 
-    def _block(self, block: Block) -> Block:
-        # Signed reasoning came from this very provider, which would refuse it changed.
-        if isinstance(block, Text) or (isinstance(block, Thinking) and block.replay is None):
-            text = self._text(block.text)
-            return block if text is block.text else replace(block, text=text)
+    def _block(self, block: Block, role: str) -> Block:
         if isinstance(block, ToolResult):
-            return replace(block, output=self._tool_text(self._protected(block.output)))
-        return replace(block, input=map_strings(block.input, self._tool_text)) if isinstance(block, ToolCall) else block
+            return replace(block, output=self._output(block.output))
+        if isinstance(block, ToolCall):
+            self.saw_tools = True
+            return replace(block, input=map_strings(block.input, self._input))
+        # Signed reasoning came from this very provider, which would refuse it changed.
+        if not (isinstance(block, Text) or (isinstance(block, Thinking) and block.replay is None)):
+            return block
+        if isinstance(block, Text) and block.from_file:
+            text = self._output(block.text)
+        elif self._quotes_tools:
+            text = self.placeholders.hide_known(self._text(block.text), look_alikes=False)
+        else:
+            # A user who types one that is in use means its value.
+            for match in placeholders_in(block.text, self._scanner.policy) if role == "user" else ():
+                self.placeholders.reserve(match[0])
+            text = self._text(block.text)
+        return block if text is block.text else replace(block, text=text)
 
     def _protected(self, text: str) -> str:
         parts, position = [], 0
@@ -83,12 +88,12 @@ class Masking:
             position = match.end()
         return "".join([*parts, text[position:]]) if parts else text
 
-    def _tool_text(self, text: str) -> str:
+    def _output(self, text: str) -> str:
         self.saw_tools = True
-        text = self._text(text)
-        for value, placeholder in self._handed_back:
-            text = text.replace(value, placeholder)
-        return text
+        return self.placeholders.hide_known(self._text(self._protected(text)), look_alikes=False)
+
+    def _input(self, text: str) -> str:
+        return self._text(self.placeholders.hide_known(text, look_alikes=True))
 
     def _text(self, text: str) -> str:
         if not (findings := self._scanner.findings(text)):

@@ -103,6 +103,7 @@ MIGRATIONS = (
         turn_id TEXT NOT NULL,
         tool TEXT NOT NULL,
         fingerprint TEXT NOT NULL,
+        place TEXT NOT NULL,
         reason TEXT NOT NULL,
         needs_admin INTEGER NOT NULL,
         status TEXT NOT NULL,

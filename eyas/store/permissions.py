@@ -11,7 +11,7 @@ _rules = Table("rules", Rule)
 
 
 def load(db: Db) -> Permissions:
-    still_open = "WHERE expires_at > ? AND status != 'rejected' AND used_at IS NULL"
+    still_open = "WHERE expires_at > ? AND used_at IS NULL"
     return Permissions(
         {approval.id: approval for approval in _approvals.select(db, still_open, (timestamp(),))},
         {rule.id: rule for rule in _rules.select(db, "ORDER BY id")},

@@ -4,6 +4,7 @@ import itertools
 import json
 
 from tests.fakes import streams
+from tests.fakes.provider import chat_answer
 
 _numbers = itertools.count()
 
@@ -44,3 +45,13 @@ def results_in(call):
 
 def allow(api, *tools, **narrowed):
     return [api.ok("POST", "/autonomy/rules", {"tool": tool, **narrowed}) for tool in tools]
+
+
+def one_call(api, provider, conversation, call, **fields):
+    """The row of a call that the model makes once."""
+    answers = iter([calling(call)])
+    judge = provider.answer
+    provider.answer = lambda request: next(answers, chat_answer("Done.")) if "tools" in request.body else judge(request)
+    (row,) = rows(api.turn(conversation, fields.pop("content", "hi"), **fields))
+    provider.answer = judge
+    return row

@@ -188,3 +188,31 @@ def test_the_budget_stops_a_turn_between_its_steps(api, provider, working):
     provider.answer = lambda request: Response([delta("tool_calls", tool_calls=[call]), usage(cost=0.5), DONE])
     meta = api.turn(working).meta
     assert (meta["error"]["code"], meta["cost"]["usd"], len(provider.calls)) == ("budget_exceeded", 1.5, 3)
+
+
+def test_a_turn_queued_behind_a_crash_does_not_repeat_the_unknown_call_unasked(api, provider, daemon, project, working):
+    allow(api, "run_command")
+    provider.script(*[calling(run("echo ran >> log; sleep 1000"))] * 2)
+    watchers = [api.start_turn(working)]
+    eventually((project / "log").exists)
+    watchers.append(api.start_turn(working, "Any news?"))
+    daemon.kill()
+    queued = daemon.start().api.sse("GET", f"/conversations/{working}/stream").finish()
+    assert (rows(queued)[0]["code"], (project / "log").read_text()) == ("repeats_unknown", "ran\n")
+
+
+def test_what_a_failed_turn_wrote_is_attached_when_it_is_resumed(api, provider):
+    allow(api, "write_file")
+    provider.script(calling(write("report.txt")), json_response({"error": "no"}, 400))
+    conversation = api.new_conversation()
+    assert api.turn(conversation).meta["outcome"] == "failed"
+    resumed = api.sse("POST", f"/conversations/{conversation}/resume").finish()
+    assert [file["name"] for file in resumed.frames[-1]["message"]["attachments"]] == ["report.txt"]
+
+
+def test_absurdly_many_or_deep_calls_end_cleanly(api, provider, working):
+    provider.script(calling(*[("glob", '{"pattern": ' + "[" * depth + "]" * depth + "}") for depth in (600, 5000)]))
+    assert statuses(api.turn(working)) == ["failed"] * 2
+    provider.script(calling(*[("teleport", {})] * 1000))
+    flood = api.turn(working)
+    assert (flood.meta["outcome"], len(rows(flood))) == ("tool_budget", 128)

@@ -16,6 +16,17 @@ from eyas.providers.wire.prompt import sealed
 
 MAX_ANSWER_CHARACTERS = 16 * 2**20
 _QUOTED_BYTES = 300
+# More than a turn may make, so whatever is dropped would not have run.
+MAX_CALLS = 128
+MAX_DEPTH = 32
+
+
+def _is_deeper(value: Any, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    return depth == 0 or any(
+        _is_deeper(inner, depth - 1) for inner in (value.values() if isinstance(value, dict) else value)
+    )
 
 
 class Reader(ABC):
@@ -58,7 +69,7 @@ class Reader(ABC):
             self._beginning += data[:_QUOTED_BYTES]
         try:
             self._read_all(self._framing.feed(data))
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             detail = f"The stream holds something unreadable: {error}"
             self.fail(self._web_page() or ProviderError("other", "bad_stream", detail))
         except PayloadTooLarge:
@@ -72,7 +83,7 @@ class Reader(ABC):
         """Call once, at the end. After it, there is either an `error` or a `stop_reason`."""
         try:  # noqa: SIM105
             self._read_all(self._framing.flush())
-        except (msgspec.DecodeError, UnicodeDecodeError):
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             pass  # Cut off in mid-event, which the missing ending shows.
         self.conclude()
         if self.error is None and not self.over and self.stop_reason is None:
@@ -109,15 +120,18 @@ class Reader(ABC):
 
     def call(self, call_id: str | None, name: str, arguments: str | dict[str, Any], replay: Any = None) -> None:
         """A whole tool call. Arguments that are no JSON object are kept as they came, never mended."""
+        if len(self._calls) >= MAX_CALLS:
+            return
         if not call_id or any(call.id == call_id for call in self._calls):
             call_id = f"call_{secrets.token_hex(8)}"
         replay = None if replay is None else sealed(self.model, replay)
         try:
             if isinstance(arguments, str):
                 arguments = msgspec.json.decode(arguments.strip() or "{}", type=dict[str, Any] | None) or {}
-            self._calls.append(ToolCall(call_id, name, dict(arguments), replay))
-        except msgspec.DecodeError:
-            self._calls.append(ToolCall(call_id, name, {}, replay, malformed=str(arguments)))
+            malformed = "(nested too deeply)" if _is_deeper(arguments, MAX_DEPTH) else None
+        except (msgspec.DecodeError, RecursionError):
+            malformed = str(arguments)
+        self._calls.append(ToolCall(call_id, name, {} if malformed else dict(arguments), replay, malformed))  # type: ignore[arg-type]
 
     def fail(self, error: ProviderError) -> None:
         self.over, self.error = True, self.error or error
