@@ -123,7 +123,7 @@ class ToolSteps:
         return replace(call, input=map_strings(call.input, known.restore))
 
     async def _parse_masked(self, call: ToolCall) -> tuple[ToolCall, Parsed]:
-        """A pattern is stored as the model wrote it: with a value escaped in it, no mask would know that value again."""
+        """A pattern is stored as the model wrote it: no mask would know a value that is escaped in it."""
         pattern = call.input.get("pattern") if call.name == "grep" else None
         call = await self._unmasked(call)
         if not isinstance(pattern, str) or "[" not in pattern:
