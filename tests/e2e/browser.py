@@ -9,6 +9,9 @@ from tests.harness import PATIENCE
 
 expect.set_options(timeout=PATIENCE * 1000)
 
+OVERFLOWING = """[document.documentElement, ...document.querySelectorAll("main, .scroller, .dialog-body")]
+    .filter((element) => element.scrollWidth > element.clientWidth).length"""
+
 
 @contextmanager
 def chromium():
@@ -47,3 +50,14 @@ def log_in(page, username, password):
     page.get_by_label("Username").fill(username)
     page.get_by_label("Password").fill(password)
     button(page, "Log in").click()
+
+
+def pick(scope, control, option):
+    """In a model picker."""
+    scope.get_by_role("button", name=f"{control}:").click()
+    scope.get_by_role("option", name=option).click()
+
+
+def set_effort(scope, level):
+    scope.get_by_role("button", name="Effort:").click()
+    scope.get_by_role("menuitemradio", name=level, exact=True).click()

@@ -46,3 +46,11 @@ def visit(daemon, api, new_page):
         return page
 
     return open_path
+
+
+@pytest.fixture
+def reasoners(api, provider):
+    """Models that the catalog knows: Kimi K3 has Low, High and Max, and K2.6 only a switch."""
+    provider.models = ["kimi-k3", "kimi-k2.6", "kimi-k2.7-code"]
+    api.use(provider, "kimi")
+    api.ok("PUT", "/model/defaults", {"providerId": "kimi", "modelId": "kimi-k3"})

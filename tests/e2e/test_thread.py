@@ -116,7 +116,7 @@ def test_files_are_attached_pasted_and_dropped(visit, provider):
     send(page, "Read these")
     expect(answer_texts(page)).to_have_text(["Hello there."])
     expect(questions(page).get_by_role("img", name="pixel.png")).to_have_js_property("naturalWidth", 1)
-    assert re.findall(r"text of (\w+)", json.dumps(provider.calls)) == ["pasted", "dropped"]
+    assert re.findall(r"text of (\w+)", json.dumps(provider.calls[0]["messages"][-1])) == ["pasted", "dropped"]
 
 
 def test_earlier_messages_load_on_demand_and_the_view_follows_only_from_the_end(visit, api, provider):

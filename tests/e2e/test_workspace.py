@@ -2,12 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.e2e.browser import answer_texts, button, composer, log_in, send
+from tests.e2e.browser import OVERFLOWING, answer_texts, button, composer, log_in, send
 from tests.fakes.provider import json_response
 from tests.harness import FAKE_KEY, OWNER, Api
-
-OVERFLOWING = """[document.documentElement, ...document.querySelectorAll("main, .scroller, .dialog-body")]
-    .filter((element) => element.scrollWidth > element.clientWidth).length"""
 
 
 def choose(page, title, action):
@@ -92,7 +89,7 @@ def test_a_provider_is_connected_and_its_models_appear_unasked(visit, api, provi
     assert api.ok("GET", "/model/providers/groq")["maxConcurrent"] == 3
 
     page.keyboard.press("Escape")
-    expect(page.get_by_role("link", name="Groq")).to_contain_text("Models on: 1 of")
+    expect(page.get_by_role("link", name="Groq")).to_contain_text("1/2 models enabled")
     page.get_by_role("link", name="New conversation").click()
     send(page, "hi")
     expect(page.get_by_title("Answered by Groq · fake-large")).to_be_visible()

@@ -83,6 +83,12 @@ export default {
   "error.binding_inherit_needs_agent":
     "Nur das Gespräch eines Kollegen kann ein Modell erben. Wähle ein Modell oder automatisches Routing.",
   "error.tier_not_found": "Diese Stufe gibt es nicht. Lade die Seite neu.",
+  "error.catalog_entry_not_found": "Diesen Eintrag gibt es im Katalog nicht. Lade die Seite neu.",
+  "error.mcp_name_taken": "Ein anderer MCP-Server trägt diesen Namen. Wähle einen anderen.",
+  "error.mcp_server_in_file": "Dieser Server steht in config/mcp.yaml. Ändere ihn dort.",
+  "error.mcp_server_not_found": "Diesen MCP-Server gibt es nicht. Lade die Seite neu.",
+  "error.memory_store_blocked":
+    "Dieser Server führt ein eigenes Gedächtnis oder erreicht einen geschützten Ort ({found}). Entferne das oder wähle einen anderen Server.",
   "error.project_not_found": "Dieses Projekt wurde gelöscht oder gehört dir nicht. Wähle ein anderes.",
   "error.project_in_use": "Das Projekt hat noch Gespräche: {count}. Verschiebe oder lösche sie zuerst.",
   "error.folder_not_granted":

@@ -71,6 +71,12 @@ export default {
   "error.binding_inherit_needs_agent":
     "Only a colleague’s conversation can inherit a model. Pick a model or Auto routing.",
   "error.tier_not_found": "There is no such tier. Reload the page.",
+  "error.catalog_entry_not_found": "The catalog has no such entry. Reload the page.",
+  "error.mcp_name_taken": "Another MCP server has this name. Choose another.",
+  "error.mcp_server_in_file": "This server is set in config/mcp.yaml. Change it there.",
+  "error.mcp_server_not_found": "There is no such MCP server. Reload the page.",
+  "error.memory_store_blocked":
+    "This server keeps a memory of its own, or reaches a protected place ({found}). Remove that, or choose another server.",
   "error.project_not_found": "This project was deleted, or is not yours. Pick another one.",
   "error.project_in_use": "The project still has conversations: {count}. Move or delete them first.",
   "error.folder_not_granted":

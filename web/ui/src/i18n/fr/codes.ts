@@ -80,6 +80,12 @@ export default {
   "error.binding_inherit_needs_agent":
     "Seule la conversation d’un collègue peut hériter d’un modèle. Choisissez un modèle ou le routage automatique.",
   "error.tier_not_found": "Ce niveau n’existe pas. Rechargez la page.",
+  "error.catalog_entry_not_found": "Cette entrée n’existe pas dans le catalogue. Rechargez la page.",
+  "error.mcp_name_taken": "Un autre serveur MCP porte ce nom. Choisissez-en un autre.",
+  "error.mcp_server_in_file": "Ce serveur est défini dans config/mcp.yaml. Modifiez-le à cet endroit.",
+  "error.mcp_server_not_found": "Ce serveur MCP n’existe pas. Rechargez la page.",
+  "error.memory_store_blocked":
+    "Ce serveur tient sa propre mémoire ou atteint un emplacement protégé ({found}). Retirez cela, ou choisissez un autre serveur.",
   "error.project_not_found": "Ce projet a été supprimé ou n’est pas le vôtre. Choisissez-en un autre.",
   "error.project_in_use":
     "Le projet contient encore des conversations : {count}. Déplacez-les ou supprimez-les d’abord.",

@@ -1,0 +1,118 @@
+"""The daemon sends codes, and the page's catalogs must have words for each."""
+
+import ast
+import re
+from typing import get_args
+
+import pytest
+
+from eyas.conversations.outcome import ErrorKind
+from eyas.folders.places import DESCRIPTIONS
+from eyas.folders.rules import CONTAINS
+from eyas.privacy.policy import TYPES
+from tests.harness import ROOT
+
+CATALOGS = ROOT / "web" / "ui" / "src" / "i18n"
+LANGUAGES = ("en", "de", "fr")
+# Each comes with a `kind`, and says no more than that does.
+SAID_BY_THEIR_KIND = {
+    "ModelDiscoveryFailed",
+    "isolation_violation",
+    "provider_auth",
+    "provider_error",
+    "provider_rejected",
+    "provider_timeout",
+    "provider_unavailable",
+    "rate_limited",
+    "stream_cut",
+    "unreachable",
+}
+# Put together at run time, where reading the source does not find them.
+COMPOSED = {
+    *("embedded_download", "embedded_convert", "embedded_load"),
+    *("privacy_masked", "privacy_warning"),
+    *DESCRIPTIONS,
+    *CONTAINS.values(),
+    *("bad_request", "not_found", "method_not_allowed"),
+}
+# Their `code` is the reason on a tool row or within another message, and never an error or a notice of its own.
+NOT_MESSAGES = {"ToolDenied", "ToolResult", "result", "Unreadable", "Blocked"}
+
+
+def catalog(language):
+    source = "".join(file.read_text() for file in (CATALOGS / language).glob("*.ts"))
+    return dict(re.findall(r"""^  "([\w.-]+)":\s+["'](.*)["'],$""", source, re.MULTILINE))
+
+
+def texts(node):
+    if isinstance(node, ast.IfExp):
+        return texts(node.body) + texts(node.orelse)
+    return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
+
+
+def parameters(node):
+    """Of a function, or of a class by its `__init__` or else its fields."""
+    if isinstance(node, ast.ClassDef):
+        if init := next((one for one in node.body if getattr(one, "name", None) == "__init__"), None):
+            return parameters(init)
+        return [ast.unparse(one.target) for one in node.body if isinstance(one, ast.AnnAssign)]
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        return [one.arg for one in node.args.args if one.arg not in ("self", "cls")]
+    return []
+
+
+def codes_in(sources):
+    """Every text that is passed, stored or assigned as a `code`."""
+    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
+    places = {node.name: names.index("code") for node in nodes if "code" in (names := parameters(node))}
+    # A subclass of Refusal passes its code on.
+    places["__init__"] = places["Refusal"]
+    found = []
+    for node in nodes:
+        if isinstance(node, ast.Call):
+            name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+            if name in NOT_MESSAGES:
+                continue
+            found += [text for one in node.keywords if one.arg == "code" for text in texts(one.value)]
+            if name == "not_found":
+                found += [f"{what}_not_found" for what in texts(node.args[0])]
+            elif name in places and places[name] < len(node.args):
+                found += texts(node.args[places[name]])
+        elif isinstance(node, ast.Dict):
+            found += [
+                text
+                for key, one in zip(node.keys, node.values, strict=True)
+                if texts(key) == ["code"]
+                for text in texts(one)
+            ]
+        elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).lower() == "code":
+            found += texts(node.value)
+    return set(found)
+
+
+@pytest.fixture(scope="module")
+def raised():
+    files = [*(ROOT / "eyas").rglob("*.py"), *(ROOT / "actors").rglob("*.py"), *(ROOT / "web").glob("*.py")]
+    return codes_in(file.read_text() for file in [*files, *(ROOT / "web" / "api").rglob("*.py")])
+
+
+def test_codes_are_found_however_they_are_raised(raised):
+    one_of_each = {"bad_login", "tier_not_found", "no_credit", "tls_failed", "failover", "store_unavailable"}
+    assert raised >= one_of_each | SAID_BY_THEIR_KIND | {"budget_warning"}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_code_kind_and_privacy_type_is_translated(raised, language):
+    words = catalog(language)
+    codes = (raised | COMPOSED) - SAID_BY_THEIR_KIND
+    assert sorted(code for code in codes if not (words.get(f"error.{code}") or words.get(f"notice.{code}"))) == []
+    keys = [f"kind.{kind}" for kind in get_args(ErrorKind)] + [f"privacyType.{name}" for name in TYPES]
+    assert [key for key in keys if not words.get(key)] == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_a_translation_fills_in_the_same_values(language):
+    def blanks(words):
+        return {key: set(re.findall(r"\{\w+\}", text)) for key, text in words.items()}
+
+    assert blanks(catalog(language)) == blanks(catalog("en"))
