@@ -32,7 +32,7 @@ class Translated(Record, frozen=True, forbid_unknown_fields=True):
 
 
 class Key(Record, frozen=True, forbid_unknown_fields=True):
-    """Something that the user supplies. It fills `{name}` in the arguments, or is the bearer key, or else a variable."""
+    """A value from the user. It fills `{name}` in the arguments, or is the bearer key, or else is a variable."""
 
     name: str
     label: Translated
@@ -61,12 +61,14 @@ class Entry(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
     transport: Transport = "stdio"
     command: str | None = None
     args: tuple[str, ...] = ()
-    env: dict[str, str] = {}
+    env: dict[str, str] = msgspec.field(default_factory=dict)
     url: str | None = None
     oauth: bool = False
     keys: tuple[Key, ...] = ()
     # The daemon's variable that names the command, where it is not on the PATH.
     command_variable: str | None = None
+    # The npm package from which the user installs the command.
+    package: str | None = None
     memory_store: bool = False
     # When it last listed its tools for `scripts/mcp_catalog.py`. None: it has never been started.
     started: Started | None = None
