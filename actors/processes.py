@@ -48,7 +48,7 @@ async def owned_process(
 async def _start_keeper(lifeline: int, command: Sequence[str], environment: Mapping[str, str]) -> trio.Process:
     try:
         return await trio.lowlevel.open_process(
-            [sys.executable, "-I", keeper.__file__, str(lifeline), *command],
+            [sys.executable, "-IS", keeper.__file__, str(lifeline), *command],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # It could quote a prompt, and the daemon's log never does.

@@ -1,19 +1,21 @@
 """Runs a command and outlives it by just long enough to end everything that it started.
 
-    python -I keeper.py LIFELINE_FD COMMAND...
+    python -IS keeper.py LIFELINE_FD COMMAND...
 
 The daemon holds the other end of the lifeline. Whether it closes it on purpose or by dying, the keeper
 sees the same thing. It runs as a script, and imports nothing of EYAS.
+
+Every command waits for its start, which subprocess, socket, threading, signal and contextlib would double.
 """
 
-import contextlib
+# ruff: noqa: SIM105
+
+import _signal as signal  # type: ignore[import-not-found]
 import ctypes
 import os
-import signal
-import socket
-import subprocess
+import select
 import sys
-import threading
+import time
 
 JOB_VARIABLE = "EYAS_JOB"
 GRACE = 0.4
@@ -22,6 +24,8 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 def kill_job(job: str, ancestor: int | None = None) -> None:
     """SIGKILL whatever carries the job's tag, its descendants and the ancestor's, until none is left."""
+    import contextlib
+
     import psutil
 
     def survivors() -> set[psutil.Process]:
@@ -44,51 +48,84 @@ def kill_job(job: str, ancestor: int | None = None) -> None:
                 process.kill()
 
 
+class _Family:
+    """The command, and the orphans that fall to this process."""
+
+    def __init__(self, command: tuple[str, ...]) -> None:
+        self._signals, wakeup = os.pipe()
+        os.set_blocking(wakeup, False)
+        signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        signal.signal(signal.SIGTERM, lambda *_: None)
+        self.dismissed = self.is_gone = False
+        self.code: int | None = None
+        # Python ignores these, and the command would inherit that.
+        ignored = (signal.SIGPIPE, signal.SIGXFSZ)
+        self.pid = os.posix_spawnp(command[0], command, os.environ, setpgroup=0, setsigdef=ignored)
+
+    def wait(self, timeout: float | None, *lifeline: int) -> None:
+        """Until a signal comes or the lifeline closes. Then reap whatever has ended."""
+        ready = select.select([self._signals, *lifeline], [], [], timeout)[0]
+        heard = os.read(self._signals, 4096) if self._signals in ready else b""
+        if signal.SIGTERM in heard or (lifeline and lifeline[0] in ready):
+            self.dismissed = True
+        try:
+            while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+                if ended[0] == self.pid:
+                    self.code = os.waitstatus_to_exitcode(ended[1])
+        except ChildProcessError:
+            self.is_gone = True
+
+    def allow(self, seconds: float, *, everyone: bool) -> None:
+        deadline = time.monotonic() + seconds
+        while (not self.is_gone if everyone else self.code is None) and (left := deadline - time.monotonic()) > 0:
+            self.wait(left)
+
+
+def _find_packages() -> None:
+    import site
+
+    site.main()
+    # -I hides a `pip install --user`, which puts psutil beside the eyas package.
+    sys.path.append(os.path.abspath(f"{__file__}/../../.."))  # noqa: PTH100 - importing pathlib costs 5 ms
+
+
 def main(lifeline_fd: str, *command: str) -> int:
-    lifeline = socket.socket(fileno=int(lifeline_fd))
+    # The copy is not inherited, and its number is low enough for select.
+    lifeline = os.dup(int(lifeline_fd))
+    os.close(int(lifeline_fd))
     if sys.platform == "linux":
         # Orphans then become this process's children, even those that hide by dropping the tag.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    over = threading.Event()
-    signal.signal(signal.SIGTERM, lambda *_: lifeline.shutdown(socket.SHUT_RD))
     try:
-        child = subprocess.Popen(command, process_group=0)
+        family = _Family(command)
     except OSError as error:
-        lifeline.sendall(f"{command[0]}: {error.strerror}\n".encode())
+        os.write(lifeline, f"{command[0]}: {error.strerror}\n".encode())
         return 127
     # The command alone holds the pipes, so that its exit closes them.
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)
-
-    def reap() -> None:
-        with contextlib.suppress(ChildProcessError):
-            while True:
-                pid, status = os.wait()
-                if pid == child.pid:
-                    child.returncode = os.waitstatus_to_exitcode(status)
-                    over.set()
-                    with contextlib.suppress(OSError):
-                        lifeline.shutdown(socket.SHUT_RD)
-
-    reaper = threading.Thread(target=reap, daemon=True)
-    reaper.start()
-    with contextlib.suppress(OSError):
-        lifeline.sendall(f"{child.pid}\n".encode())
-        lifeline.recv(1)
-    with contextlib.suppress(OSError):
-        os.killpg(child.pid, signal.SIGTERM)
-    over.wait(GRACE)
-    reaper.join(0.005)
+    try:
+        os.write(lifeline, f"{family.pid}\n".encode())
+    except OSError:
+        family.dismissed = True
+    while family.code is None and not family.dismissed:
+        family.wait(None, lifeline)
+    try:
+        os.killpg(family.pid, signal.SIGTERM)
+    except OSError:
+        pass
+    family.allow(GRACE, everyone=False)
+    family.allow(0.005, everyone=True)
     # A subreaper with no child left has no descendant either, and looking for one costs 20 ms.
-    if sys.platform != "linux" or reaper.is_alive():
+    if sys.platform != "linux" or not family.is_gone:
+        _find_packages()
         kill_job(os.environ[JOB_VARIABLE], os.getpid())
-    reaper.join(GRACE)
-    code = -signal.SIGKILL if child.returncode is None else child.returncode
+    family.allow(GRACE, everyone=True)
+    code: int = -signal.SIGKILL if family.code is None else family.code
     return code if code >= 0 else 128 - code
 
 
 if __name__ == "__main__":
-    # -I hides a `pip install --user`, which puts psutil beside the eyas package.
-    sys.path.append(os.path.abspath(f"{__file__}/../../.."))  # noqa: PTH100 - importing pathlib costs 5 ms
     os._exit(main(*sys.argv[1:]))

@@ -274,6 +274,17 @@ async def test_a_command_inherits_no_variable_and_no_descriptor(monkeypatch):
         assert (await output_of(process)).splitlines() == [b"EYAS_JOB GIVEN LANG", b"0 1 2 3"]
 
 
+async def test_a_command_dies_of_a_broken_pipe_as_it_would_in_a_terminal():
+    async with owned(["/bin/sh", "-c", "kill -PIPE $$"]) as process:
+        assert await process.wait() == 128 + signal.SIGPIPE
+
+
+def test_the_keeper_starts_without_the_slow_modules():
+    source = f"import sys; exec(open({keeper.__file__!r}).read(), {{'__name__': 'keeper'}}); print(*sys.modules)"
+    loaded = set(subprocess.check_output(python(source), env={}, text=True).split())
+    assert "select" in loaded and not loaded & {"site", "enum", "re", "collections", "socket", "threading"}
+
+
 async def test_characters_written_one_byte_at_a_time_come_through_whole():
     sent, lines, heard = "é猫🙂\n".encode(), Lines(), []
     async with owned(python(f"import os\nfor byte in {sent!r}: os.write(1, bytes([byte])); os.read(0, 1)")) as process:
