@@ -93,7 +93,12 @@ def text_of(file: BinaryIO) -> str:
         raise Unreadable("damaged") from error
     if not text.strip():
         raise Unreadable("no_text" if complete else "damaged")
-    return text[:MAX_TEXT_BYTES].decode(errors="ignore") + ("" if complete else CUT)
+    if complete:
+        return text.decode()
+    # Only here, since the privacy scan is slow to import.
+    from eyas.conversations.clipping import broken_off
+
+    return broken_off(text[:MAX_TEXT_BYTES].decode(errors="ignore")) + CUT
 
 
 def _pieces(file: BinaryIO) -> Iterator[str]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from eyas.conversations.clipping import head
 from eyas.folders.guarded import guarded_by, guarded_from, has_guarded_name
 from eyas.folders.names import GUARDED_NAMES, PACKAGE_FOLDERS, VIRTUALENV_MARK, fold, is_within
 from eyas.folders.opening import open_regular
@@ -142,7 +143,7 @@ class Reach:
                 # At a loop of links realpath gives up, and leaves the rest of the path unresolved.
                 if ".." not in written or os.path.realpath(real) == real:
                     return written, real
-        raise ToolDenied("invalid_path", f"{path[:200]!r} is not a valid path.")
+        raise ToolDenied("invalid_path", f"{head(path, 200)!r} is not a valid path.")
 
     def _is_guarded(self, written: str, real: str) -> bool:
         if self._lies_in_guarded(written) or self._lies_in_guarded(real):

@@ -4,6 +4,7 @@ import io
 import re
 from typing import BinaryIO
 
+from eyas.conversations.clipping import CONTEXT, head_within
 from eyas.folders.encodings import HEAD_BYTES, encoding_of, is_binary
 from eyas.tools.diffs import Matcher, common_ends
 from eyas.tools.tool import MAX_OUTPUT_BYTES, ToolError
@@ -35,12 +36,13 @@ def read_page(file: BinaryIO, name: str, first: int, limit: int) -> str:
         text = reader.read(PAGE_BYTES + 1)
         end = _line_end(text)
         text = _skip(reader, text, end, first - 1, name)
-        text += reader.read(max(0, PAGE_BYTES + 1 - len(text)))
+        text += reader.read(max(0, PAGE_BYTES + CONTEXT - len(text)))
 
     page = text[:PAGE_BYTES].encode()[:PAGE_BYTES].decode(errors="ignore")
     *lines, rest = page.split(end, limit)
     notes = []
     if len(page) < len(text) and not lines:
+        page = head_within(text, PAGE_BYTES)
         notes.append(f"[Line {first} is too long, and is cut here. The next line is at offset {first + 1}.]")
     elif len(page) < len(text) or (rest and len(lines) == limit):
         page = page[: len(page) - len(rest)]

@@ -9,6 +9,7 @@ from typing import Annotated
 import trio
 from msgspec import Meta, Struct
 
+from eyas.conversations.clipping import tail
 from eyas.folders.opening import open_regular
 from eyas.folders.reach import Reach
 from eyas.isolation.confinement import policy_for
@@ -139,7 +140,7 @@ class _Git:
         if isinstance(finished.ending, str):
             raise ToolError("git took too long, or printed too much. Give a narrower path.")
         if finished.ending:
-            raise ToolError(f"git failed: {finished.output.text()[-2000:].strip()}")
+            raise ToolError(f"git failed: {tail(finished.output.text(), 2000).strip()}")
         return finished.output
 
 

@@ -13,6 +13,7 @@ from typing import Annotated
 import trio
 from msgspec import Meta, Struct
 
+from eyas.conversations.clipping import CONTEXT, head
 from eyas.folders.encodings import HEAD_BYTES, encoding_of
 from eyas.folders.opening import open_folder, open_regular
 from eyas.folders.reach import Reach, is_shared
@@ -31,7 +32,7 @@ _MATCH = re.compile(rb"\./([^\0]+)\0(\d{1,15}):(\d{1,15}):(.*)", re.DOTALL)
 _CUT = b" [... omitted end of long line]"
 _GREP = (
     *("--null", "--with-filename", "--no-heading", "--line-number", "--byte-offset", "--crlf", "--no-mmap"),
-    *(f"--max-columns={MAX_COLUMNS}", "--max-columns-preview", f"--max-count={MAX_MATCHES + 1}"),
+    *(f"--max-columns={MAX_COLUMNS + CONTEXT}", "--max-columns-preview", f"--max-count={MAX_MATCHES + 1}"),
     *(f"--max-filesize={MAX_FILE_MIB}M", "--iglob=!*.env", "--iglob=!.env.*"),
 )
 
@@ -164,7 +165,7 @@ class _Search:
                 if source.read(len(text)) == text:
                     whole = text.decode(errors="replace")
                     cut = text != line or len(whole) > MAX_COLUMNS
-                    confirmed.append((int(match[2]), whole[:MAX_COLUMNS] + "…" if cut else whole))
+                    confirmed.append((int(match[2]), head(whole, MAX_COLUMNS) + "…" if cut else whole))
         return confirmed
 
     @cached_property

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import trio
 
+from eyas.conversations.clipping import tail
 from eyas.folders.names import CREDENTIAL_NAMES, TOOL_FOLDERS, VAULT_NAMES, VERSION_CONTROL
 from eyas.folders.reach import Reach
 from eyas.tools.tool import Processes, ToolError
@@ -64,7 +65,7 @@ async def run(processes: Processes, command: list[str], take: Callable[[list[byt
         if status == 2 and opening.startswith(b"rg: "):
             # Its advice is about flags, which a model cannot set.
             complaint = re.split(r"\n+Consider ", opening[4:].decode(errors="replace"))[0].strip()
-            raise ToolError(f"The pattern is not valid: {complaint[-1000:]}")
+            raise ToolError(f"The pattern is not valid: {tail(complaint, 1000)}")
         # 1 is for no match, and 2 for a file that could not be read.
         return None if status in (0, 1, 2) else "The search broke off, perhaps at a line too long to hold."
     return f"The search was stopped after {TIMEOUT} seconds."

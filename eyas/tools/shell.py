@@ -60,7 +60,10 @@ async def run_command(context: ToolContext, call: CommandInput) -> Output:
         with trio.CancelScope(shield=True):
             undone = await trio.to_thread.run_sync(watch.end)
 
-    lines = [finished.output.text().rstrip("\n"), f"[{_ending(finished, timeout)}]"]
+    lines = [
+        finished.output.text(stopped=isinstance(finished.ending, str)).rstrip("\n"),
+        f"[{_ending(finished, timeout)}]",
+    ]
     if call.outside_sandbox and confined:
         lines.append("[It ran inside the sandbox: this server lets no command leave it.]")
     if undone:

@@ -11,6 +11,7 @@ import trio
 from msgspec import Struct
 from msgspec.structs import replace
 
+from eyas.conversations.clipping import CONTEXT_BYTES, broken_off, head_within, tail, tail_within
 from eyas.isolation import bubblewrap, sandbox
 from eyas.isolation.policy import Policy
 from eyas.tools.tool import MAX_OUTPUT_BYTES, ToolContext, ToolDenied, ToolError
@@ -29,30 +30,34 @@ class Ends:
 
     def __init__(self, limit: int = KEPT_BYTES) -> None:
         self._half = limit // 2
+        # More than is shown, to see what a cut would fall into.
+        self._held = self._half + CONTEXT_BYTES
         self._head, self._tail = b"", b""
         self.size = 0
 
     def feed(self, data: bytes) -> None:
         self.size += len(data)
-        room = self._half - len(self._head)
+        room = self._held - len(self._head)
         self._head += data[:room]
-        self._tail = (self._tail + data[room:])[-self._half :]
+        self._tail = (self._tail + data[room:])[-self._held :]
 
     def whole(self) -> bytes | None:
-        return self._head + self._tail if self.size <= 2 * self._half else None
+        return self._head + self._tail if self.size <= 2 * self._held else None
 
-    def text(self) -> str:
+    def text(self, *, stopped: bool = False) -> str:
         # A byte that is no UTF-8 becomes three, so the cut is made after decoding.
         whole = self.whole()
-        head, tail = (_valid(self._head), _valid(self._tail)) if whole is None else (_valid(whole),) * 2
-        if whole is not None and len(head) <= 2 * self._half:
-            return head.decode()
+        first, last = (_valid(self._head), _valid(self._tail)) if whole is None else (_valid(whole),) * 2
+        fits = whole is not None and len(first.encode()) <= 2 * self._half
+        last = broken_off(last) if stopped else last
+        if fits:
+            return last
         gap = f"\n[… the middle of {self.size:,} bytes is left out …]\n"
-        return head[: self._half].decode(errors="ignore") + gap + tail[-self._half :].decode(errors="ignore")
+        return head_within(first, self._half) + gap + tail_within(last, self._half)
 
 
-def _valid(data: bytes) -> bytes:
-    return data.decode(errors="replace").replace("\0", "\ufffd").encode()
+def _valid(data: bytes) -> str:
+    return data.decode(errors="replace").replace("\0", "\ufffd")
 
 
 class Finished(Struct, frozen=True):
@@ -94,13 +99,13 @@ async def run_program(
                 async for data in process.stdout:
                     if not started:
                         before, mark, data = data.partition(_STARTED)
-                        preamble, started = (preamble + before)[-1000:], bool(mark)
+                        preamble, started = (preamble + before)[-1000 - CONTEXT_BYTES :], bool(mark)
                     output.feed(bytes(data))
                     if output.size > MAX_PRINTED_BYTES:
                         return Finished(output, "flood")
                 if not started:
                     what = "The sandbox could not be set up" if policy else "The folder could not be entered"
-                    raise ToolError(f"{what}, so nothing was run: {preamble.decode(errors='replace').strip()}")
+                    raise ToolError(f"{what}, so nothing was run: {tail(_valid(preamble), 1000).strip()}")
                 return Finished(output, await process.wait())
     return Finished(output, "timeout")
 

@@ -11,6 +11,7 @@ import msgspec
 import trio
 from msgspec import Meta, Struct
 
+from eyas.conversations.clipping import CONTEXT_BYTES, broken_off, head, head_within
 from eyas.isolation.environment import allowed_environment
 from eyas.tools import web_text
 from eyas.tools.tool import MAX_OUTPUT_BYTES, Intent, Output, SearchEndpoint, ToolContext, ToolError, tool
@@ -73,7 +74,9 @@ async def _present(context: ToolContext, url: str, page: "Page") -> Output:
     else:
         raise ToolError(f"This is not text but {kind[:80] or 'binary data'}, which cannot be shown.")
     room = MAX_OUTPUT_BYTES - 200
-    text = content[:room].decode(errors="ignore") or "[The page has no text. It may need JavaScript.]"
+    text = content[: room + CONTEXT_BYTES].decode(errors="ignore")
+    text = broken_off(text) if page.cut else text
+    text = head_within(text, room) or "[The page has no text. It may need JavaScript.]"
     if page.cut or len(content) > room:
         text += _CUT
     return Output(text) if page.status < 300 else Output(f"HTTP {page.status}\n\n{text}", failed=True)
@@ -97,7 +100,7 @@ async def _readable(context: ToolContext, body: bytes, url: str, charset: str | 
         await process.stdin.aclose()
         async for data in process.stdout:
             text += data
-            if len(text) > MAX_OUTPUT_BYTES:
+            if len(text) > MAX_OUTPUT_BYTES + CONTEXT_BYTES:
                 return bytes(text)
         if await process.wait() == 0:
             return bytes(text)
@@ -161,7 +164,8 @@ def _remedy(endpoint: SearchEndpoint, status: int) -> str:
 
 def _entry(number: int, result: _Result) -> str:
     def plain(text: str | None) -> str:
-        return " ".join(html.unescape(re.sub(r"</?strong>", "", (text or "")[:600])).split())
+        whole = " ".join(html.unescape(re.sub(r"</?strong>", "", (text or "")[:10_000])).split())
+        return head(broken_off(whole) if len(text or "") > 10_000 else whole, 600)
 
     excerpt = plain(result.content or result.description)
-    return f"{number}. {plain(result.title)}\n{(result.url or '')[:1000]}\n{excerpt}".rstrip()
+    return f"{number}. {plain(result.title)}\n{head(result.url or '', 1000)}\n{excerpt}".rstrip()

@@ -98,7 +98,7 @@ def test_unreadable_files(code):
 
 
 def test_the_child_prints_capped_text_or_a_code(tmp_path):
-    assert child(tmp_path, "€".encode() * MAX_TEXT_BYTES) == (0, "€" * (MAX_TEXT_BYTES // 3) + CUT)
+    assert child(tmp_path, "€".encode() * MAX_TEXT_BYTES) == (0, "€" * (MAX_TEXT_BYTES // 3 - 80) + CUT)
     assert child(tmp_path, pdf("First")) == (0, "First\n\n")
     assert child(tmp_path, b"%PDF-1.7 and no more") == (1, "damaged\n")
 
@@ -106,7 +106,7 @@ def test_the_child_prints_capped_text_or_a_code(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory")
 def test_the_child_keeps_what_it_had_when_time_or_memory_runs_out(tmp_path):
     parser = "def pieces(file):\n yield {!r}\n {}\nd._pieces = pieces"
-    assert child(tmp_path, b"", parser.format("a", "d.signal.raise_signal(d.signal.SIGALRM)")) == (0, "a" + CUT)
+    assert child(tmp_path, b"", parser.format("a b", "d.signal.raise_signal(d.signal.SIGALRM)")) == (0, "a " + CUT)
     assert child(tmp_path, b"", parser.format("", "bytes(d.MAX_MEMORY)")) == (1, "damaged\n")
 
 

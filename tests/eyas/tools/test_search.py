@@ -140,7 +140,7 @@ async def test_output_is_bounded(world, monkeypatch):
     found = await lines(world, grep, "needle")
     assert (len(found), found[0]) == (201, "many:1:needle") and "There are more" in found[-1]
     assert 60_000 < len((await world.call(grep, pattern="é")).text.encode()) <= MAX_OUTPUT_BYTES
-    assert await lines(world, grep, "(a+)+!") == ["line:1:" + "a" * 400 + "…"]
+    assert await lines(world, grep, "(a+)+!") == ["line:1:" + "a" * 320 + "…"]
     assert (await lines(world, grep, "^(a+)+$"))[0].startswith("No matches")
     monkeypatch.setattr(search, "MAX_FILES", 2)
     assert len(await lines(world, glob, "*")) == 3
