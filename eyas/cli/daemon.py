@@ -20,6 +20,7 @@ from eyas import __version__
 from eyas.config import Config
 from eyas.errors import Refusal, StartError
 from eyas.home import DaemonFile, Home, write_whole
+from eyas.isolation.recovery import finish_commands
 from eyas.providers.registry import Provider
 from supervisors.tree import drain, new_context, root_spec
 from web.server import web_spec
@@ -52,6 +53,7 @@ async def _run(config: Config, home: Home, known: list[Provider], listener: sock
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
         async with open_store_client(home.database) as store:
             context = new_context(config, home, store)
+            await finish_commands(context.places)
             async with running(root_spec(context, known)) as root:
                 await _open_doors(context, listener)
                 # What start-up built is there for good; looking through it again and again costs 30% under load.

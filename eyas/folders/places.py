@@ -96,6 +96,11 @@ class Places:
         """MCP servers may be started from here, though it lies in the data folder."""
         return self._home.data.resolve() / "mcp-servers"
 
+    @property
+    def journal(self) -> Path:
+        """Holds a note for each sandboxed command that has not been tidied up after."""
+        return self._home.data / "commands"
+
     def variables(self) -> dict[str, str]:
         """The variables with which people spell a protected place."""
         names = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "USER", *_TOOL_VARIABLES)

@@ -1,19 +1,19 @@
 """Keeps a command from making guarded files anew. It blocks.
 
-A mount protects only what exists. So the best-known names are held by empty folders while a command runs, and any
-other guarded file that appears is renamed when it ends.
+A mount protects only what exists, so a guarded file that appears is renamed when the command ends. If the daemon dies
+first, its next start does that.
 """
 
 # ruff: noqa: PTH115, PTH119, PTH120
 
+import math
 import os
 import secrets
 import stat
-import threading
 import time
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from eyas.folders.guarded import guarded_by
@@ -21,54 +21,51 @@ from eyas.folders.names import GUARDED_NAMES, fold
 from eyas.folders.opening import open_folder
 from eyas.folders.reach import Reach
 from eyas.folders.scan import scan
+from eyas.isolation import journal
 from eyas.isolation.git_files import OBEYED, git_folders, is_harmless
 
-_HELD_NAMES = (".claude", ".envrc", ".mcp.json", ".vscode", ".git/hooks")
-# The sticky bit tells a placeholder from a folder of the user's, also after a crash.
-_PLACEHOLDER_MODE = 0o1700
 _CLOCK_SLACK = 2.0
-
-# Removing a placeholder would undo its mount for every command that still runs.
-_holders: Counter[str] = Counter()
-_lock = threading.Lock()
+# For a command to start, and to be stopped.
+_OVERRUN = 60.0
+_MAX_WALKED = 2000
 
 
 class Watch:
     def __init__(self, reach: Reach) -> None:
         self._reach = reach
-        self._held: list[str] = []
-        self._before: dict[str, str | None] | None = None
+        self._before: dict[str, str | None] = {}
         self._awaited: list[str] = []
         self._started = time.time() - _CLOCK_SLACK
+        self._over = math.inf
+        self._note: Path | None = None
+        self.checkouts: list[str] = []
 
-    def begin(self) -> None:
-        with _lock:
-            for folder in self._reach.folders:
-                # An empty one stays so, or nothing could be cloned into it.
-                with suppress(OSError), os.scandir(folder) as listing:
-                    if any(listing):
-                        self._held += [f"{folder}/{name}" for name in _HELD_NAMES]
-            _holders.update(self._held)
-            for path in self._held:
-                with suppress(OSError), open_folder(os.path.dirname(path)) as parent:
-                    os.mkdir(os.path.basename(path), _PLACEHOLDER_MODE, dir_fd=parent)
+    def begin(self, timeout: float = math.inf) -> None:
         entries = self._entries()
+        self.checkouts = [os.path.dirname(entry.path) for entry in entries if entry.name == ".git"]
         self._before = {path: _link_target(path) for path in _obeyed(entries)}
         # A link or a setting may already name a file that is not there yet.
         targets = (path for entry in entries for path in guarded_by(entry.path))
         self._awaited = [path for path in targets if self._reach.root_of(path) and not os.path.lexists(path)]
+        times = {"started": self._started, "over": time.time() + timeout + _OVERRUN}
+        self._note = journal.note(self._reach, "watch", before=self._before, awaited=self._awaited, **times)
 
     def end(self) -> list[str]:
         """What was undone, in words for the model."""
-        try:
-            return [] if self._before is None else list(self._undo(self._before))
-        finally:
-            with _lock:
-                for path in self._held:
-                    _holders[path] -= 1
-                    if not _holders[path]:
-                        del _holders[path]
-                        _remove_placeholder(path)
+        if self._note is None:
+            return []
+        undone = list(self._undo(self._before))
+        self._note.unlink(missing_ok=True)
+        return undone
+
+    @classmethod
+    def finish(
+        cls, reach: Reach, before: dict[str, str | None], awaited: list[str], started: float, over: float
+    ) -> list[str]:
+        """The same after a crash, from the note."""
+        watch = cls(reach)
+        watch._awaited, watch._started, watch._over = awaited, started, over
+        return list(watch._undo(before))
 
     def _entries(self) -> list[os.DirEntry[str]]:
         found = (entry for folder in self._reach.folders for entry in scan(str(folder)))
@@ -80,6 +77,8 @@ class Watch:
         links = {path: target for path, target in before.items() if target}
         for path in sorted({*_obeyed(entries), *self._awaited, *links}):
             if not os.path.lexists(path) or (path in before and before[path] == _link_target(path)):
+                continue
+            if self._is_later(path):
                 continue
             if path in links or (self._is_recent(path) and not is_harmless(path, repositories)):
                 yield self._set_aside(_first_link(path))
@@ -95,6 +94,14 @@ class Watch:
         with suppress(OSError):
             return any(os.lstat(step).st_ctime >= self._started for step in steps)
         return True
+
+    def _is_later(self, path: str) -> bool:
+        """What was made once the command must have been over is the user's, who worked on while the daemon was down."""
+        inner = (f"{folder}/{name}" for folder, folders, files in os.walk(path) for name in (*folders, *files))
+        with suppress(OSError):
+            if os.lstat(path).st_ctime > self._over:
+                return all(os.lstat(each).st_ctime > self._over for each in islice(inner, _MAX_WALKED))
+        return False
 
     def _set_aside(self, path: str) -> str:
         folder, name = os.path.split(path)
@@ -129,10 +136,3 @@ def _link_target(path: str) -> str | None:
 def _first_link(path: str) -> str:
     """The link through which a path leads, or else the path."""
     return next((str(step) for step in reversed(Path(path).parents) if step.is_symlink()), path)
-
-
-def _remove_placeholder(path: str) -> None:
-    folder, name = os.path.split(path)
-    with suppress(OSError), open_folder(folder) as parent:
-        if os.stat(name, dir_fd=parent, follow_symlinks=False).st_mode & 0o1777 == _PLACEHOLDER_MODE:
-            os.rmdir(name, dir_fd=parent)

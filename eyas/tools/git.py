@@ -10,6 +10,7 @@ import trio
 from msgspec import Meta, Struct
 
 from eyas.conversations.clipping import tail
+from eyas.folders.guarded import has_guarded_name
 from eyas.folders.opening import open_regular
 from eyas.folders.reach import Reach
 from eyas.isolation.confinement import policy_for
@@ -86,12 +87,28 @@ async def git_diff(context: ToolContext, call: DiffInput) -> Output:
     return Output((output.text().rstrip("\n") or "No changes.") + note)
 
 
+async def left_behind(context: ToolContext, top: str, moves: Iterable[tuple[str, str]]) -> list[str]:
+    """The guarded and protected files that differ between pairs of commits, and are not as HEAD has them."""
+    git, reach = await _open(context, top), context.reach
+    changed: set[str] = set()
+    for move in moves:
+        changed.update((await git.listing("diff-tree", "-r", "-z", "--name-only", *move, "--")).split("\0"))
+    names = sorted(changed - {""})
+    protected = await trio.to_thread.run_sync(git.protected, names)
+    locked = tuple(f"{path}/" for path in await trio.to_thread.run_sync(reach.guarded_paths))
+    guarded = [name for name in names if has_guarded_name(name) or f"{top}/{name}/".startswith(locked)]
+    paths = [f":(literal){name}" for name in guarded if name not in protected][:MAX_LEFT_OUT]
+    status = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", _NO_SUBMODULES, "--")
+    entries = (await git.listing(*status, *paths)).split("\0") if paths else []
+    return [*protected, *(entry[3:] for entry in entries if entry)]
+
+
 class _Git:
     def __init__(self, context: ToolContext, path: str, confined: bool) -> None:
         """It blocks."""
         self._context, reach = context, context.reach
         self._target = Path(reach.resolve(path or "."))
-        self._top, folder = _find_repository(reach, self._target)
+        self._top, folder = find_repository(reach, self._target)
         if not (program := find_program("git", reach.folders)):
             raise ToolError("git is not installed on this server.")
         self._command = [program, "-C", str(self._top), "--no-pager"]
@@ -158,7 +175,7 @@ async def _open(context: ToolContext, path: str) -> _Git:
     return git
 
 
-def _find_repository(reach: Reach, target: Path) -> tuple[Path, Path]:
+def find_repository(reach: Reach, target: Path) -> tuple[Path, Path]:
     """The checkout and its git folder. Nothing that git would read objects from may lie outside the folders."""
     above = (folder for folder in (target, *target.parents) if reach.root_of(str(folder)))
     if (top := next((folder for folder in above if os.path.lexists(folder / ".git")), None)) is None:

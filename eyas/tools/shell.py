@@ -5,11 +5,15 @@ from typing import Annotated
 import trio
 from msgspec import Meta, Struct
 
+from eyas.conversations.clipping import head_within
 from eyas.isolation.confinement import command_environment, policy_for
+from eyas.isolation.git_home import with_git_home
+from eyas.isolation.git_index import Skips, hidden_by_checkout
 from eyas.isolation.policy import Policy
 from eyas.isolation.system import find_program
 from eyas.isolation.toolchains import Toolchains
 from eyas.isolation.watch import Watch
+from eyas.tools.shell_checkout import Checkouts
 from eyas.tools.shell_process import MAX_PRINTED_BYTES, Finished, has_sandbox, run_program
 from eyas.tools.tool import Intent, Output, ToolContext, ToolError, tool
 
@@ -43,33 +47,42 @@ async def run_command(context: ToolContext, call: CommandInput) -> Output:
     may_leave = context.config.security.cli_sandbox == "auto"
     confined = await has_sandbox(context) and not (call.outside_sandbox and may_leave)
     timeout = min(call.timeout, context.config.model.cli.tool_timeout_ms / 1000 * _SHARE_OF_TOOL_TIMEOUT)
-    watch = Watch(reach)
+    watch, skips = Watch(reach), Skips(reach)
 
-    def prepare() -> tuple[list[str], dict[str, str], Policy | None]:
+    def prepare() -> tuple[list[str], dict[str, str], Policy | None, Checkouts]:
         toolchains = Toolchains(reach.places.user_home, reach.folders)
         environment = command_environment(toolchains, network=call.network or not confined)
         command = [find_program("bash", reach.folders) or "/bin/sh", "-c", "--", call.command]
         if not confined:
-            return command, environment, None
-        watch.begin()
-        return command, environment, policy_for(reach, toolchains.paths, writable=True, network=call.network)
+            return command, environment, None, Checkouts(reach, ())
+        policy = policy_for(reach, toolchains.paths, writable=True, network=call.network)
+        hidden = hidden_by_checkout(reach, policy)
+        try:
+            watch.begin(timeout)
+            skips.begin(hidden)
+        except OSError as error:
+            raise ToolError(f"EYAS cannot write to its data folder ({error.strerror}), so nothing was run.") from None
+        command = with_git_home(reach, (name for names in hidden.values() for name in names), command)
+        return command, environment, policy, Checkouts(reach, watch.checkouts)
 
     try:
-        finished = await run_program(context, *await trio.to_thread.run_sync(prepare), timeout=timeout)
+        command, environment, policy, checkouts = await trio.to_thread.run_sync(prepare)
+        finished = await run_program(context, command, environment, policy, timeout=timeout)
     finally:
         with trio.CancelScope(shield=True):
-            undone = await trio.to_thread.run_sync(watch.end)
+            warnings, undone = await trio.to_thread.run_sync(lambda: (skips.end(), watch.end()))
 
-    lines = [
-        finished.output.text(stopped=isinstance(finished.ending, str)).rstrip("\n"),
-        f"[{_ending(finished, timeout)}]",
-    ]
+    printed = finished.output.text(stopped=isinstance(finished.ending, str)).rstrip("\n")
+    lines = [printed, *(f"[{note}]" for note in (_ending(finished, timeout), *warnings))]
     if call.outside_sandbox and confined:
         lines.append("[It ran inside the sandbox: this server lets no command leave it.]")
+    if half_done := await checkouts.problem(context, printed) if confined else None:
+        way = "with `outside_sandbox`" if may_leave else "by asking the user, as this server has no `outside_sandbox`"
+        lines.append(f"[{half_done} See `git status`, then restore or remove them {way}.]")
     if undone:
         advice = "A command may not make files that other programs obey. Use write_file, which asks the user."
-        lines.append(f"[{advice} {' '.join(undone).encode(errors='replace')[:3000].decode(errors='ignore')}]")
-    return Output("\n".join(filter(None, lines)), failed=finished.ending != 0 or bool(undone))
+        lines.append(f"[{advice} {head_within(' '.join(undone).encode(errors='replace').decode(), 2000)}]")
+    return Output("\n".join(filter(None, lines)), failed=finished.ending != 0 or bool(undone or half_done))
 
 
 def _ending(finished: Finished, timeout: float) -> str:

@@ -84,7 +84,7 @@ async def test_only_the_folders_keep_what_is_written(host):
     script = "touch one ../second/two ~/three /tmp/four; for d in / /usr /etc; do test -w $d && echo $d; done; pwd"
     assert await host.printed(script) == str(host.project)
     assert (host.project / "one").stat().st_mode & 0o777 == 0o644 and (host.home / "second" / "two").exists()
-    assert await host.printed("ls -A ~; test ! -e /tmp/four") == ""
+    assert await host.printed("ls -A ~; test ! -e /tmp/four") == ".gitconfig\n.gitignore"
 
 
 async def test_a_loopback_server_is_reached_only_with_the_network(host):

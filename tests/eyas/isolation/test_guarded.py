@@ -4,8 +4,6 @@ import os
 
 import trio
 
-from eyas.folders.reach import Reach
-from eyas.isolation.watch import Watch
 from tests.eyas.isolation.host import MARKER, host_fixture, linux_only, write  # noqa: F401
 
 pytestmark = linux_only
@@ -36,34 +34,16 @@ async def test_the_rest_stays_one_writable_file_system(host):
     assert host.git("show", "--name-only", "--format=%s").split() == ["Mine", "a", "app/b"]
 
 
-async def test_a_hidden_file_is_not_committed_as_an_empty_one(host):
-    host.commit({".env": MARKER})
-    assert (await host.run("git add -A")).failed
-    assert host.git("status", "--short") == ""
+async def test_nothing_is_put_into_a_project_while_a_command_runs(host):
+    host.commit({"a": ""})
+    assert await host.printed("git clean -fd && ls -A") == ".git\na"
+    assert not any(host.places.journal.iterdir())
 
 
-async def test_the_best_known_names_cannot_be_made_at_all(host):
-    write(host.project / "a", "")
-    (host.project / ".git").mkdir()
-    script = "echo x > .envrc || echo x > .mcp.json || touch .vscode/a || touch .claude/a || touch .git/hooks/a"
-    assert await host.printed(f"! ({script} || rmdir .vscode) 2>/dev/null") == ""
-    assert (names_in(host.project), names_in(host.project / ".git")) == ({"a", ".git"}, set())
-
-
-def test_a_placeholder_lasts_until_the_last_command_ends_and_not_past_a_crash(host):
-    (host.project / ".claude").mkdir()
-    (host.project / ".envrc").mkdir(0o1700)
-    first, second = (Watch(Reach(host.places, host.folders)) for _ in range(2))
-    first.begin()
-    second.begin()
-    assert first.end() == [] and ".vscode" in names_in(host.project)
-    assert second.end() == [] and names_in(host.project) == {".claude"}
-
-
-async def test_any_other_that_appears_is_set_aside(host):
+async def test_one_that_appears_is_set_aside(host):
     host.commit({"README": "kept"})
     host.git("config", "core.hooksPath", "tools/hooks")
-    made = ["sub/.envrc", "CLAUDE.md", ".git/commondir", ".git/config.worktree", "tools/hooks/pre-commit", "sub/.git"]
+    made = ["sub/.envrc", ".mcp.json", ".git/commondir", ".git/config.worktree", "tools/hooks/pre-commit", "sub/.git"]
     script = "; ".join(f"echo /elsewhere > {name}" for name in made)
     output = await host.run(f"mkdir -p sub tools/hooks; {script}; ln -s README .zshrc; chmod 500 sub")
     assert output.failed and "sub/.envrc was renamed to .envrc.blocked-" in output.text
