@@ -23,6 +23,8 @@ from tests.real.npm import NODE, npm_command
 
 UV = Path(sys.executable).with_name("uv")
 PATIENCE = 120
+# These ask their maker's service before they list a tool.
+NEED_NETWORK = {"supabase"}
 
 
 def made_up_values(entry: Entry, folder: Path) -> dict[str, str]:
@@ -90,7 +92,7 @@ def record(entry_id: str, tools: int) -> None:
 def main(wanted: list[str]) -> int:
     failures = 0
     for entry in map(catalog.entry, wanted) if wanted else catalog.entries():
-        if entry.transport != "stdio" or entry.memory_store:
+        if entry.transport != "stdio" or entry.memory_store or entry.id in NEED_NETWORK:
             continue
         with tempfile.TemporaryDirectory() as name:
             try:

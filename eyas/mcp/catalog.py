@@ -70,7 +70,7 @@ class Entry(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # The npm package from which the user installs the command.
     package: str | None = None
     memory_store: bool = False
-    # When it last listed its tools for `scripts/mcp_catalog.py`. None: it has never been started.
+    # When it last listed its tools for `scripts/mcp_catalog.py`. None: it never has.
     started: Started | None = None
 
 

@@ -1,6 +1,7 @@
 # `python -m scripts.mcp_catalog` starts entries and writes their `started` lines.
 
 - id: filesystem
+  started: {"on": "2027-01-02", tools: 14}
   name: Filesystem
   maker: Model Context Protocol
   category: files
@@ -21,6 +22,7 @@
     fr: Nécessite Node.js. Indiquez un dossier de projet. Toute conversation dotée de ces outils y accède.
 
 - id: git
+  started: {"on": "2027-01-02", tools: 12}
   name: Git
   maker: Model Context Protocol
   category: devtools
@@ -41,6 +43,7 @@
     fr: Nécessite uv et git. Indiquez le dossier qui contient le dépôt.
 
 - id: fetch
+  started: {"on": "2027-01-02", tools: 1}
   name: Fetch
   maker: Model Context Protocol
   category: web
@@ -59,6 +62,7 @@
     fr: Nécessite uv. Il respecte robots.txt et refuse les adresses privées.
 
 - id: time
+  started: {"on": "2027-01-02", tools: 2}
   name: Time
   maker: Model Context Protocol
   category: utility
@@ -77,6 +81,7 @@
     fr: Nécessite uv, sans compte. Le premier démarrage télécharge le serveur.
 
 - id: sequential-thinking
+  started: {"on": "2027-01-02", tools: 1}
   name: Sequential Thinking
   maker: Model Context Protocol
   category: utility
@@ -96,6 +101,7 @@
     fr: Nécessite Node.js, sans compte. Le premier démarrage télécharge le serveur.
 
 - id: everything
+  started: {"on": "2027-01-02", tools: 13}
   name: Everything
   maker: Model Context Protocol
   category: utility
@@ -114,6 +120,7 @@
     fr: Nécessite Node.js. Un outil affiche les variables du serveur, ne lui confiez donc aucun secret.
 
 - id: agent-browser
+  started: {"on": "2027-01-02", tools: 56}
   name: Agent Browser
   maker: Vercel
   category: browser
@@ -140,6 +147,7 @@
       pas dans le PATH, définissez EYAS_AGENT_BROWSER_BIN. N’utilisez jamais `--tools all`, qui inclut son propre chat.
 
 - id: playwright
+  started: {"on": "2027-01-02", tools: 25}
   name: Playwright
   maker: Microsoft
   category: browser
@@ -158,6 +166,7 @@
     fr: Nécessite Node.js 20 et Chrome. Il fonctionne sans fenêtre, dans un profil jamais enregistré.
 
 - id: chrome-devtools
+  started: {"on": "2027-01-02", tools: 40}
   name: Chrome DevTools
   maker: Google
   category: devtools
@@ -174,16 +183,17 @@
     fr: Console, réseau, performances, Lighthouse et WebMCP. Pour déboguer, pas pour remplir des formulaires.
   guide:
     en: >-
-      Needs Node.js 20.19 and a current Chrome. It uses a throwaway profile, with telemetry off. `--autoConnect` and
-      your everyday profile are refused.
+      Needs Node.js 20.19 and a current Chrome. It uses a throwaway profile, with telemetry off. Never give it
+      `--autoConnect` or your everyday profile.
     de: >-
-      Braucht Node.js 20.19 und ein aktuelles Chrome. Er nutzt ein Wegwerfprofil, ohne Telemetrie. `--autoConnect` und
-      dein tägliches Profil werden abgelehnt.
+      Braucht Node.js 20.19 und ein aktuelles Chrome. Er nutzt ein Wegwerfprofil, ohne Telemetrie. Gib ihm nie
+      `--autoConnect` oder dein tägliches Profil.
     fr: >-
-      Nécessite Node.js 20.19 et un Chrome récent. Il utilise un profil jetable, sans télémétrie. `--autoConnect` et
-      votre profil habituel sont refusés.
+      Nécessite Node.js 20.19 et un Chrome récent. Il utilise un profil jetable, sans télémétrie. Ne lui donnez jamais
+      `--autoConnect` ni votre profil habituel.
 
 - id: context7
+  started: {"on": "2027-01-02", tools: 2}
   name: Context7
   maker: Upstash
   category: docs
@@ -207,6 +217,7 @@
     fr: Nécessite Node.js 20.18. Les questions partent chez Context7. Une clé, facultative, relève la limite.
 
 - id: aws-docs
+  started: {"on": "2027-01-02", tools: 5}
   name: AWS Documentation
   maker: Amazon Web Services
   category: docs
@@ -223,6 +234,7 @@
   guide: *needs-uv
 
 - id: brave-search
+  started: {"on": "2027-01-02", tools: 8}
   name: Brave Search
   maker: Brave
   category: web
@@ -243,6 +255,7 @@
     fr: Nécessite Node.js. Ouvrez un compte chez l’éditeur, créez-y une clé et collez-la ici.
 
 - id: tavily
+  started: {"on": "2027-01-02", tools: 5}
   name: Tavily
   maker: Tavily
   category: web
@@ -260,6 +273,7 @@
   guide: *node-and-key
 
 - id: firecrawl
+  started: {"on": "2027-01-02", tools: 29}
   name: Firecrawl
   maker: Firecrawl
   category: web
@@ -280,6 +294,7 @@
     fr: Nécessite Node.js 22. Ouvrez un compte Firecrawl, créez-y une clé et collez-la ici.
 
 - id: duckdb
+  started: {"on": "2027-01-02", tools: 4}
   name: DuckDB
   maker: MotherDuck
   category: data
@@ -304,6 +319,7 @@
       cette machine.
 
 - id: dbhub
+  started: {"on": "2027-01-02", tools: 2}
   name: DBHub
   maker: Bytebase
   category: data
@@ -314,7 +330,7 @@
   args: [-y, "@bytebase/dbhub@2.1.0", --transport, stdio]
   keys:
     - name: DSN
-      label: &connection {en: Connection string, de: Verbindungszeichenfolge, fr: Chaîne de connexion}
+      label: {en: Connection string, de: Verbindungszeichenfolge, fr: Chaîne de connexion}
   description:
     en: Runs SQL on PostgreSQL, MySQL, MariaDB, SQL Server or SQLite.
     de: Führt SQL auf PostgreSQL, MySQL, MariaDB, SQL Server oder SQLite aus.
@@ -329,27 +345,6 @@
     fr: >-
       Nécessite Node.js 22.5. Indiquez par exemple `postgres://user:password@localhost:5432/name`. Il a tous les droits
       de cet utilisateur, choisissez-en donc un en lecture seule.
-
-- id: mongodb
-  name: MongoDB
-  maker: MongoDB
-  category: data
-  setup: keys
-  homepage: https://github.com/mongodb-js/mongodb-mcp-server
-  license: Apache-2.0
-  command: npx
-  args: [-y, mongodb-mcp-server@3.3.0, --readOnly]
-  env: {MDB_MCP_TELEMETRY: disabled}
-  keys:
-    - {name: MDB_MCP_CONNECTION_STRING, label: *connection}
-  description:
-    en: Queries the collections of a MongoDB database.
-    de: Fragt die Collections einer MongoDB-Datenbank ab.
-    fr: Interroge les collections d’une base MongoDB.
-  guide:
-    en: Needs Node.js 20.19. Give a string such as `mongodb://localhost:27017/name`. It only reads, with telemetry off.
-    de: Braucht Node.js 20.19. Gib etwa `mongodb://localhost:27017/name` an. Er liest nur, ohne Telemetrie.
-    fr: Nécessite Node.js 20.19. Indiquez par exemple `mongodb://localhost:27017/name`. Lecture seule, sans télémétrie.
 
 - id: supabase
   name: Supabase

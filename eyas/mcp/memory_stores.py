@@ -30,8 +30,11 @@ DOMAINS = ("mem0.ai", "openmemory.dev", "basicmemory.com")
 # Credentials are no memory, and many servers need them.
 _MEMORY: tuple[Kind, ...] = ("providerHome", "vault", "eyasData")
 _BEFORE_CODE = frozenset({"--directory", "--project", "--from", "--prefix", "--package", "--with", "cd"})
-_SCRIPT = re.compile(r"\.(?:[cm]?[jt]s|py|sh|exe|cmd)$")
-_AFTER_NAME = re.compile(r"(?:(?<=[^/])@|[=<>~!\[:#; ]).*|-v?\d+\.\d.*|\.(?:git|[cm]?[jt]s|py|sh|exe|cmd)$", re.DOTALL)
+_SCRIPT = re.compile(r"\.(?:[cm]?[jt]s|py|sh|exe|cmd|tgz|whl)$")
+# A version, a tag, extras or a file's ending.
+_AFTER_NAME = re.compile(
+    r"(?:(?<=[^/])@|[=<>~!\[:#; ]).*|-v?\d+\.\d.*|\.(?:git|[cm]?[jt]s|py|sh|exe|cmd)\b.*", re.DOTALL
+)
 _SOURCE = re.compile(r"^(?:[^/]*@)?(?:npm|jsr|github|gitlab):|^(?:git\+\w+|docker)://(?:\w+@)?|^git@[^:]+:")
 
 
