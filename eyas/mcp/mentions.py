@@ -13,7 +13,8 @@ _VARIABLE = re.compile(r"\$(\w+)|\$\{(?:env:)?(\w+)(?::?-([^{}]{0,4096}))?\}|%([
 _ASSIGNMENT = re.compile(r"([\w.-]+)=(.*)", re.DOTALL)
 _LOCAL_URL = re.compile(r"(?:file|sqlite\w*(?:\+\w+)?|duckdb):(?://(?:localhost)?)?(.*)", re.DOTALL | re.IGNORECASE)
 _URL = re.compile(r"[\w+.-]+://\S*")
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
+# The closing quote is optional, or an open one would be tried again from every later quote.
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"?')
 _SHELL = re.compile(r"""[\s;&|<>()`'"\\]""")
 # What follows these is not a folder of this machine for the server to work in.
 _NOT_HANDED_OVER = frozenset({"cd", "dst", "target", "destination", "-w", "--workdir"})
