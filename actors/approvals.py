@@ -2,6 +2,7 @@
 
 from actors import conversations
 from actors.context import Context
+from actors.mcp.tools import may_exist
 from eyas.errors import invalid, not_found
 from eyas.gate.permissions import Approval, Rule
 from eyas.record import new_id, timestamp
@@ -20,7 +21,7 @@ async def decide(context: Context, caller: Caller, approval_id: str, *, approve:
 
 
 async def add_rule(context: Context, user_id: str, tool: str, conversation_id: str | None, prefix: str | None) -> Rule:
-    if tool not in BUILT_IN:
+    if tool not in BUILT_IN and not may_exist(context.mcp, tool):
         raise invalid("tool", "There is no such tool.")
     if prefix is not None and tool != "run_command":
         raise invalid("commandPrefix", "Only run_command takes a prefix.")

@@ -9,6 +9,7 @@ from actors.embedded import Message as EmbeddedMessage
 from actors.embedder import Embeddings
 from actors.hub import HubClient
 from actors.live import LiveTurn, LiveTurns
+from actors.mcp.table import McpTable
 from actors.runtime import Actor, Address, ChildSpec
 from actors.runtime.supervision import SupervisorAddress
 from actors.shared import Shared
@@ -52,6 +53,7 @@ class Context:
     refused_keys: dict[str, Endpoint] = field(default_factory=dict)
     live: LiveTurns = field(default_factory=LiveTurns)
     http: HttpClient = field(default_factory=HttpClient)
+    mcp: McpTable = field(default_factory=McpTable)
     outside_calls: CallWindow = field(default_factory=CallWindow)
     pacer: Pacer = field(default_factory=Pacer)
     root: SupervisorAddress = field(default_factory=lambda: Address("root"))

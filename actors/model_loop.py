@@ -4,6 +4,7 @@ import itertools
 import secrets
 import time
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from actors import attachments, folders, memory, routing
 from actors.backend import Backend
@@ -32,6 +33,9 @@ from eyas.record import timestamp
 from eyas.routing.binding import effort_wish
 from eyas.routing.calls import Call, Origin
 from eyas.routing.effort import Wish
+
+if TYPE_CHECKING:
+    from actors.clis.steps import CliSteps
 
 # Sizes are estimates. When the provider knows better, the prompt is shrunk by this much, this often.
 SHRINK_TO = 0.5
@@ -67,6 +71,7 @@ class ModelLoop(Backend):
         for notice in filter(None, [binding.notice, *skipped_folders]):
             self.recorder.note(notice)
 
+        await self._offer.follow(material.thread)
         steps = ToolSteps(context, turn, conversation, material.user, material.thread, self._reach, self._offer.tools)
         approval = context.permissions.value.approvals.get(turn.request.approval_id or "")
         if approval and approval.status == "approved" and approval.is_open(timestamp()):
@@ -75,7 +80,8 @@ class ModelLoop(Backend):
         ending = await self._loop(steps, routing.candidates(context, conversation, binding))
         if cut_short := cut_short_work(material.thread):
             began_ns = int(datetime.fromisoformat(cut_short.created_at).timestamp() * 1e9) - CLOCK_SLACK_NS
-        if steps.had_side_effects or cut_short:
+        cli_steps = self.recorder.cli_steps
+        if steps.had_side_effects or cut_short or (cli_steps and cli_steps.had_side_effects):
             turn.draft.add(await attachments.produced(context, conversation.id, began_ns))
         return ending
 
@@ -90,6 +96,8 @@ class ModelLoop(Backend):
             # Something has been shown now, so no other model takes over.
             model, calls = self._prompter.model, self.recorder.calls
             models = [model]
+            if (cli_steps := self.recorder.cli_steps) and cli_steps.outcome:
+                return Ending(cli_steps.outcome, "tool_use")
             if not calls:
                 return Ending.after(stop_reason)
             if not self._offer.shown_to(self._prompter.model):
@@ -105,11 +113,23 @@ class ModelLoop(Backend):
         if self._prompter is None or self._prompter.model != model:
             self._prompter = await self._new_prompter(model)
         while True:
+            self.recorder.cli_steps = self._cli_steps(model)
             try:
                 return await self._ask_within_window(self._prompter)
             except ProviderError as error:
                 if isinstance(error, AnswerBroken) or not self._leave_out_what_is_refused(self._prompter, error):
                     raise
+
+    def _cli_steps(self, model: ModelRef) -> "CliSteps | None":
+        """A CLI runs its own loop, and so makes its calls in the middle of one answer."""
+        if self.context.directory.entry(model.provider_id).provider.kind != "cli" or not self._offer.shown_to(model):
+            return None
+        from actors.clis.steps import CliSteps
+        from eyas.clis.planning import grant
+
+        tools = self._offer.tools
+        granted = grant(model.provider_id, self._agent, tools.values(), self._reach.folders)
+        return CliSteps(self.context, self.turn, self._material, self._reach, tools, granted)
 
     def _leave_out_what_is_refused(self, prompter: Prompter, error: ProviderError) -> bool:
         """It would be sent again with every later message, and fail each of them too."""
@@ -117,7 +137,8 @@ class ModelLoop(Backend):
             self._offer.refused_by(prompter.model)
             return True
         if error.kind == "rejected" and "image" in error.detail.lower():
-            for notice in omit_images(prompter.messages, "the provider refused it"):
+            for notice in omit_images(prompter.messages + prompter.own, "the provider refused it"):
+                prompter.sees_images = False
                 self.recorder.note({**notice, "code": "images_refused"})
                 return True
         return False

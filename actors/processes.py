@@ -21,9 +21,9 @@ class SpawnFailed(Exception):
 
 @asynccontextmanager
 async def owned_process(
-    owner: Cell, command: Sequence[str], environment: Mapping[str, str]
+    owner: Cell, command: Sequence[str], environment: Mapping[str, str], *, stderr: bool = False
 ) -> AsyncIterator[trio.Process]:
-    """Run a command for the length of a block, with pipes on stdin and stdout.
+    """Run a command for the length of a block, with pipes on stdin and stdout, and on stderr if that is asked for.
 
     The process yielded is the keeper, whose pipes and exit status are the command's.
     """
@@ -31,7 +31,7 @@ async def owned_process(
     ours, theirs = socket.socketpair()
     with trio.socket.from_stdlib_socket(ours) as lifeline:
         with theirs:
-            process = await _start_keeper(theirs.fileno(), command, {**environment, keeper.JOB_VARIABLE: job})
+            process = await _start_keeper(theirs.fileno(), command, {**environment, keeper.JOB_VARIABLE: job}, stderr)
         try:
             greeting = (await lifeline.recv(4096)).decode().strip()
             if not greeting.isdigit():
@@ -45,14 +45,16 @@ async def owned_process(
                 await _see_off(process, job)
 
 
-async def _start_keeper(lifeline: int, command: Sequence[str], environment: Mapping[str, str]) -> trio.Process:
+async def _start_keeper(
+    lifeline: int, command: Sequence[str], environment: Mapping[str, str], stderr: bool
+) -> trio.Process:
     try:
         return await trio.lowlevel.open_process(
             [sys.executable, "-IS", keeper.__file__, str(lifeline), *command],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # It could quote a prompt, and the daemon's log never does.
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE if stderr else subprocess.DEVNULL,
             env=environment,
             pass_fds=[lifeline],
             start_new_session=True,
@@ -69,8 +71,7 @@ async def _see_off(process: trio.Process, job: str) -> None:
         await trio.to_thread.run_sync(keeper.kill_job, job)
         process.kill()
         await process.wait()
-    for pipe in (process.stdin, process.stdout):
-        assert pipe is not None
+    for pipe in filter(None, (process.stdin, process.stdout, process.stderr)):
         await pipe.aclose()
 
 

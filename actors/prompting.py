@@ -61,6 +61,9 @@ class Prompter:
         self.model, self.facts = model, context.directory.facts(model)
         self.messages = mend(material.thread, model.provider_id)
         self._stored = material.compaction
+        self.sees_images = self.facts.supports_images is not False
+        # The turn's own steps, as they were last sent.
+        self.own: list[PromptMessage] = []
 
     async def load_attachments(self) -> None:
         if not attachments.has_attachments(self.messages):
@@ -69,12 +72,18 @@ class Prompter:
         assert owner is not None
         for file in [block for message in self.messages for block in message.blocks if isinstance(block, File)]:
             await extract_text(owner, folder / file.attachment_id)
-        sees = self.facts.supports_images is not False
-        for notice in await trio.to_thread.run_sync(lambda: attachments.load(folder, self.messages, sees_images=sees)):
+        await self._load(self.messages)
+
+    async def _load(self, prompt: list[PromptMessage]) -> None:
+        folder, sees = self._context.home.attachments(self._conversation.id), self.sees_images
+        for notice in await trio.to_thread.run_sync(lambda: attachments.load(folder, prompt, sees_images=sees)):
             self._listener.note(notice)
 
     async def fit(self, room: int, own: list[PromptMessage]) -> list[PromptMessage]:
         """The history, and then this turn's own steps, in that many tokens if it can be done."""
+        if own is not self.own and attachments.has_attachments(own):
+            await self._load(own)
+        self.own = own
         digest = await self._digest_for(max(room - compaction.tokens(own), room // 4))
         if digest is not None:
             shortened = len(compaction.split(self.messages, digest.from_seq)[0])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import trio
+from msgspec.structs import replace
 
 from actors.live import LiveTurn
 from actors.processes import SpawnFailed, owned_process
@@ -11,8 +12,9 @@ from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, Restart
 from eyas.conversations.blocks import ToolCall, ToolResult, ToolStatus
 from eyas.conversations.history import UNFINISHED_CALL
 from eyas.conversations.signals import ToolEnded, ToolStarted
+from eyas.gate.resuming import NO_ANSWER
 from eyas.record import new_id
-from eyas.tools.tool import Processes, ToolContext, ToolDenied, ToolError
+from eyas.tools.tool import Output, Processes, Row, ToolContext, ToolDenied, ToolError
 from eyas.tools.toolbox import Parsed, within_limit
 
 
@@ -35,23 +37,31 @@ class Run(Job):
 
     async def run(self) -> None:
         call, started = self._call, trio.current_time()
+        context = self._context_with(partial(owned_process, self.cell))
         try:
-            output = await self._parsed.tool.run(
-                self._context_with(partial(owned_process, self.cell)), self._parsed.input
-            )
+            output = await self._parsed.tool.run(context, self._parsed.input)
         except ToolError as error:
             self.result = refusal(call, error)
         except SpawnFailed as error:
             self.result = result(call, "failed", f"It could not be started: {error}")
         else:
+            is_open = output.may_have_run and self._parsed.proposal.intent.has_side_effects
             self.result = result(
                 call,
                 "failed" if output.failed else "succeeded",
-                output.text,
+                f"{output.text} Whether the call took effect is not known." if is_open else output.text,
                 duration_ms=round((trio.current_time() - started) * 1000),
                 diff=output.diff and within_limit(output.diff),
-                code="exit_status" if output.failed else None,
+                code=NO_ANSWER if is_open else output.code if output.failed else None,
             )
+            if output.images and context.row:
+                self.result = await _with_images(self.result, output, context.row)
+
+
+async def _with_images(ran: ToolResult, output: Output, row: Row) -> ToolResult:
+    kept = [await row.keep(image) for image in output.images]
+    notes = ["[image]" if image else "[image omitted: it is no PNG, JPEG, GIF or WebP]" for image in kept]
+    return replace(ran, output="\n".join(filter(None, [ran.output, *notes])), images=tuple(filter(None, kept)))
 
 
 async def run_call(

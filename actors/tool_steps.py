@@ -5,7 +5,7 @@ A call is on disk before it runs, and its result before the next side effect and
 
 import secrets
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import trio
@@ -17,12 +17,13 @@ from actors.gatekeeper import Gatekeeper
 from actors.live import LiveTurn
 from actors.memory import TurnMemory
 from actors.tool_call import refusal, result, run_call
+from actors.tool_row import ToolRow
 from eyas.conversations.blocks import ToolCall, ToolResult
 from eyas.conversations.outcome import Outcome
 from eyas.conversations.records import Conversation, Message
 from eyas.folders.reach import Reach
 from eyas.gate.gate import GREEN, Verdict
-from eyas.gate.resuming import REPEAT, Earlier
+from eyas.gate.resuming import REPEAT, Earlier, is_uncertain
 from eyas.privacy.mask import placeholders_in
 from eyas.privacy.outbound import map_strings, strings_in
 from eyas.providers.models import ModelRef
@@ -50,6 +51,7 @@ class ToolSteps:
     ) -> None:
         self._context, self._turn, self._thread, self._reach = context, turn, thread, reach
         self._gate = Gatekeeper(context, turn, user, thread, reach, offered)
+        self._offered = offered
         self._memory = TurnMemory(context, user.id, conversation.project_id)
         self._count = 0
         # Set once the turn is to end after this step.
@@ -100,13 +102,16 @@ class ToolSteps:
             taken.add(call.id)
             parsed: Parsed | ToolError
             try:
-                call, parsed = await self._parse_masked(call) if is_masked else (call, toolbox.parse(call))
+                call, parsed = await self._parse_masked(call) if is_masked else (call, self._parse(call))
             except ToolError as error:
                 parsed = error
             entered.append((call, parsed))
         draft.add([call for call, _ in entered])
         self._turn.changed()
         return entered
+
+    def _parse(self, call: ToolCall) -> Parsed:
+        return toolbox.parse(call, self._offered)
 
     async def _unmasked(self, call: ToolCall) -> ToolCall:
         """Only for tools that stay on this machine."""
@@ -127,7 +132,7 @@ class ToolSteps:
         pattern = call.input.get("pattern") if call.name == "grep" else None
         call = await self._unmasked(call)
         if not isinstance(pattern, str) or "[" not in pattern:
-            return call, toolbox.parse(call)
+            return call, self._parse(call)
         known = await placeholders.stored(self._context, self._turn.conversation_id)
         as_run = replace(call, input=call.input | {"pattern": known.restore_in_pattern(pattern)})
         return replace(call, input=call.input | {"pattern": pattern}), toolbox.parse(as_run)
@@ -153,7 +158,7 @@ class ToolSteps:
             return self._held_back(call)
         self.had_side_effects |= proposal.intent.has_side_effects
         ran = await self._run(call, parsed)
-        if ran.status == "unknown":
+        if is_uncertain(ran):
             self._earlier.uncertain.add(proposal.fingerprint)
         else:
             self._earlier.uncertain.discard(proposal.fingerprint)
@@ -178,13 +183,14 @@ class ToolSteps:
 
     @cached_property
     def _earlier(self) -> Earlier:
-        return Earlier(self._thread, self._turn.request.queued, toolbox.side_effect_of)
+        return Earlier(self._thread, self._turn.request.queued, partial(toolbox.side_effect_of, offered=self._offered))
 
-    def _tool_context(self, processes: Processes) -> ToolContext:
-        return ToolContext(self._reach, self._context.config, processes, self._memory, self._context.web_search.value)
+    def _tool_context(self, call: ToolCall, processes: Processes) -> ToolContext:
+        context, row = self._context, ToolRow(self._context, self._turn, call)
+        return ToolContext(self._reach, context.config, processes, self._memory, context.web_search.value, row)
 
     async def _run(self, call: ToolCall, parsed: Parsed) -> ToolResult:
-        ran = await run_call(self._turn, call, parsed, self._tool_context)
+        ran = await run_call(self._turn, call, parsed, partial(self._tool_context, call))
         if ran.status == "denied":
             self._gate.record(call.name, Verdict("deny", ran.code or ""))
         return ran

@@ -13,6 +13,7 @@ from actors.embedder import Embedder
 from actors.heartbeat import Heartbeat
 from actors.hub import Hub, HubClient
 from actors.janitor import Janitor
+from actors.mcp.server import first_servers, mcp_service
 from actors.memory_capture import capture_switches
 from actors.refresh import refreshes_at_start
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec
@@ -57,6 +58,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
         ChildSpec(context.web_search.address, lambda: search_service(context), shutdown=1.0),
         ChildSpec(context.ledger.address, lambda: Bookkeeper(context.ledger, context.store), shutdown=1.0),
         ChildSpec(context.capture_off.address, lambda: capture_switches(context), shutdown=1.0),
+        ChildSpec(context.mcp.servers.address, lambda: mcp_service(context), shutdown=1.0),
     ]
 
     timers = [
@@ -74,6 +76,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
     embedded = ChildSpec(context.embedded, lambda: Embedded(config.model.embedded, home.models))
     embeddings = context.embeddings
     embedder = ChildSpec(embeddings.address, lambda: Embedder(embeddings, context.store, config.memory, home))
+    mcp = supervisor_spec(context.mcp.supervisor, DYNAMIC, partial(first_servers, context))
     return supervisor_spec(
         context.root,
         STATIC,
@@ -81,7 +84,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
             ChildSpec(context.store.address, lambda: Store(home.database), mailbox=BUSY_MAILBOX),
             ChildSpec(context.hub.address, Hub, mailbox=BUSY_MAILBOX),
             supervisor_spec(Address("services"), STATIC, services),
-            supervisor_spec(Address("backends"), STATIC, [embedded, embedder]),
+            supervisor_spec(Address("backends"), STATIC, [embedded, embedder, mcp]),
             supervisor_spec(context.jobs, DYNAMIC, first_jobs),
             supervisor_spec(context.conversations, DYNAMIC, unfinished_conversations),
             supervisor_spec(Address("timers"), STATIC, timers),

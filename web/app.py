@@ -15,6 +15,7 @@ from web.api import (
     agents,
     autonomy,
     conversations,
+    mcp,
     mcp_server,
     memory,
     meta,
@@ -39,6 +40,7 @@ AREAS = (
     projects.area,
     autonomy.area,
     memory.area,
+    mcp.area,
     mcp_server.area,
     admin.area,
 )

@@ -27,10 +27,20 @@ class PermissionsChanged(Record, frozen=True, tag="permissions"):
     """An approval or a standing rule has come, been decided or gone."""
 
 
+class McpChanged(Record, frozen=True, tag="mcp"):
+    """An MCP server, its state or its tools have changed."""
+
+
 class Resync(Record, frozen=True, tag="resync"):
     """Announcements may have been missed: load again whatever is shown."""
 
 
 Announcement: TypeAlias = (
-    ConversationChanged | ConversationDeleted | MessageAccepted | ProvidersChanged | PermissionsChanged | Resync
+    ConversationChanged
+    | ConversationDeleted
+    | MessageAccepted
+    | ProvidersChanged
+    | PermissionsChanged
+    | McpChanged
+    | Resync
 )

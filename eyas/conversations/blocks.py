@@ -62,6 +62,7 @@ class ToolResult(_Block, frozen=True, tag="tool_result"):
     approval_id: str | None = None
     # Why it was denied, skipped or put to a person, for the page to translate.
     code: str | None = None
+    images: tuple[Image, ...] = ()
 
 
 Block: TypeAlias = Text | Thinking | Image | File | ToolCall | ToolResult

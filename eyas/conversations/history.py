@@ -29,7 +29,8 @@ def mend(thread: Iterable[Message], provider_id: str) -> list[PromptMessage]:
             if any(type(block) is not Thinking for block in said):
                 prompt.append(PromptMessage("assistant", said))
             if results:
-                prompt.append(PromptMessage("user", results))
+                images = [image for result in results if type(result) is ToolResult for image in result.images]
+                prompt.append(PromptMessage("user", [*results, *images]))
     return prompt
 
 

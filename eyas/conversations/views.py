@@ -26,9 +26,10 @@ class ToolRow(Record, frozen=True):
     approval_id: str | None = None
     diff: str | None = None
     code: str | None = None
+    images: tuple[Image, ...] = ()
 
 
-_OF_THE_RESULT = ("status", "output", "duration_ms", "approval_id", "diff", "code")
+_OF_THE_RESULT = ("status", "output", "duration_ms", "approval_id", "diff", "code", "images")
 
 
 class AttachmentView(Record, frozen=True):

@@ -88,7 +88,10 @@ def _decide(call: Proposal, situation: Situation) -> Verdict:
     if unconfined and situation.sandbox_is_required:
         raise ToolDenied("sandbox_required", "Commands run only inside the sandbox here, and this one cannot.")
 
-    if not intent.has_side_effects and (host is None or (situation.attended and situation.user_named(host))):
+    # What a fetch or a server is sent leaves EYAS, so with nobody watching even a read goes by the ladder.
+    stays_here = host is None and intent.on_server is None
+    is_watched = situation.attended and (host is None or situation.user_named(host))
+    if not intent.has_side_effects and (stays_here or is_watched):
         return GREEN
 
     approval = permissions.find(situation.conversation_id, call.fingerprint, "approved")
@@ -112,6 +115,8 @@ def _decide(call: Proposal, situation: Situation) -> Verdict:
         return Verdict("ask", "no_sandbox", needs_admin=True)
     if permissions.find(situation.conversation_id, call.fingerprint, "rejected"):
         return Verdict("ask", "rejected_before")
+    if intent.on_server == "acts":
+        return Verdict("ask", "mcp_tool", parks=situation.attended or permissions.ladder.mcp != "notice")
     if intent.network:
         return Verdict("ask", "network")
     if host is not None and not situation.user_named(host):

@@ -64,6 +64,7 @@ class Ladder(Record, frozen=True, forbid_unknown_fields=True):
     files: Autonomy = "approve"
     shell: Autonomy = "approve"
     web: Autonomy = "approve"
+    mcp: Autonomy = "approve"
 
 
 class Permissions(Struct, frozen=True):

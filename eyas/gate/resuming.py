@@ -8,6 +8,12 @@ from eyas.conversations.blocks import ToolCall, ToolResult
 from eyas.conversations.records import Message
 
 REPEAT = "already_done"
+# The code of a failure that leaves open whether the call took effect.
+NO_ANSWER = "no_answer"
+
+
+def is_uncertain(result: ToolResult) -> bool:
+    return result.status == "unknown" or result.code == NO_ANSWER
 
 
 def _was_cut_short(reply: Message) -> bool:
@@ -43,11 +49,11 @@ class Earlier:
         return self._finished[fingerprint].pop(0) if self._finished[fingerprint] else None
 
     def _note(self, fingerprint: str, result: ToolResult | None, was_cut_short: bool) -> None:
-        if result is None or result.status == "unknown":
+        if result is None or is_uncertain(result):
             self.uncertain.add(fingerprint)
         elif result.code == REPEAT and not was_cut_short:
             self.take_finished(fingerprint)
-        elif result.status == "succeeded" or result.code == "exit_status":
+        elif result.status == "succeeded" or result.code in ("exit_status", "mcp_tool_error"):
             self.uncertain.discard(fingerprint)
             if was_cut_short:
                 self._finished[fingerprint].append(result)

@@ -158,6 +158,14 @@ MIGRATIONS = (
         model TEXT NOT NULL,
         types TEXT NOT NULL
     );
+    CREATE TABLE mcp_servers (id TEXT PRIMARY KEY, sealed BLOB NOT NULL);
+    CREATE TABLE mcp_oauth (
+        server_id TEXT NOT NULL,
+        key TEXT NOT NULL,
+        sealed BLOB NOT NULL,
+        expires REAL,
+        PRIMARY KEY (server_id, key)
+    );
     CREATE TABLE projects (
         id TEXT PRIMARY KEY,
         user_id TEXT NOT NULL REFERENCES users (id),

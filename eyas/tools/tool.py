@@ -15,14 +15,16 @@ from eyas.providers.request import ToolDefinition
 from eyas.record import Record
 
 if TYPE_CHECKING:
+    from eyas.conversations.blocks import Image
     from eyas.folders.reach import Reach
+    from eyas.mcp.forms import McpAnswer, McpField
 
 Input = TypeVar("Input", bound=Struct)
 
 # Of what the model and the row get. A tool that can make more stops, or keeps both ends, by itself.
 MAX_OUTPUT_BYTES = 64 * 2**10
 
-Category: TypeAlias = Literal["files", "shell", "web", "memory"]
+Category: TypeAlias = Literal["files", "shell", "web", "memory", "mcp"]
 
 
 class ToolError(Exception):
@@ -49,10 +51,18 @@ class Intent(Struct, frozen=True, kw_only=True):
     network: bool = False
     leaves_sandbox: bool = False
     url: str | None = None
+    # An MCP server runs it. That it only reads is the server's word.
+    on_server: Literal["reads", "acts"] | None = None
 
     @property
     def has_side_effects(self) -> bool:
-        return bool(self.writes) or self.command is not None
+        return bool(self.writes) or self.command is not None or self.on_server == "acts"
+
+
+class Arguments(Struct, frozen=True):
+    """For a tool that checks them by itself."""
+
+    values: dict[str, Any]
 
 
 class Output(Struct, frozen=True):
@@ -61,6 +71,11 @@ class Output(Struct, frozen=True):
     diff: str | None = None
     # It ran, and reports a failure, as a command with an exit status does.
     failed: bool = False
+    # Of that failure, for the page to translate.
+    code: str = "exit_status"
+    # It failed without saying whether it took effect.
+    may_have_run: bool = False
+    images: tuple[bytes, ...] = ()
 
 
 class SearchEndpoint(Record, frozen=True):
@@ -77,6 +92,18 @@ class Memory(Protocol):
     async def expand(self, note_id: str) -> str: ...
 
 
+class Row(Protocol):
+    """The call's place in the chat."""
+
+    conversation_id: str
+
+    def progress(self, done: float, total: float | None, message: str | None) -> None: ...
+
+    async def ask(self, server: str, message: str, fields: "list[McpField]") -> "McpAnswer": ...
+
+    async def keep(self, image: bytes) -> "Image | None": ...
+
+
 class Processes(Protocol):
     def __call__(
         self, command: Sequence[str], environment: Mapping[str, str]
@@ -91,6 +118,7 @@ class ToolContext:
     process: Processes
     memory: Memory
     web_search: SearchEndpoint | None = None
+    row: Row | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +130,8 @@ class Tool(Generic[Input]):
     run: Callable[[ToolContext, Input], Awaitable[Output]]
     # About what its definition takes of a model's window.
     tokens: int
+    # The MCP server that it comes from.
+    server: str | None = None
 
 
 def tool(

@@ -11,13 +11,14 @@ from eyas.agents.agents import Agent
 from eyas.conversations.blocks import ToolCall
 from eyas.conversations.clipping import clipped
 from eyas.gate.gate import Proposal
+from eyas.mcp import names
 from eyas.tools.commands import as_green_git
 from eyas.tools.files import edit_file, read_file, write_file
 from eyas.tools.git import git_diff, git_status
 from eyas.tools.memory import memory_expand, memory_search
 from eyas.tools.search import glob, grep
 from eyas.tools.shell import run_command
-from eyas.tools.tool import MAX_OUTPUT_BYTES, Tool, ToolDenied, ToolError
+from eyas.tools.tool import MAX_OUTPUT_BYTES, Arguments, Tool, ToolDenied, ToolError
 from eyas.tools.web import web_fetch, web_search
 
 _ALL: tuple[Tool[Any], ...] = (
@@ -45,15 +46,30 @@ def offered_to(agent: Agent | None, *, can_search_web: bool) -> dict[str, Tool[A
     }
 
 
-def parse(call: ToolCall) -> Parsed:
+def listed_for(agent: Agent | None, tools: Mapping[str, Tool[Any]]) -> dict[str, Tool[Any]]:
+    """Of the MCP servers' tools."""
+    listed = set(agent.tools if agent else ())
+    return {
+        name: tool
+        for name, tool in tools.items()
+        if not listed or name in listed or (tool.server is not None and names.all_of(tool.server) in listed)
+    }
+
+
+def parse(call: ToolCall, offered: Mapping[str, Tool[Any]] = BUILT_IN) -> Parsed:
     """Raises ToolError with what the model should do differently."""
-    if (tool := BUILT_IN.get(call.name)) is None:
+    if (tool := BUILT_IN.get(call.name) or offered.get(call.name)) is None:
         raise ToolDenied("not_offered", "There is no such tool.")
     if call.malformed is not None:
         raise ToolError("The arguments are not a complete JSON object, so nothing ran. Send the call again.")
+    if tool.input is Arguments:
+        given = Arguments(call.input)
+        return Parsed(
+            tool, given, Proposal(call.name, tool.category, tool.intent(given), _fingerprint(call.name, given))
+        )
     # Models send null for what they mean to leave out.
     arguments = _checked(tool, {name: value for name, value in call.input.items() if value is not None})
-    fingerprint = hashlib.sha256(call.name.encode() + msgspec.json.encode(arguments, order="sorted")).hexdigest()
+    fingerprint = _fingerprint(call.name, arguments)
     intent = tool.intent(arguments)
     if intent.command and not (intent.network or intent.leaves_sandbox) and (git := as_green_git(intent.command)):
         tool = BUILT_IN[git[0]]
@@ -61,9 +77,9 @@ def parse(call: ToolCall) -> Parsed:
     return Parsed(tool, arguments, Proposal(call.name, tool.category, tool.intent(arguments), fingerprint))
 
 
-def side_effect_of(call: ToolCall) -> str | None:
+def side_effect_of(call: ToolCall, offered: Mapping[str, Tool[Any]] = BUILT_IN) -> str | None:
     try:
-        proposal = parse(call).proposal
+        proposal = parse(call, offered).proposal
     except ToolError:
         return None
     return proposal.fingerprint if proposal.intent.has_side_effects else None
@@ -76,6 +92,10 @@ def within_limit(text: str) -> str:
         return data.decode()
     kept = data[: MAX_OUTPUT_BYTES - len(_CUT) - 8].decode(errors="ignore")
     return clipped(kept, len(kept) - 1) + _CUT
+
+
+def _fingerprint(name: str, arguments: Struct) -> str:
+    return hashlib.sha256(name.encode() + msgspec.json.encode(arguments, order="sorted")).hexdigest()
 
 
 def _checked(tool: Tool[Any], arguments: dict[str, Any]) -> Any:

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, UnsetType
 
 from actors.context import Context
+from actors.mcp.tools import all_tools, may_exist
 from eyas.agents.agents import Agent, AgentFields, edited
+from eyas.mcp import names
 from eyas.record import Record, new_id
 from eyas.tools import search_settings
 from eyas.tools.tool import Category
@@ -23,6 +25,8 @@ class ToolView(Record, frozen=True):
     name: str
     description: str
     category: Category
+    # The MCP server that it comes from.
+    server: str | None
 
 
 class Tools(Record, frozen=True):
@@ -52,7 +56,7 @@ async def list_agents(context: Context) -> Agents:
 @area.route("POST", "/agents", "admin", status=201)
 async def create_agent(context: Context, body: AgentFields) -> Agent:
     """Add an agent. An empty tool list stands for all tools, and memory comes with every list."""
-    agent = edited(Agent(new_id()), body, BUILT_IN)
+    agent = _edited(context, Agent(new_id()), body)
     return (await context.providers.change(lambda old: old.with_agent(agent))).agent(agent.id)
 
 
@@ -65,7 +69,7 @@ async def get_agent(context: Context, agent_id: str) -> Agent:
 @area.route("PATCH", "/agents/<agent_id>", "admin")
 async def change_agent(context: Context, agent_id: str, body: AgentFields) -> Agent:
     """Change an agent, for the next turn of each of its conversations."""
-    directory = await context.providers.change(lambda old: old.with_agent(edited(old.agent(agent_id), body, BUILT_IN)))
+    directory = await context.providers.change(lambda old: old.with_agent(_edited(context, old.agent(agent_id), body)))
     return directory.agent(agent_id)
 
 
@@ -77,9 +81,10 @@ async def delete_agent(context: Context, agent_id: str) -> Done:
 
 
 @area.route("GET", "/tools", "signed_in")
-async def list_tools() -> Tools:
-    """The built-in tools."""
-    return Tools([ToolView(name, tool.definition.description, tool.category) for name, tool in BUILT_IN.items()])
+async def list_tools(context: Context) -> Tools:
+    """The built-in tools, and those of the connected MCP servers."""
+    tools = {**BUILT_IN, **all_tools(context.mcp)}
+    return Tools([ToolView(name, one.definition.description, one.category, one.server) for name, one in tools.items()])
 
 
 @area.route("GET", "/tools/web-search", "admin")
@@ -96,3 +101,10 @@ async def set_web_search(context: Context, body: SearchChange) -> SearchView:
     """Set the endpoint, or with a null kind remove it. A new origin clears the stored key."""
     await context.web_search.change(lambda old: search_settings.changed(old, body.kind, body.url, body.api_key))
     return await get_web_search(context)
+
+
+def _edited(context: Context, agent: Agent, fields: AgentFields) -> Agent:
+    """A name that is on the list already may stay, though its server has gone."""
+    servers = [names.all_of(server.name) for server in context.mcp.servers.value.by_id.values()]
+    served = [name for name in fields.tools or () if may_exist(context.mcp, name)]
+    return edited(agent, fields, {*BUILT_IN, *servers, *served, *agent.tools})

@@ -14,6 +14,7 @@ from eyas.providers.wire.adapter import Adapter
 from eyas.providers.wire.anthropic_models import LEAST_BUDGET, list_anthropic_models
 from eyas.providers.wire.anthropic_reader import AnthropicReader
 from eyas.providers.wire.openai_models import list_openai_models
+from eyas.providers.wire.schemas import for_anthropic
 
 MAX_IMAGE_CHARACTERS = 5 * 2**20
 _CACHED = {"type": "ephemeral"}
@@ -97,7 +98,9 @@ def _max_tokens(request: ModelRequest) -> int:
 def _tools(request: ModelRequest, history: list[PromptMessage]) -> dict[str, Any]:
     if request.tools:
         return {
-            "tools": [{"name": t.name, "description": t.description, "input_schema": t.schema} for t in request.tools]
+            "tools": [
+                {"name": t.name, "description": t.description, "input_schema": for_anthropic(t)} for t in request.tools
+            ]
         }
     # Tool blocks can be refused where no tool is defined. So those that were used are named, and forbidden.
     if used := {block.name for message in history for block in message.blocks if type(block) is ToolCall}:
@@ -131,9 +134,14 @@ def _reasoning(request: ModelRequest, messages: list[dict[str, Any]], max_tokens
 def _may_start_thinking(messages: list[dict[str, Any]]) -> bool:
     """A tool loop that began without signed thinking, as on another model, has to end without it."""
     at = len(messages) - 1
-    while at > 0 and all(block["type"] == "tool_result" for block in messages[at]["content"]):
+    while at > 0 and _only_answers_calls(messages[at]["content"]):
         at -= 2
     return at + 1 >= len(messages) or _opens_with_thinking(messages[at + 1]["content"])
+
+
+def _only_answers_calls(content: list[dict[str, Any]]) -> bool:
+    """The images of results follow them."""
+    return {block["type"] for block in content} in ({"tool_result"}, {"tool_result", "image"})
 
 
 def _opens_with_thinking(content: list[dict[str, Any]]) -> bool:

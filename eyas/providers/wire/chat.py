@@ -31,7 +31,7 @@ class ChatCompletions(Adapter):
             "messages": messages,
             "stream": True,
             "stream_options": None if self.quirks.usage_unasked else {"include_usage": True},
-            "tools": [function_tool(tool) for tool in request.tools] or None,
+            "tools": [function_tool(tool, tool.schema) for tool in request.tools] or None,
             "max_tokens": effort.output_limit(request),
             "temperature": effort.temperature(request),
             **self._reasoning(request),
@@ -82,8 +82,8 @@ class ChatCompletions(Adapter):
         return message
 
 
-def function_tool(tool: ToolDefinition) -> dict[str, Any]:
-    function = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
+def function_tool(tool: ToolDefinition, schema: dict[str, Any]) -> dict[str, Any]:
+    function = {"name": tool.name, "description": tool.description, "parameters": schema}
     return {"type": "function", "function": function}
 
 

@@ -15,6 +15,7 @@ from eyas.providers.request import ModelRequest
 from eyas.providers.wire import effort
 from eyas.providers.wire.adapter import MAX_PAGES, Adapter, endless_listing, present
 from eyas.providers.wire.gemini_reader import GeminiReader
+from eyas.providers.wire.schemas import for_gemini
 
 # Google's word for a call that this model did not sign.
 UNSIGNED = "skip_thought_signature_validator"
@@ -59,7 +60,7 @@ class Gemini(Adapter):
             else:
                 contents.extend(_user(message.blocks))
         functions = [
-            {"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.schema}
+            {"name": tool.name, "description": tool.description, "parametersJsonSchema": for_gemini(tool)}
             for tool in request.tools
         ]
         settings = {

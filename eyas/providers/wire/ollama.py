@@ -14,6 +14,7 @@ from eyas.providers.wire.adapter import Adapter, present
 from eyas.providers.wire.chat import function_tool
 from eyas.providers.wire.ollama_models import list_ollama_models
 from eyas.providers.wire.ollama_reader import OllamaReader
+from eyas.providers.wire.schemas import for_ollama
 
 
 class Ollama(Adapter):
@@ -36,7 +37,7 @@ class Ollama(Adapter):
             "model": request.model,
             "messages": messages,
             "stream": True,
-            "tools": [function_tool(tool) for tool in request.tools] or None,
+            "tools": [function_tool(tool, for_ollama(tool)) for tool in request.tools] or None,
             "think": _think(request),
             "options": present(options),
             # Or it drops what does not fit, before and while it answers, and says nothing.

@@ -1,0 +1,140 @@
+"""One server's actor. It alone opens and closes the connection, and it tries again with growing pauses."""
+
+import logging
+import math
+import os
+
+import trio
+
+from actors.context import Context
+from actors.mcp import load_sdk
+from actors.mcp.table import Link
+from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job
+from actors.shared import Custodian
+from eyas.conversations.announcements import McpChanged
+from eyas.errors import Refusal
+from eyas.mcp import names, written
+from eyas.mcp.inventory import McpFailure
+from eyas.mcp.memory_stores import Blocked, blocked_reason
+from eyas.mcp.servers import Server, Servers
+from eyas.security.vault import Vault
+from eyas.store import mcp as table
+from eyas.store.storage import Db
+
+log = logging.getLogger(__name__)
+
+FIRST_PAUSE = 0.25
+LONGEST_PAUSE = 60.0
+# A connection that lasted this long ends the back-off.
+STEADY_AFTER = 30.0
+# Between two listings, for a server that keeps saying that something has changed.
+LISTING_PAUSE = 0.1
+
+
+class McpServer(Job):
+    kind = "worker"
+
+    def __init__(self, context: Context, link: Link) -> None:
+        self._context, self._link = context, link
+        self._round = trio.Event()
+        self._connected_at = math.inf
+
+    async def run(self) -> None:
+        link, pause = self._link, FIRST_PAUSE
+        try:
+            link.set("connecting")
+            while True:
+                self._round, self._connected_at = link.begin_round(), math.inf
+                link.blocked = await trio.to_thread.run_sync(why_blocked, self._context, link.server)
+                failure = None if link.blocked else await self._stay_connected()
+                needs_person = failure is None or failure.code == "mcp_sign_in"
+                if needs_person or self._connected_at == math.inf:
+                    link.inventory = None
+                link.set("blocked" if failure is None else "needs_sign_in" if needs_person else "error", failure)
+                self._round.set()
+                pause = FIRST_PAUSE if trio.current_time() - self._connected_at > STEADY_AFTER else pause
+                with trio.move_on_after(math.inf if needs_person else pause):
+                    await link.poked()
+                pause = min(pause * 2, LONGEST_PAUSE)
+        finally:
+            link.connection = None
+            link.set("connecting")
+            self._round.set()
+
+    async def _stay_connected(self) -> McpFailure:
+        await load_sdk()
+        from actors.mcp.connection import connected
+
+        link = self._link
+        try:
+            async with connected(self._context, link, self.cell) as connection:
+                try:
+                    while True:
+                        link.inventory, link.connection = await connection.inventory(), connection
+                        link.set("connected")
+                        self._connected_at = min(self._connected_at, trio.current_time())
+                        self._round.set()
+                        await link.poked()
+                        await trio.sleep(LISTING_PAUSE)
+                        self._round = link.begin_round()
+                finally:
+                    link.connection = None
+        except McpFailure as failure:
+            log.warning("mcp_server_failed", extra={"server": link.server.name, "code": failure.code})
+            return failure
+
+
+def why_blocked(context: Context, server: Server) -> Blocked | None:
+    """It looks at the file system, so call it in a thread."""
+    return blocked_reason(context.places, server.command, server.args, server.env, server.url)
+
+
+def new_link(context: Context, server: Server) -> Link:
+    link = context.mcp.links[server.id] = Link(server, lambda: announce(context))
+    return link
+
+
+def announce(context: Context) -> None:
+    context.mcp.tools = None
+    context.hub.publish(None, McpChanged())
+
+
+def server_spec(context: Context, link: Link) -> ChildSpec:
+    address: Address[object] = Address(f"server/{names.slug(link.server.name)}")
+    return ChildSpec(address, lambda: McpServer(context, link), shutdown=BRUTAL_KILL)
+
+
+async def first_servers(context: Context) -> list[ChildSpec]:
+    servers = context.mcp.servers.value.by_id.values()
+    links = [context.mcp.links.get(server.id) or new_link(context, server) for server in servers]
+    return [server_spec(context, link) for link in links if link.server.enabled]
+
+
+def mcp_service(context: Context) -> Custodian[Servers]:
+    """`config/mcp.yaml` is read once: after a restart of the service, its servers still run as they were."""
+    vault, shared = Vault(context.home.master_key), context.mcp.servers
+
+    def load(db: Db) -> Servers:
+        stored = table.load(db, vault)
+        if not hasattr(shared, "value"):
+            return _with_file(context, Servers(stored))
+        in_file = {key: server for key, server in shared.value.by_id.items() if server.in_file}
+        return Servers(stored | in_file, shared.value.file_problems)
+
+    return Custodian(shared, context.store, load, lambda db, old, new: table.save(db, vault, old.by_id, new.by_id))
+
+
+def _with_file(context: Context, servers: Servers) -> Servers:
+    found, problems = written.from_file(context.home.mcp_file, os.environ)
+    for server in found:
+        try:
+            if blocked := why_blocked(context, server):
+                raise blocked.refusal()
+            if server.id in servers.by_id:
+                raise Refusal(409, "mcp_name_taken", "This name stands twice.")
+            servers = servers.with_server(server)
+        except Refusal as refusal:
+            problems.append(f"{server.name}: {refusal.message}")
+    for problem in problems:
+        log.error("mcp_file_entry_skipped", extra={"problem": problem})
+    return Servers(servers.by_id, tuple(problems))

@@ -1,0 +1,71 @@
+"""What a running call can do to its row in the chat: show progress, ask the user, and keep images."""
+
+import io
+
+import msgspec
+import trio
+
+from actors.attachments import attach
+from actors.context import Context
+from actors.listeners import Recorder
+from actors.live import LiveTurn
+from actors.runtime import Reply
+from eyas.conversations.attachments import IMAGE_TYPES
+from eyas.conversations.blocks import Image, ToolCall
+from eyas.conversations.documents import media_type
+from eyas.errors import not_found
+from eyas.mcp import forms
+from eyas.mcp.forms import McpAnswer, McpField, McpQuestion
+from eyas.record import new_id
+
+# Below the turn's default limit for a silent tool, so that the call goes on without an answer.
+ANSWER_TIMEOUT = 900.0
+
+
+class ToolRow:
+    def __init__(self, context: Context, turn: LiveTurn, call: ToolCall) -> None:
+        self._context, self._turn, self._call = context, turn, call
+        self.conversation_id = turn.conversation_id
+
+    def progress(self, done: float, total: float | None, message: str | None) -> None:
+        values = {"progress": done, "total": total, "message": message and message[:300]}
+        Recorder(self._turn).progress({"code": "tool_progress", "callId": self._call.id, **values})
+
+    async def ask(self, server: str, message: str, fields: list[McpField]) -> McpAnswer:
+        """Both notices are stored, so a page that opens later finds the form, or finds it closed."""
+        answer = McpAnswer("cancel")
+        if not self._turn.request.attended:
+            return answer
+        question, recorder = McpQuestion(new_id(), self._call.id, server, message[:4000], fields), Recorder(self._turn)
+        key, reply = (self.conversation_id, question.id), Reply[McpAnswer]()
+        self._context.mcp.questions[key] = question, reply
+        try:
+            self._turn.heard_at = trio.current_time()
+            recorder.note({"code": "mcp_question", **msgspec.to_builtins(question)})
+            with trio.move_on_after(ANSWER_TIMEOUT):
+                answer = await reply.wait()
+        finally:
+            del self._context.mcp.questions[key]
+            self._turn.heard_at = trio.current_time()
+            recorder.note({"code": "mcp_question_closed", "id": question.id, "action": answer.action})
+        return answer
+
+    async def keep(self, image: bytes) -> Image | None:
+        """None for what no provider takes as an image, whatever it was said to be."""
+        if (kind := media_type(image[:4096], "")) not in IMAGE_TYPES:
+            return None
+        name = f"{self._call.name}.{kind.removeprefix('image/')}"
+        attachment = await attach(self._context, self.conversation_id, name, io.BytesIO(image))
+        return Image(kind, attachment.id, name)
+
+
+def open_questions(context: Context, conversation_id: str) -> list[McpQuestion]:
+    waiting = context.mcp.questions.items()
+    return [question for (owner, _), (question, reply) in waiting if owner == conversation_id and not reply.settled]
+
+
+def answer(context: Context, conversation_id: str, question_id: str, given: McpAnswer) -> None:
+    question, reply = context.mcp.questions.get((conversation_id, question_id), (None, None))
+    if question is None or reply is None or reply.settled:
+        raise not_found("question")
+    reply.send(forms.checked(given, question.fields))
