@@ -37,7 +37,13 @@ class Errand(Struct, frozen=True):
 
 def models_of(context: Context, tier: TierName, *, stay_local: bool) -> list[ModelRef]:
     """What is said to a local model is told to no remote one."""
-    return [model for model in context.directory.tier_models(tier) if not stay_local or context.is_local(model)]
+    models = [model for model in context.directory.tier_models(tier) if _may_work_unseen(context, model.provider_id)]
+    return [model for model in models if not stay_local or context.is_local(model)]
+
+
+def _may_work_unseen(context: Context, provider_id: str) -> bool:
+    is_cli = context.directory.entry(provider_id).provider.kind == "cli"
+    return not is_cli or context.clis.standing(provider_id).status == "verified"
 
 
 async def ask(context: Context, errand: Errand, tier: TierName, models: Sequence[ModelRef]) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from actors.budget import Ledger
+from actors.clis.table import Clis
 from actors.embedded import Message as EmbeddedMessage
 from actors.embedder import Embeddings
 from actors.hub import HubClient
@@ -60,6 +61,7 @@ class Context:
     jobs: SupervisorAddress = field(default_factory=lambda: Address("jobs"))
     conversations: SupervisorAddress = field(default_factory=lambda: Address("conversations"))
     embedded: Address[EmbeddedMessage] = field(default_factory=lambda: Address("embedded"))
+    clis: Clis = field(default_factory=Clis)
     embeddings: Embeddings = field(default_factory=Embeddings)
     # The users who want no notes taken.
     capture_off: Shared[frozenset[str]] = field(default_factory=lambda: Shared("memory"))

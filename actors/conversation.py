@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from actors import folders
 from actors.backend import ending_for
 from actors.background import title_spec
+from actors.clis.warming import CUT_SHORT, warm_up
 from actors.context import Context
 from actors.live import LiveTurn
 from actors.memory import capture_spec
@@ -133,6 +134,7 @@ class Conversation(Actor[Message]):
                     changed = changes.patch(self._record, message.change, message.looked, self._context.directory)
                     await self._save(changed)
                     self._announce()
+                    warm_up(self._context, changed)
                     reply.send(None)
                 case Delete():
                     await self._delete()
@@ -149,6 +151,8 @@ class Conversation(Actor[Message]):
             await self._finish(turn, ending_for(exit), patience=LOCK_PATIENCE)
             self._find_title(turn)
             self._remember(turn)
+            if turn.draft.meta.outcome not in CUT_SHORT:
+                warm_up(self._context, self._record)
         self._go_on()
 
     async def on_deadline(self) -> None:
@@ -225,6 +229,7 @@ class Conversation(Actor[Message]):
     async def _delete(self) -> None:
         await self._context.store.write(lambda db: table.delete(db, self._id))
         self.stop()
+        self._context.clis.drop_spare(self._id)
         for turn in self._live.of(self._id):
             turn.draft.end(Ending("stopped"))
             turn.settle()

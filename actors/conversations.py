@@ -8,6 +8,7 @@ import trio
 from msgspec import UNSET
 
 from actors import folders, projects
+from actors.clis.warming import CUT_SHORT, warm_up
 from actors.context import Context
 from actors.conversation import Conversation, Decide, Delete, Message, Patch, Resume, Send
 from actors.live import LiveTurn
@@ -39,6 +40,7 @@ async def create(context: Context, user: User, wanted: changes.NewConversation) 
     if not conversation.folders:
         folders.make_workspace(context, conversation)
     context.hub.publish(user.id, ConversationChanged(context.summary(conversation)))
+    warm_up(context, conversation)
     return conversation
 
 
@@ -107,6 +109,8 @@ async def thread(
     # A turn may end, or begin, while the read is under way.
     turns = context.live.of(conversation_id)
     conversation, stored = await context.store.read(job)
+    if before is None and not turns and not (stored and stored[-1].meta and stored[-1].meta.outcome in CUT_SHORT):
+        warm_up(context, conversation)
     return conversation, context.live.overlay(turns, conversation_id, stored)
 
 

@@ -21,6 +21,7 @@ class Janitor(Actor[Never]):
         self._rounds = 0
 
     async def init(self) -> None:
+        self.tasks.start_soon(self._sweep_cli_homes)
         self.deadline = trio.current_time() + INTERVAL
 
     async def on_deadline(self) -> None:
@@ -29,4 +30,11 @@ class Janitor(Actor[Never]):
         if self._rounds % ROUNDS_PER_SWEEP == 0:
             with suppress(StoreUnavailable):  # The next sweep will do.
                 await self._context.store.write(lambda db: accounts.delete_expired(db, timestamp()), patience=0)
+            await self._sweep_cli_homes()
         self._rounds += 1
+
+    async def _sweep_cli_homes(self) -> None:
+        if any(self._context.home.data.glob("cli-homes/*/runs/*")):
+            from eyas.clis import homes
+
+            await trio.to_thread.run_sync(homes.sweep, self._context.home, set(self._context.clis.runs))

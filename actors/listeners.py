@@ -1,8 +1,10 @@
 """Who hears a model call."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import trio
+from msgspec.structs import replace
 
 from actors.live import LiveTurn
 from eyas.conversations.blocks import Text, ToolCall
@@ -10,10 +12,18 @@ from eyas.conversations.outcome import Cost, EffortOutcome, Notice, Usage
 from eyas.conversations.signals import Waiting
 from eyas.providers.events import Event
 from eyas.providers.models import ModelRef
+from eyas.providers.reasoning import Level
+
+if TYPE_CHECKING:
+    from actors.clis.steps import CliSteps
 
 
 class Listener:
     """By itself, it only gathers the text: enough for a call that nobody watches."""
+
+    # For a CLI: the turn whose child it becomes, and what runs its tool calls. With no steps, it gets no tools.
+    turn: LiveTurn | None = None
+    cli_steps: "CliSteps | None" = None
 
     def __init__(self) -> None:
         self.pieces: list[str] = []
@@ -30,6 +40,12 @@ class Listener:
     def progress(self, notice: Notice) -> None:
         pass
 
+    def runs_with(self, model: str | None, effort: Level | None) -> None:
+        """What a CLI says that it runs. None changes nothing."""
+
+    def inner_step(self, step: int) -> None:
+        """A round trip that a CLI makes within the call."""
+
     def waiting(self, why: Notice | None) -> None:
         """The call stands in line, or with None does so no longer."""
 
@@ -38,7 +54,8 @@ class Recorder(Listener):
     """Writes straight into a turn's draft."""
 
     def __init__(self, turn: LiveTurn) -> None:
-        self._turn, self._draft = turn, turn.draft
+        self.turn = self._turn = turn
+        self._draft = turn.draft
         # The calls of the step in hand. They enter the draft when they are about to run.
         self.calls: list[ToolCall] = []
         self._before = turn.draft.meta
@@ -47,15 +64,25 @@ class Recorder(Listener):
     def next_step(self, step: int) -> None:
         self.calls, self._before = [], self._draft.meta
         self._opens_paragraph = any(type(block) is Text for block in self._draft.closed_blocks)
+        self.inner_step(step)
+
+    def inner_step(self, step: int) -> None:
         self._draft.update(steps=step)
         if step > 1:
-            usage = self._before.usage or Usage()
+            usage = self._draft.meta.usage or Usage()
             billed = usage.prompt_tokens + usage.output_tokens
             self.progress({"code": "step", "step": step, "maxSteps": self._turn.max_steps, "tokens": billed})
 
     def attempt(self, model: ModelRef, effort: EffortOutcome | None) -> None:
         sums = {"usage": self._before.usage, "cost": self._before.cost}
-        self._draft.update(provider=model.provider_id, model=model.model_id, effort=effort, **sums)
+        self._draft.update(provider=model.provider_id, model=model.model_id, real_model=None, effort=effort, **sums)
+
+    def runs_with(self, model: str | None, effort: Level | None) -> None:
+        if model:
+            self._draft.update(real_model=str(model)[:200])
+        if effort:
+            wished = self._draft.meta.effort or EffortOutcome(effort, None, "model")
+            self._draft.update(effort=replace(wished, effective=effort))
 
     def emit(self, events: list[Event]) -> None:
         self._turn.heard_at = trio.current_time()

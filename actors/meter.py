@@ -41,6 +41,10 @@ class Meter:
             events = [*events, estimate]
         self._listener.emit(events)
 
+    def mark_output(self) -> None:
+        """For a tool call that a CLI makes, which is no event. After it, nothing may take the attempt's place."""
+        self.first_output_at = self.first_output_at or trio.current_time()
+
     def _estimate(self) -> Cost | None:
         if self._usage is None or (self._cost is not None and self._cost.source == "reported"):
             return None

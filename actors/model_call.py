@@ -45,7 +45,7 @@ async def call_with_failover(
         try:
             return await call(model)
         except ProviderError as error:
-            if isinstance(error, AnswerBroken) or error.kind in ("rejected", "isolation"):
+            if isinstance(error, AnswerBroken) or error.kind in ("rejected", "isolation") or error.code == "cliSignIn":
                 raise
             failed = {"failedProvider": model.provider_id, "failedModel": model.model_id, "kind": error.kind}
             listener.note(
@@ -71,13 +71,15 @@ async def call_model(context: Context, call: Call, listener: Listener) -> StopRe
 
 async def _attempt(context: Context, call: Call, listener: Listener) -> StopReason:
     with ExitStack() as held:
-        await _take_slot(context, _entry(context, call), listener, held)
+        # A CLI keeps its slot while its call is being judged, so the judge must not wait for one.
+        if not (call.origin.purpose == "judge" and _entry(context, call).provider.kind == "cli"):
+            await _take_slot(context, _entry(context, call), listener, held)
         await _hold_money(context, call, listener, held)
         # Only now: settings may have changed during either wait, and masking must match the address used.
         entry, is_local = _entry(context, call), context.is_local(call.model)
         call, fitted = _fitted(call, entry)
         listener.attempt(call.model, fitted)
-        for notice in images_not_taken(entry.endpoint, call.request.messages):
+        for notice in () if entry.provider.kind == "cli" else images_not_taken(entry.endpoint, call.request.messages):
             listener.note(notice)
         if not is_local and context.privacy.value.policy.enabled:
             call = replace(call, request=await masked(context, call, listener))
@@ -148,6 +150,10 @@ def _fitted(call: Call, entry: Entry) -> tuple[Call, EffortOutcome | None]:
 
 
 async def _stream(context: Context, entry: Entry, call: Call, meter: Meter, listener: Listener) -> StopReason:
+    if entry.provider.kind == "cli":
+        from actors.clis import calling
+
+        return await calling.stream_answer(context, call, meter, listener)
     if call.provider_id != EMBEDDED:
         return await stream_answer(context.http, context.pacer, entry.endpoint, call.request, meter.emit)
 

@@ -13,6 +13,7 @@ from eyas.providers.call import list_models
 from eyas.providers.directory import Directory
 from eyas.providers.entry import Entry
 from eyas.providers.failures import ProviderError
+from eyas.providers.models import ModelFacts
 from eyas.providers.registry import EMBEDDED
 
 # Their lists hold what EYAS needs to call a model well, so they are read without being asked for.
@@ -30,13 +31,16 @@ async def refresh_models(context: Context, entry: Entry) -> None:
 
 async def refresh_if_connected(context: Context, before: Entry, after: Entry) -> None:
     is_new = not before.active or before.endpoint != after.endpoint
-    if after.active and is_new and after.provider.id in READ_WHEN_CONNECTED:
+    if after.provider.kind == "cli" and (is_new or not after.active):
+        context.clis.forget(after.provider.id)
+    if after.active and is_new and (after.provider.id in READ_WHEN_CONNECTED or after.provider.kind == "cli"):
         with trio.move_on_after(WAIT_WHEN_CONNECTED), suppress(Refusal):
             await refresh_models(context, after)
 
 
 def refreshes_at_start(context: Context) -> list[ChildSpec]:
-    entries = [entry for name in READ_AT_START if (entry := context.directory.entry(name)).active]
+    active = [entry for entry in context.directory.entries.values() if entry.active]
+    entries = [entry for entry in active if entry.provider.id in READ_AT_START or entry.provider.kind == "cli"]
     return [job_spec(f"refresh/{entry.provider.id}", partial(_refresh, context, entry), Reply()) for entry in entries]
 
 
@@ -45,7 +49,7 @@ async def _refresh(context: Context, entry: Entry) -> None:
     try:
         if entry.lacks_key:
             raise ProviderError("auth", "no_key", "No API key is stored.")
-        listed = await list_models(context.http, entry.endpoint)
+        listed = await _list_models(context, entry)
     except ProviderError as error:
         if error.code == "provider_auth":
             context.refused_keys[provider_id] = entry.endpoint
@@ -59,6 +63,14 @@ async def _refresh(context: Context, entry: Entry) -> None:
         return directory.with_listing(provider_id, listed)
 
     await context.providers.change(merge)
+
+
+async def _list_models(context: Context, entry: Entry) -> dict[str, ModelFacts]:
+    if entry.provider.kind != "cli":
+        return await list_models(context.http, entry.endpoint)
+    from actors.clis import checking
+
+    return await checking.list_models(context, entry.provider.id)
 
 
 def _failure(code: str, kind: str, detail: str) -> Refusal:

@@ -34,9 +34,11 @@ class Auth(Section, frozen=True):
     session_days: Annotated[int, Meta(gt=0, le=3650)] = 30
 
 
-class Timeouts(Section, frozen=True):
+class Clis(Section, frozen=True):
     idle_timeout_ms: Positive = 600_000
     tool_timeout_ms: Positive = 1_200_000
+    spare_memory_mb: Annotated[int, Meta(ge=0)] = 1024
+    spare_idle_ms: Positive = 300_000
 
 
 class Embedded(Section, frozen=True):
@@ -46,7 +48,7 @@ class Embedded(Section, frozen=True):
 
 
 class Models(Section, frozen=True):
-    cli: Timeouts = Timeouts()
+    cli: Clis = Clis()
     embedded: Embedded = Embedded()
     # By `provider/model`, or by a model's id alone.
     pricing: dict[str, Price] = {}

@@ -74,6 +74,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
         return [conversation_spec(context, conversation_id) for conversation_id in ids]
 
     embedded = ChildSpec(context.embedded, lambda: Embedded(config.model.embedded, home.models))
+    spares = supervisor_spec(context.clis.supervisor, DYNAMIC, [])
     embeddings = context.embeddings
     embedder = ChildSpec(embeddings.address, lambda: Embedder(embeddings, context.store, config.memory, home))
     mcp = supervisor_spec(context.mcp.supervisor, DYNAMIC, partial(first_servers, context))
@@ -84,7 +85,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
             ChildSpec(context.store.address, lambda: Store(home.database), mailbox=BUSY_MAILBOX),
             ChildSpec(context.hub.address, Hub, mailbox=BUSY_MAILBOX),
             supervisor_spec(Address("services"), STATIC, services),
-            supervisor_spec(Address("backends"), STATIC, [embedded, embedder, mcp]),
+            supervisor_spec(Address("backends"), STATIC, [embedded, embedder, mcp, spares]),
             supervisor_spec(context.jobs, DYNAMIC, first_jobs),
             supervisor_spec(context.conversations, DYNAMIC, unfinished_conversations),
             supervisor_spec(Address("timers"), STATIC, timers),

@@ -11,12 +11,13 @@ from hypercorn.protocol import ws_stream
 from hypercorn.trio.worker_context import WorkerContext
 from hypercorn.typing import ConnectionState
 
+from actors.clis.table import BRIDGE_PATH
 from actors.context import Context
 from actors.runtime import Actor, Address, ChildSpec
 from web.app import create_app
 from web.connection import Connection
 from web.edge import Edge
-from web.routes import LARGE_BODY
+from web.routes import LARGE_BODY, PREFIX
 
 # Time for responses under way to finish when the actor ends.
 GRACE = 0.4
@@ -31,7 +32,10 @@ class Web(Actor[Never]):
     kind = "server"
 
     def __init__(self, context: Context, listener: socket.socket) -> None:
-        self._listener = listener
+        self._listener, self._context = listener, context
+        host, port = listener.getsockname()[:2]
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        context.clis.bridge_url = f"http://{f'[{host}]' if ':' in host else host}:{port}{PREFIX}{BRIDGE_PATH}"
         self._closing = trio.Event()
         self._app = ASGIWrapper(Edge(create_app(context, self._closing), context.config.server))
         self._worker = WorkerContext(None)
@@ -45,6 +49,10 @@ class Web(Actor[Never]):
 
     async def init(self) -> None:
         self.tasks.start_soon(self._accept)
+        if any(entry.provider.kind == "cli" and entry.enabled for entry in self._context.directory.entries.values()):
+            from actors.clis.bridge import self_test
+
+            self.tasks.start_soon(self_test, self._context.clis, self._context.http)
 
     async def _accept(self) -> None:
         # A copy: the daemon keeps the port, so clients wait in its backlog while this actor restarts.

@@ -32,7 +32,7 @@ ErrorKind: TypeAlias = Literal[
     "isolation",
     "other",
 ]
-EffortSource: TypeAlias = Literal["request", "conversation", "agent", "tier"]
+EffortSource: TypeAlias = Literal["request", "conversation", "agent", "tier", "model"]
 # A `code`, and the values that its translation needs.
 Notice: TypeAlias = dict[str, Any]
 
@@ -99,6 +99,8 @@ class TurnMeta(Record, frozen=True):
     stop_reason: StopReason | None = None
     provider: str | None = None
     model: str | None = None
+    # The concrete model, as a CLI reports it.
+    real_model: str | None = None
     # Why this model answered.
     binding: str | None = None
     tier: str | None = None

@@ -9,8 +9,12 @@ from msgspec.structs import replace
 from eyas.providers.catalog import built_in_models, catalog_row
 from eyas.providers.models import Model, ModelFacts
 from eyas.providers.reasoning import Reasoning
-from eyas.providers.registry import EMBEDDED, Endpoint, Provider
+from eyas.providers.registry import EMBEDDED, Endpoint, Provider, default_model_id
 from eyas.providers.settings import AddedEndpoint, ProviderSettings
+
+CLIS_AT_ONCE = 8
+# Until a CLI has listed its models.
+CLI_WINDOW = 200_000
 
 
 class Entry(Struct, frozen=True):
@@ -29,7 +33,9 @@ class Entry(Struct, frozen=True):
     @property
     def models(self) -> Mapping[str, Model]:
         """Until the provider has been asked, those that it is known for."""
-        return self.listed or _built_in(self.provider.id)
+        return self.listed or (
+            _cli_default(self.provider) if self.provider.kind == "cli" else _built_in(self.provider.id)
+        )
 
     @property
     def enabled(self) -> bool:
@@ -54,7 +60,8 @@ class Entry(Struct, frozen=True):
 
     @property
     def max_concurrent(self) -> int | None:
-        return self.settings.max_concurrent or (1 if self.provider.id == EMBEDDED else None)
+        usual = CLIS_AT_ONCE if self.provider.kind == "cli" else 1 if self.provider.id == EMBEDDED else None
+        return self.settings.max_concurrent or usual
 
     def facts(self, model_id: str) -> ModelFacts:
         return _facts(
@@ -65,6 +72,11 @@ class Entry(Struct, frozen=True):
 @functools.cache
 def _built_in(provider_id: str) -> Mapping[str, Model]:
     return {model_id: Model(model_id) for model_id in built_in_models(provider_id)}
+
+
+def _cli_default(provider: Provider) -> Mapping[str, Model]:
+    facts = ModelFacts(name=f"{provider.name} (Default)", context_window=CLI_WINDOW, supports_tools=True)
+    return {(name := default_model_id(provider.id)): Model(name, facts)}
 
 
 @functools.lru_cache(maxsize=256)

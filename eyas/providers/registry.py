@@ -94,8 +94,17 @@ BUILT_IN = (
     Provider("minimax", "MiniMax", "https://api.minimax.io/anthropic", "anthropic"),
     Provider("synthetic", "Synthetic", "https://api.synthetic.new/anthropic", "anthropic", quirks=_SYNTHETIC),
     Provider("xiaomi", "Xiaomi MiMo", "https://api.xiaomimimo.com/anthropic", "anthropic", quirks=_XIAOMI),
+    Provider("claude-code", "Claude Code", "", "anthropic", kind="cli"),
+    Provider("grok-cli", "Grok CLI", "", "responses", kind="cli"),
+    Provider("kimi-cli", "Kimi Code CLI", "", kind="cli"),
+    Provider("opencode", "OpenCode", "", kind="cli"),
     Provider(EMBEDDED, "Embedded", "", kind="local"),
 )
+
+
+def default_model_id(provider_id: str) -> str:
+    """The row of a CLI that runs whatever the CLI itself would choose."""
+    return f"{provider_id}-default"
 
 
 def known_providers(environment: Mapping[str, str]) -> list[Provider]:

@@ -1,5 +1,7 @@
 """Providers and models as the API shows them. A key is never part of one."""
 
+from typing import Literal
+
 from msgspec.structs import asdict
 
 from eyas.config import Config
@@ -35,6 +37,12 @@ class ModelView(Record, frozen=True):
     catalog: CatalogSource | None
 
 
+class FileSandbox(Record, frozen=True):
+    status: Literal["active", "unavailable"]
+    reason: str | None
+    mode: Literal["auto", "required"]
+
+
 class ProviderView(Record, frozen=True):
     id: str
     name: str
@@ -54,6 +62,8 @@ class ProviderView(Record, frozen=True):
     max_concurrent: int | None
     model_count: int
     enabled_model_count: int
+    # Null but for a CLI.
+    file_sandbox: FileSandbox | None
 
 
 class ProviderDetail(ProviderView, frozen=True):
@@ -66,7 +76,7 @@ def model_view(ref: ModelRef, directory: Directory, config: Config) -> ModelView
     return ModelView(
         id=model.id,
         provider_id=ref.provider_id,
-        real_model_id=model.id,
+        real_model_id=facts.runs or model.id,
         name=facts.name or model.id,
         enabled=model.enabled,
         missing=model.missing,
@@ -80,7 +90,7 @@ def model_view(ref: ModelRef, directory: Directory, config: Config) -> ModelView
     )
 
 
-def provider_view(entry: Entry, *, auth_failed: bool) -> ProviderView:
+def provider_view(entry: Entry, sandbox: FileSandbox, *, auth_failed: bool) -> ProviderView:
     return ProviderView(
         id=entry.provider.id,
         name=entry.provider.name,
@@ -97,6 +107,7 @@ def provider_view(entry: Entry, *, auth_failed: bool) -> ProviderView:
         max_concurrent=entry.max_concurrent,
         model_count=len(entry.models),
         enabled_model_count=sum(model.enabled for model in entry.models.values()),
+        file_sandbox=sandbox if entry.provider.kind == "cli" else None,
     )
 
 

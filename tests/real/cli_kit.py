@@ -57,7 +57,7 @@ def _run_install_script(folder, package):
     if script and package.name != "kimi-code":
         (folder / "home").mkdir(exist_ok=True)
         environment = {"HOME": str(folder / "home"), "PATH": str(NODE.parent)}
-        subprocess.run(["/bin/sh", "-c", script], cwd=package, env=environment, check=True)
+        subprocess.run(["/bin/sh", "-c", script], cwd=package, env=environment, check=True, capture_output=True)
 
 
 def programs(*provider_ids, version=None):

@@ -7,6 +7,8 @@ import pytest
 from tests.harness import OWNER, Api, Daemon
 
 PUBLIC = {("get", "/health"), ("get", "/setup"), ("post", "/setup"), ("post", "/auth/login")}
+# It takes a CLI session's secret, and no login.
+PUBLIC.add(("post", "/internal/cli-mcp"))
 # Every other route is an admin's, so a new one has to be entered here or be closed to users.
 OPEN_TO_GUESTS = (
     r"/auth/|/api-keys|/openapi.json"

@@ -4,11 +4,12 @@ from msgspec.structs import replace
 
 from actors.context import Context
 from actors.refresh import refresh_if_connected, refresh_models
+from eyas.isolation import sandbox
 from eyas.providers import views
 from eyas.providers.entry import Entry
 from eyas.providers.models import ModelPatch, ModelRef
 from eyas.providers.settings import NewEndpoint, ProviderPatch
-from eyas.providers.views import ModelView, ProviderDetail, ProviderView
+from eyas.providers.views import FileSandbox, ModelView, ProviderDetail, ProviderView
 from eyas.record import Record
 from eyas.security.access import Caller
 from eyas.store import settings
@@ -56,7 +57,8 @@ class Secrets(Record, frozen=True):
 @area.route("GET", "/model/providers", "signed_in")
 async def list_providers(context: Context, caller: Caller) -> Providers:
     """All providers, switched on or not."""
-    return Providers([_view(context, caller, entry) for entry in context.directory.entries.values()])
+    sandboxed = await _file_sandbox(context)
+    return Providers([_view(context, caller, entry, sandboxed) for entry in context.directory.entries.values()])
 
 
 @area.route("POST", "/model/providers", "admin", status=201)
@@ -69,9 +71,9 @@ async def add_provider(context: Context, caller: Caller, body: NewEndpoint) -> P
 @area.route("GET", ONE, "signed_in")
 async def get_provider(context: Context, caller: Caller, provider_id: str) -> ProviderDetail:
     """One provider with its models."""
-    return views.provider_detail(
-        _view(context, caller, context.directory.entry(provider_id)), context.directory, context.config
-    )
+    sandboxed = await _file_sandbox(context)
+    view = _view(context, caller, context.directory.entry(provider_id), sandboxed)
+    return views.provider_detail(view, context.directory, context.config)
 
 
 @area.route("PATCH", ONE, "admin")
@@ -138,7 +140,13 @@ async def list_secrets(context: Context) -> Secrets:
     return Secrets([Secret(name, names.get(name), updated_at) for name, updated_at in sorted(times.items())])
 
 
-def _view(context: Context, caller: Caller, entry: Entry) -> ProviderView:
+async def _file_sandbox(context: Context) -> FileSandbox:
+    found = await sandbox.status()
+    return FileSandbox(found.status, found.reason, context.config.security.cli_sandbox)
+
+
+def _view(context: Context, caller: Caller, entry: Entry, sandboxed: FileSandbox) -> ProviderView:
     """An address may name an inner host, or hold a token in its path."""
-    view = views.provider_view(entry, auth_failed=context.refused_keys.get(entry.provider.id) == entry.endpoint)
+    auth_failed = context.refused_keys.get(entry.provider.id) == entry.endpoint
+    view = views.provider_view(entry, sandboxed, auth_failed=auth_failed)
     return view if caller.may("admin") else replace(view, base_url="", default_base_url="")
