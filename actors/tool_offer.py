@@ -66,6 +66,9 @@ class Offer:
             return {}
         if on_demand.fit_well(self._served, min(spare, room * on_demand.SHARE_OF_ROOM)):
             return self._built_in | self._served
+        if self._context.directory.entry(model.provider_id).provider.kind == "cli":
+            # It lists all of `tools` over the bridge, once, and loads them in its own way.
+            return self._built_in
         if on_demand.NAME not in self._tools:
             self._tools[on_demand.NAME] = self._shelf.search_tool()
             self._listener.note({"code": "tools_on_demand", "count": len(self._served)})

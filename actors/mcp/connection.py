@@ -1,5 +1,6 @@
 """One connection to a server, from the handshake to its end. Calls run in their callers' tasks."""
 
+import logging
 import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -27,6 +28,9 @@ from eyas.mcp.servers import Server, ends_in_sse
 from eyas.tools.tool import Row
 
 T = TypeVar("T")
+
+# The SDK's messages quote what servers say, and the daemon's log never does.
+logging.getLogger("mcp").setLevel(logging.CRITICAL)
 
 # A first start through npx or uvx downloads the server.
 HANDSHAKE_TIMEOUT = 120.0

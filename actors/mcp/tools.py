@@ -93,8 +93,12 @@ async def _call(link: Link, listed: Listed, context: ToolContext, call: Argument
     return await _output(link, lambda connection: connection.call(listed.name, arguments, context.row))
 
 
+def _intent_of(call: Resource) -> Intent:
+    return _READS if call.uri else Intent()
+
+
 def _resource_reader(links: list[Link]) -> Tool[Resource]:
-    @tool("mcp", lambda call: _READS if call.uri else Intent())
+    @tool("mcp", _intent_of)
     async def read_resource(context: ToolContext, call: Resource) -> Output:
         """List the documents and data that the connected MCP servers offer, or read one by its server and URI."""
         chosen = [link for link in links if call.server in ("", link.server.name)]

@@ -56,7 +56,7 @@ def checked(answer: McpAnswer, fields: list[McpField]) -> McpAnswer:
     """A field that was left out takes its default. Raises a Refusal that names the field."""
     if answer.action != "accept":
         return McpAnswer(answer.action)
-    content: dict[str, Value | None] = msgspec.field(default_factory=dict)
+    content: dict[str, Value | None] = {}
     for field in fields:
         value = field.default if answer.content.get(field.name) is None else answer.content[field.name]
         if value is not None:

@@ -33,7 +33,7 @@ def mended(schema: Any) -> dict[str, Any]:
     kind = top.get("type", "object")
     if "object" not in ([kind] if isinstance(kind, str) else kind):
         raise Hopeless(f"Its input is of the type {kind}, and arguments are always an object.")
-    kept = {key: top[key] for key in ("description", "required", "additionalProperties") if key in top}
+    kept: dict[str, Any] = {key: top[key] for key in ("description", "required", "additionalProperties") if key in top}
     return _with_known_required({"type": "object", "properties": top.get("properties", {}), **kept})
 
 

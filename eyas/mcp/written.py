@@ -117,7 +117,9 @@ def _is_entry(value: Any) -> bool:
 def _server(name: str, entry: Any, *, strict: bool) -> Server:
     if not isinstance(entry, dict):
         raise invalid("command", "Expected a command or a url.")
-    values = {_SYNONYMS.get(key, key): value for key, value in entry.items() if value not in (None, "~")}
+    values: dict[str, Any] = {
+        _SYNONYMS.get(str(key), key): value for key, value in entry.items() if value not in (None, "~")
+    }
     values["name"] = name
     if isinstance(transport := values.get("transport"), str):
         bare = re.sub(r"[\W_]", "", transport.lower())
