@@ -33,7 +33,8 @@ class ClaudeDriver(Driver):
     async def get_ready(self) -> None:
         launch = self.launch
         servers = [SERVER] if launch.bridge else []
-        system = [launch.plan.system] if launch.plan.system else []
+        # With none, it would use its own.
+        system = [launch.plan.system or "You are a helpful assistant."]
         self._listed = (await self._request("initialize", systemPrompt=system, sdkMcpServers=servers)).get("models", [])
         if launch.plan.effort == "none":
             await self._request("set_max_thinking_tokens", max_thinking_tokens=0)

@@ -171,7 +171,8 @@ class Exchange:
         """None where the answer ends with this call."""
         steps = self._steps
         if steps is None or self._violation:
-            return self._halt("end_turn")
+            self._halt("end_turn")
+            return None
         self._meter.mark_output()
         self._calls += 1
         self._opens_paragraph = True
@@ -182,9 +183,12 @@ class Exchange:
         try:
             if used > steps.max_steps:
                 await steps.over_the_limit(call, model)
-                return self._halt("tool_use")
-            outcome = await steps.one(call, model, delegation) if is_granted else steps.withheld(call)
-            return self._halt("tool_use") if steps.outcome else outcome
+            else:
+                outcome = await steps.one(call, model, delegation) if is_granted else steps.withheld(call)
+                if not steps.outcome:
+                    return outcome
+            self._halt("tool_use")
+            return None
         finally:
             del self._open[stored]
             stored.set()

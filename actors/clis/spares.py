@@ -1,4 +1,4 @@
-"""Warm spares: the process of a conversation's next turn, started ahead, with its checks passed and its session open."""
+"""Warm spares: the process of a conversation's next turn, started ahead, checked, and with its session open."""
 
 from contextlib import suppress
 
@@ -115,7 +115,7 @@ class Spare(Job):
             model=model.model_id,
             messages=[],
             system=system_prompt(model.provider_id, agent, reach.folders if has_tools else None, today()),
-            effort=wish and effort.fit(wish.level, context.directory.facts(model).reasoning),
+            effort=effort.fit(wish.level, context.directory.facts(model).reasoning) if wish else None,
         )
         if context.privacy.value.policy.enabled:
             known = await placeholders.stored(context, conversation.id)

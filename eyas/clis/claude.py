@@ -42,6 +42,9 @@ _SWITCHES = {
     # A longer result would go to a file in its HOME, which the gate lets nobody read.
     "MAX_MCP_OUTPUT_TOKENS": "100000",
     "ENABLE_TOOL_SEARCH": "false",
+    # Together, these give it the one tool that states a whole plan.
+    "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1",
+    "CLAUDE_CODE_ENABLE_TASKS": "0",
 }
 # An organisation's policy still applies.
 _MANAGED = (Path("/etc/claude-code"), Path("/Library/Application Support/ClaudeCode"))

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import threading
 import time
 from collections.abc import Collection
 from contextlib import suppress
@@ -17,6 +18,8 @@ RUNS = "runs"
 # In a process's HOME.
 TEMPORARY, EMPTY_FOLDER = "tmp", "work"
 MAX_SYNCED_BYTES = 2**20
+# A name begins with its time, so one that sorts before this was made by an earlier daemon.
+_STARTED = new_id()[:11]
 
 
 def home_of(home: Home, provider_id: str) -> Path:
@@ -70,9 +73,6 @@ def sweep(home: Home, in_use: Collection[Path]) -> None:
                 remove_run(left.with_suffix(""))
 
 
-_STARTED = new_id()[:11]
-
-
 class Synced:
     """A private copy of a file outside, such as a login that either side may renew.
 
@@ -82,11 +82,12 @@ class Synced:
     def __init__(self, copy: Path, original: Path) -> None:
         self._copy, self._original = copy, original.resolve()
         self._agreed: bytes | None = None
+        self._lock = threading.Lock()
 
     def sync(self) -> None:
         """If both have changed, the original stands. A copy that was removed or emptied changes nothing."""
-        ours, theirs = _read(self._copy), _read(self._original)
-        with suppress(OSError):  # The next round tries again.
+        with self._lock, suppress(OSError):  # The next round tries again.
+            ours, theirs = _read(self._copy), _read(self._original)
             if theirs and theirs != self._agreed:
                 if self._copy.parent.resolve() == self._copy.parent:
                     _replace(self._copy, theirs)

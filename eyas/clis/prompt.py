@@ -1,7 +1,7 @@
 """A conversation as one message, since a CLI starts fresh for each turn and takes no history."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 import msgspec
@@ -51,7 +51,7 @@ def _parts(messages: list[PromptMessage]) -> Iterator[str | Image]:
     yield from ("<message>", *_blocks(said or [Text("Those calls have been made. Go on from there.")]), "</message>")
 
 
-def _blocks(blocks: list[Block]) -> Iterator[str | Image]:
+def _blocks(blocks: Sequence[Block]) -> Iterator[str | Image]:
     for block in blocks:
         match block:
             case Text(text):

@@ -1,6 +1,7 @@
 """The real Claude Code, in a home full of traps, against a scripted model."""
 
 import json
+from base64 import b64decode
 from contextlib import contextmanager
 from types import SimpleNamespace
 
@@ -15,10 +16,7 @@ from tests.real.cli_kit import OLDER_CLAUDE_CODE, cli_daemon, loopback_only, pro
 
 pytestmark = [pytest.mark.real, pytest.mark.timeout(600)]
 
-PIXEL = bytes.fromhex(
-    "89504e470d0a1a0a0000000d4948445200000001000000010806000000"
-    "1f15c4890000000d4944415478da63f8cfc0f01f0005000201ff56c72f0d0000000049454e44ae426082"
-)
+PIXEL = b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC")
 
 
 def says(*pieces, **more):
@@ -77,13 +75,14 @@ def test_it_edits_through_the_gate_calls_eyas_and_keeps_its_context(tmp_path, ve
         api, model, file = real.api, real.model, real.project / "notes.txt"
         host_files = sorted(real.project.parent.glob(".claude*/**/*"))
         file.write_text("one needle\n")
+        (real.project / "address.txt").write_text("ann@example.org\n")
         conversation = api.new_conversation(workingDirectories=[str(real.project)])
         allow(api, "edit_file", "run_command")
         model.script(
             calls(("Read", {"file_path": str(file)}), ("Grep", {"pattern": "needle", "output_mode": "content"})),
             calls(("Edit", {"file_path": str(file), "old_string": "one", "new_string": "two"}), says=["Editing."]),
             calls(("Read", {"file_path": str(real.project.parent / "private.txt")})),
-            calls(("mcp__eyas__run_command", {"command": "cat notes.txt; echo ann@example.org; env"})),
+            calls(("mcp__eyas__run_command", {"command": "cat address.txt; env"})),
             says("All ", "done.", thinking=["Hm."]),
         )
         turn = api.turn(conversation, f"/clear My word is quince. @{real.project}/AGENTS.md @CLAUDE.md")

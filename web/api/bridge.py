@@ -20,8 +20,8 @@ async def cli_bridge(context: Context) -> Response:
     from eyas.mcp import serving
 
     # Where the daemon listens on one outer address only, its own children come from that.
-    peer, own = ((request.scope.get(side) or ("",))[0] for side in ("client", "server"))
-    if any(name in request.headers for name in _PROXIED) or not (peer == own or is_loopback(str(peer))):
+    peer, own = ((side or ("", 0))[0] for side in (request.scope["client"], request.scope["server"]))
+    if any(name in request.headers for name in _PROXIED) or not (peer == own or is_loopback(peer)):
         raise Refusal(403, "bridge_is_local", "The bridge serves only this host, and not through a proxy.")
     found = bridge.find(context.clis, request.headers.get("Authorization", "").removeprefix("Bearer "))
     if found is None:
