@@ -26,6 +26,7 @@ from web.api import (
     providers,
     raw,
     routing,
+    sign_in,
 )
 from web.failures import as_refusal
 from web.routes import BODY_TIMEOUT, json_response
@@ -42,6 +43,7 @@ AREAS = (
     conversations.area,
     agents.area,
     projects.area,
+    sign_in.area,
     autonomy.area,
     memory.area,
     mcp.area,

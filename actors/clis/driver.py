@@ -18,7 +18,9 @@ from msgspec import Struct
 from eyas.clis.profile import Plan, Profile, Site
 from eyas.conversations.blocks import Image, Text
 from eyas.conversations.outcome import Notice, StopReason
+from eyas.folders.reach import Reach
 from eyas.providers.events import Event
+from eyas.providers.http.client import HttpClient
 from eyas.providers.models import ModelFacts
 from eyas.providers.reasoning import Level
 
@@ -94,6 +96,10 @@ class Launch:
     # Its HOME, and its working folder.
     run: Path
     folder: Path
+    is_confined: bool
+    # For the files that a driver reads or writes on the CLI's behalf.
+    reach: Reach
+    http: HttpClient
     pipe: Pipe
     # None where the plan bridges nothing.
     bridge: Bridge | None

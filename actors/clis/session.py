@@ -21,6 +21,7 @@ from eyas.clis import binaries, blueprint, homes
 from eyas.clis.blueprint import Blueprint
 from eyas.clis.profile import Failed, IsolationError, Plan, Profile, Setup, Site, profile_of
 from eyas.conversations.announcements import ProvidersChanged
+from eyas.folders.reach import Reach
 from eyas.isolation import sandbox
 from eyas.providers.failures import ProviderError
 from eyas.record import timestamp
@@ -151,6 +152,9 @@ class Session:
             plan=self.plan,
             run=drawn.run,
             folder=drawn.folder,
+            is_confined=drawn.policy is not None,
+            reach=Reach(self._context.places, self.plan.folders),
+            http=self._context.http,
             pipe=self.pipe,
             bridge=self.bridge,
             ask=partial(ask, drawn),

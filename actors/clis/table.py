@@ -11,6 +11,7 @@ from actors.runtime.supervision import SupervisorAddress
 
 if TYPE_CHECKING:
     from actors.clis.bridge import ToolBridge
+    from actors.clis.sign_in import DeviceSignIn
     from actors.clis.spares import Spare
     from eyas.clis.profile import Failed
 
@@ -37,6 +38,8 @@ class Clis:
     bridges: "dict[bytes, ToolBridge]" = field(default_factory=dict)
     # By conversation, the oldest first.
     spares: "dict[str, Spare]" = field(default_factory=dict)
+    # By provider, the last one.
+    sign_ins: "dict[str, DeviceSignIn]" = field(default_factory=dict)
     # The HOMEs of running processes.
     runs: set[Path] = field(default_factory=set)
     # By a binary's path and stamp. Asking can take seconds.

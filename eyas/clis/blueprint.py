@@ -41,10 +41,10 @@ class Blueprint(Struct, frozen=True):
     def __repr__(self) -> str:
         return f"Blueprint({self.plan.provider_id})"
 
-    def command(self, arguments: Sequence[str]) -> list[str]:
+    def command(self, arguments: Sequence[str], log: str | None = None) -> list[str]:
         command = [*self.site.binary.command, *arguments]
         confined = sandbox.wrap(self.policy, command) if self.policy else command
-        return ["/bin/sh", "-c", _ENTER, str(homes.log_of(self.run)), str(self.folder), *confined]
+        return ["/bin/sh", "-c", _ENTER, log or str(homes.log_of(self.run)), str(self.folder), *confined]
 
 
 def draw(profile: Profile, site: Site, plan: Plan, run: Path, places: Places, *, confined: bool) -> Blueprint:

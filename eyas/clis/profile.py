@@ -150,6 +150,10 @@ class Profile(ABC):
         """The file to run, where the one that was found is only a launcher."""
         return found
 
+    def native_for(self, model: str) -> frozenset[str]:
+        """Those of `native_tools` that it has when it runs that model."""
+        return self.native_tools
+
     @abstractmethod
     def signed_in(self, site: Site) -> bool:
         """From files and settings alone, since it is asked before any process starts."""
