@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Iterable
 
 PREFIX = "mcp_"
@@ -11,7 +12,8 @@ _ILLEGAL = re.compile(r"[^A-Za-z0-9_-]+")
 
 
 def slug(server: str) -> str:
-    legal = _ILLEGAL.sub("-", server).strip("-")
+    server = unicodedata.normalize("NFKD", server)
+    legal = _ILLEGAL.sub("-", "".join(letter for letter in server if not unicodedata.combining(letter))).strip("-")
     return legal if 0 < len(legal) <= LONGEST_SLUG else _with_digest(legal, server, LONGEST_SLUG)
 
 
@@ -31,7 +33,7 @@ def tool_name(server: str, tool: str, prefixes: Iterable[str] = ()) -> str:
     is_anothers = any(len(other) > len(own) and name.startswith(other) for other in prefixes)
     if name == own + tool and len(name) <= LONGEST_NAME and not is_anothers:
         return name
-    return _with_digest(name, f"{server}\n{tool}", LONGEST_NAME)
+    return _with_digest(name, f"{own}\n{tool}", LONGEST_NAME)
 
 
 def _with_digest(text: str, source: str, length: int) -> str:

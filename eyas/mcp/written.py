@@ -118,7 +118,7 @@ def _server(name: str, entry: Any, *, strict: bool) -> Server:
     if not isinstance(entry, dict):
         raise invalid("command", "Expected a command or a url.")
     values: dict[str, Any] = {
-        _SYNONYMS.get(str(key), key): value for key, value in entry.items() if value not in (None, "~")
+        _SYNONYMS.get(str(key), str(key)): value for key, value in entry.items() if value not in (None, "~")
     }
     values["name"] = name
     if isinstance(transport := values.get("transport"), str):

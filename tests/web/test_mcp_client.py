@@ -7,11 +7,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.fakes import mcp_server
+from tests.fakes import mcp_server, streams
 from tests.fakes.agent import allow, calling, results_in, rows, statuses
 from tests.fakes.mcp_admin import add, awaited, called, card, question_in, sign_in
 from tests.fakes.mcp_server import PNG, Remote, stdio, tool
 from tests.fakes.provider import json_response
+from tests.fakes.strict import Strict
+from tests.fakes.wire import PROVIDER_IDS
 from tests.harness import Daemon, eventually
 
 MB = 10**6
@@ -120,6 +122,14 @@ class TestContent:
         provider.script(calling(("mcp_fake_picture", {})), refusal)
         turn = api.turn(api.new_conversation(title="MCP"))
         assert turn.text == "Hello there." and PNG not in json.dumps(provider.calls[-1])
+
+    @pytest.mark.parametrize("protocol", ["anthropic", "gemini", "responses", "ollama"])
+    def test_every_protocol_takes_the_tools_and_an_image_result(self, api, provider, fake, protocol):
+        strict = Strict(provider, protocol)
+        api.use(provider, PROVIDER_IDS.get(protocol, protocol), strict.url)
+        strict.answers.append({"calls": [streams.Call("call_1", "mcp_fake_picture", "{}")]})
+        assert statuses(api.turn(api.new_conversation(title="MCP"))) == ["succeeded"]
+        assert strict.refusals == [] and PNG in json.dumps(strict.accepted[-1])
 
     def test_a_question_is_a_form_that_only_its_user_answers(self, api, daemon, provider, chat, fake):
         provider.script(calling(("mcp_fake_ask", {})))
