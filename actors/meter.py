@@ -11,6 +11,7 @@ from eyas.conversations.compaction import CHARACTERS_PER_TOKEN
 from eyas.conversations.outcome import Cost, ErrorKind, StopReason, Usage
 from eyas.providers.catalog import cost_of
 from eyas.providers.events import Answering, Event
+from eyas.providers.failures import ProviderError
 from eyas.record import timestamp
 from eyas.routing.calls import Call, CallRecord, is_plausible, price_for, prompt_tokens
 
@@ -44,6 +45,14 @@ class Meter:
     def mark_output(self) -> None:
         """For a tool call that a CLI makes, which is no event. After it, nothing may take the attempt's place."""
         self.first_output_at = self.first_output_at or trio.current_time()
+
+    def require_budget(self) -> None:
+        """For a CLI, which makes many round trips in one attempt. Raises ProviderError."""
+        so_far = (self._cost.usd if self._cost else 0.0) + self._assumed(is_whole=False)
+        for standing in self._context.ledger.standings(self._context.directory.routing.budget):
+            if so_far and so_far >= standing.headroom:
+                spent = f"${standing.spent + so_far:.2f} of the {standing.period} budget of ${standing.limit:.2f}"
+                raise ProviderError("rejected", "budget_exceeded", f"{spent} is spent.")
 
     def _estimate(self) -> Cost | None:
         if self._usage is None or (self._cost is not None and self._cost.source == "reported"):

@@ -186,6 +186,7 @@ class Exchange:
             else:
                 outcome = await steps.one(call, model, delegation) if is_granted else steps.withheld(call)
                 if not steps.outcome:
+                    self._meter.require_budget()
                     return outcome
             self._halt("tool_use")
             return None

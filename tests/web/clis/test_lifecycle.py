@@ -150,3 +150,14 @@ def test_a_cli_does_background_work_only_while_verified(tmp_path):
             provider.script(calling(("write_file", {"path": "a", "content": "b"})))
             provider_turn = api.turn(api.new_conversation(title="Given"))
         assert rows(provider_turn)[0]["code"] == "no_judge"
+
+
+def test_the_budget_stops_a_cli_between_its_round_trips(tmp_path):
+    with with_fake_cli(
+        tmp_path, f"{NO_SPARES}model.pricing: {{claude-code-default: {{input: 1, output: 1}}}}"
+    ) as daemon:
+        api, search = daemon.api, ["bridged", "memory_search", {"query": "x"}]
+        api.ok("PUT", "/routing/budget", {"daily": 1})
+        costly = {"type": "stream_event", "event": {"type": "message_delta", "usage": {"input_tokens": 2_000_000}}}
+        turn = play(api, api.new_conversation(), search, ["line", costly], search, search)
+        assert (error_of(turn), statuses(turn)) == (("rejected", "budget_exceeded"), ["succeeded"] * 2)
