@@ -7,6 +7,7 @@ from eyas.clis import acp_wire
 from eyas.clis.acp_profile import AcpProfile
 from eyas.clis.acp_wire import Json, at, option
 from eyas.clis.profile import Failed, IsolationError
+from eyas.providers.failures import ProviderError
 
 PERMISSION = "session/request_permission"
 
@@ -46,7 +47,10 @@ class Link:
         if "error" not in response:
             return at(response, "result")
         error = acp_wire.failure(at(response, "error"), self._profile.name)
-        raise self._profile.not_signed_in() if error.kind == "auth" else error
+        if error.kind != "auth":
+            raise error
+        refused = self._profile.not_signed_in()
+        raise ProviderError(refused.kind, refused.code, f"{refused.detail} ({error.detail})")
 
     async def receive(self) -> Json:
         message = await self._pipe.receive()

@@ -1,6 +1,7 @@
 """Where the CLIs that speak the Agent Client Protocol differ. The defaults are the protocol's own."""
 
 import itertools
+import shutil
 from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar
@@ -8,6 +9,7 @@ from typing import Any, ClassVar
 from eyas.clis.acp_wire import Json, text_of
 from eyas.clis.profile import Failed, Plan, Profile, Site
 from eyas.conversations.outcome import Notice
+from eyas.isolation.system import SYSTEM_PATH
 from eyas.providers.events import Event
 from eyas.providers.models import ModelFacts
 
@@ -20,6 +22,7 @@ class AcpProfile(Profile):
     tools: ClassVar[Mapping[str, tuple[str, Mapping[str, str]]]]
     # Its tools that touch nothing, such as the one that keeps its plan.
     bookkeeping: ClassVar[frozenset[str]]
+    needs_ripgrep: ClassVar[bool] = True
     # The session modes in which every tool asks.
     asking_modes: ClassVar[frozenset[str]] = frozenset({"default"})
     # It reads and writes text files through EYAS.
@@ -35,6 +38,11 @@ class AcpProfile(Profile):
     prompt_meta: ClassVar[Json] = {}
     # Its usage is in files that are complete only once the session is closed.
     records_usage: ClassVar[bool] = False
+
+    def native_for(self, model: str) -> frozenset[str]:
+        """One that finds no ripgrep would download it into every new HOME."""
+        lacks_ripgrep = self.needs_ripgrep and not shutil.which("rg", path=":".join(SYSTEM_PATH))
+        return self.native_tools - {"grep", "glob"} if lacks_ripgrep else self.native_tools
 
     def common_call(self, name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
         if name not in self.tools:

@@ -36,10 +36,8 @@ CONFIG = {
     "session": {"load_envrc": False},
     "marketplace": {"default_skills_installs_purged": True},
     # The call that titles a session has no switch, so it goes to a model with no address.
-    "models": {"session_summary": "nowhere", "max_retries": 2},
+    "models": {"session_summary": "nowhere"},
     "model": {"nowhere": {"model": "nowhere", "base_url": "nowhere:", "api_key": "none", "hidden": True}},
-    # Grok would move the rest of a longer result to a file that no tool may read.
-    "mcp": {"max_output_bytes": 2**17},
 }
 REQUIREMENTS = {
     # Without this, Grok deletes the file when it starts.
@@ -84,6 +82,7 @@ class Grok(DeviceProfile):
     }
     bridged_name = f"{SERVER}__{{}}"
     bookkeeping = frozenset({"search_tool", "todo_write"})
+    needs_ripgrep = False
     inspection = ("inspect", "--json")
     announces_tools = True
     # Otherwise a prompt is cut near 100 KB.
@@ -194,6 +193,10 @@ class Grok(DeviceProfile):
 def _environment(site: Site) -> dict[str, str]:
     chosen = {
         "GROK_MANAGED_CONFIG": "0",
+        "GROK_MAX_RETRIES": "3",
+        "GROK_TURN_TRANSIENT_RETRY": "0",
+        # It would move the rest of a longer result to a file that no tool may read.
+        "GROK_MAX_MCP_OUTPUT_BYTES": str(2**17),
         "GROK_XAI_API_BASE_URL": site.base_url,
         "GROK_CLI_CHAT_PROXY_BASE_URL": site.base_url,
         "GROK_OAUTH2_ISSUER": site.host_environment.get("EYAS_GROK_OAUTH_ISSUER"),

@@ -6,7 +6,7 @@ import secrets
 from pathlib import Path
 from typing import ClassVar
 
-from eyas.clis import acp_gateway
+from eyas.clis import acp_gateway, opencode_plugins
 from eyas.clis.acp_profile import AcpProfile
 from eyas.clis.acp_wire import Json, at, count
 from eyas.clis.profile import SERVER, Failed, Plan, Setup, Site
@@ -16,6 +16,7 @@ from eyas.store import opencode_usage
 
 PROVIDER = "opencode"
 DATABASE = "session.db"
+SETTINGS = ".config/opencode"
 SYSTEM_SETTINGS = (Path("/etc/opencode"), Path("/Library/Application Support/opencode"))
 _SWITCHED_OFF = (
     "PROJECT_CONFIG",
@@ -32,6 +33,11 @@ ENVIRONMENT = {
     "OPENCODE_DB": DATABASE,
     # It serves its whole API on a loopback port, which would be open to everyone on the host.
     "OPENCODE_SERVER_PASSWORD": secrets.token_urlsafe(24),
+}
+# Unless this package seems to be installed, every start downloads it. Only plugins would use it.
+_PLUGIN_KIT = {
+    f"{SETTINGS}/node_modules/.keep": "",
+    f"{SETTINGS}/package-lock.json": json.dumps({"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}),
 }
 _EDIT = {"filePath": "path", "oldString": "old_string", "newString": "new_string", "replaceAll": "replace_all"}
 
@@ -68,7 +74,7 @@ class OpenCode(AcpProfile):
     def native_for(self, model: str) -> frozenset[str]:
         """For some models it has one tool that patches many files at once, which the gate cannot judge."""
         patches = "gpt-" in model and "oss" not in model and "gpt-4" not in model
-        return self.native_tools - {"write_file", "edit_file"} if patches else self.native_tools
+        return super().native_for(model) - ({"write_file", "edit_file"} if patches else set())
 
     def setup(self, site: Site, plan: Plan, run: Path) -> Setup:
         # One permission covers both `write` and `edit`.
@@ -98,13 +104,14 @@ class OpenCode(AcpProfile):
         }
         # OpenCode would put a file or a variable in the place of `{file:…}` and `{env:…}`, before it parses.
         text = re.sub(r"\{(?=file:|env:)", r"\\u007b", json.dumps(config, indent=1))
-        return Setup(
-            arguments=("acp", "--pure"), environment=ENVIRONMENT, managed={".config/opencode/opencode.json": text}
-        )
+        managed = {f"{SETTINGS}/opencode.json": text, **_PLUGIN_KIT}
+        return Setup(arguments=("acp", "--pure"), environment=ENVIRONMENT, managed=managed)
 
     def unhidden(self, plan: Plan) -> list[Failed]:
         found = [path for folder in SYSTEM_SETTINGS for path in folder.glob("opencode.json*")]
-        return [Failed("approval_lock", f"Settings come from {path}.") for path in found]
+        return [Failed("approval_lock", f"Settings come from {path}.") for path in found] + opencode_plugins.loaded(
+            plan
+        )
 
     def model_value(self, site: Site, model: str) -> str:
         return f"{PROVIDER if site.base_url is None else SERVER}/{model}"
