@@ -1,0 +1,60 @@
+import pytest
+
+from tests.fakes.agent import allow, statuses
+from tests.fakes.streams import Call
+from tests.real.acp_cases import Cases
+from tests.real.acp_kit import rig_for, tools_in
+
+pytestmark = pytest.mark.real
+
+
+@pytest.fixture(scope="module")
+def rig(tmp_path_factory):
+    with rig_for("opencode", tmp_path_factory.mktemp("opencode")) as rig:
+        yield rig
+
+
+class TestOpenCode(Cases):
+    pass
+
+
+def test_a_model_that_would_patch_gets_our_tools_instead(rig, tmp_path):
+    rig.model.models.append("gpt-5")
+    rig.api.ok("POST", "/model/providers/opencode/models/refresh")
+    conversation = rig.conversation(tmp_path, providerId="opencode", modelId="gpt-5", effort="low")
+    todos = {"todos": [{"content": "Look", "status": "pending", "priority": "high"}]}
+
+    turn, sent = rig.turn(conversation, [("todowrite", todos)])
+
+    assert (sent[0]["model"], sent[0]["reasoning_effort"]) == ("gpt-5", "low")
+    assert "eyas_edit_file" in tools_in(sent[0]) and "apply_patch" not in tools_in(sent[0])
+    assert {"code": "cli_plan", "entries": [{"text": "Look", "status": "pending"}]} in turn.meta["notices"]
+
+
+def test_a_second_folder_takes_one_decision(rig, tmp_path):
+    folders = [tmp_path / "first", tmp_path / "second"]
+    for folder in folders:
+        folder.mkdir()
+    conversation = rig.api.new_conversation(title="Titled", workingDirectories=list(map(str, folders)))
+    allow(rig.api, "write_file", conversationId=conversation)
+
+    turn, sent = rig.turn(conversation, [rig.dialect.write(f"{folders[1]}/a.txt", "there")])
+
+    assert (statuses(turn), (folders[1] / "a.txt").read_text()) == (["succeeded"], "there")
+    assert "reasoning_effort" not in sent[0]
+
+
+def test_probing_a_file_through_an_edit_ends_the_turn(rig, tmp_path):
+    (tmp_path / "environment").symlink_to("/proc/self/environ")
+
+    turn, _ = rig.turn(rig.conversation(tmp_path), [rig.dialect.edit("environment", "a wrong guess", "x")])
+
+    assert (turn.meta["error"]["kind"], turn.meta["error"]["detail"]) == ("isolation", "unasked_tool")
+
+
+def test_it_makes_no_summary_of_its_own(rig, tmp_path):
+    full = rig.dialect.says(calls=[Call("call_full", "glob", '{"pattern": "*"}')], usage=(127_000, 7))
+
+    turn, sent = rig.turn(rig.conversation(tmp_path), full)
+
+    assert (turn.text, len(sent)) == ("Unscripted.", 2)
