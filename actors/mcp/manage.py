@@ -9,7 +9,7 @@ import trio
 from actors.context import Context
 from actors.jobs import job_spec, run_job
 from actors.mcp import load_sdk
-from actors.mcp.server import announce, new_link, server_spec, why_blocked
+from actors.mcp.server import announce, new_link, require_allowed, server_spec, why_blocked
 from actors.mcp.table import Link, SignIn
 from actors.runtime import Reply
 from actors.runtime.supervision import NoSuchChild, start_child, stop_child
@@ -35,9 +35,8 @@ async def change(context: Context, apply: Callable[[Servers], Servers]) -> None:
             old = context.mcp.servers.value
             new = apply(old)
             for server in new.by_id.values():
-                is_changed = server is not old.by_id.get(server.id)
-                if is_changed and (blocked := await trio.to_thread.run_sync(why_blocked, context, server)):
-                    raise blocked.refusal()
+                if server is not old.by_id.get(server.id):
+                    await trio.to_thread.run_sync(require_allowed, context, server)
             await context.mcp.servers.change(lambda _: new)
             await _match_actors(context, new)
 

@@ -14,6 +14,7 @@ from actors.shared import Custodian
 from eyas.conversations.announcements import McpChanged
 from eyas.errors import Refusal
 from eyas.mcp import names, written
+from eyas.mcp.browser_flags import refuse_unsafe_browser
 from eyas.mcp.inventory import McpFailure
 from eyas.mcp.memory_stores import Blocked, blocked_reason
 from eyas.mcp.servers import Server, Servers
@@ -84,6 +85,12 @@ class McpServer(Job):
             return failure
 
 
+def require_allowed(context: Context, server: Server) -> None:
+    if blocked := why_blocked(context, server):
+        raise blocked.refusal()
+    refuse_unsafe_browser(context.places, server.command, server.args, server.env)
+
+
 def why_blocked(context: Context, server: Server) -> Blocked | None:
     """It looks at the file system, so call it in a thread."""
     return blocked_reason(context.places, server.command, server.args, server.env, server.url)
@@ -128,8 +135,7 @@ def _with_file(context: Context, servers: Servers) -> Servers:
     found, problems = written.from_file(context.home.mcp_file, os.environ)
     for server in found:
         try:
-            if blocked := why_blocked(context, server):
-                raise blocked.refusal()
+            require_allowed(context, server)
             if server.id in servers.by_id:
                 raise Refusal(409, "mcp_name_taken", "This name stands twice.")
             servers = servers.with_server(server)

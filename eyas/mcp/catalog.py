@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 import msgspec
-import yaml
 
 from eyas.errors import invalid, not_found
 from eyas.mcp.memory_stores import Blocked
@@ -88,6 +87,8 @@ class Settings(Record, frozen=True):
 
 @cache
 def entries() -> tuple[Entry, ...]:
+    import yaml
+
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     return msgspec.convert(yaml.load(DATA.read_bytes(), loader), tuple[Entry, ...])
 

@@ -30,6 +30,8 @@ def test_settings_are_checked_and_load_no_sdk_until_a_server_runs(daemon):
         api.post(f"/mcp/registry/{next(one['id'] for one in entries if one['memoryStore'])}/install"),
     ]
     assert {(one.status_code, one.json()["code"]) for one in refusals} == {(409, "memory_store_blocked")}
+    own_browser = api.post("/mcp/servers", json=store | {"name": "b", "args": "-y chrome-devtools-mcp --autoConnect"})
+    assert (own_browser.status_code, own_browser.json()["code"]) == (400, "unsafe_browser_flag")
     assert [one["transport"] for one in listed(api)] == ["http"]
     assert not any("pydantic" in part.path for part in psutil.Process(daemon.process.pid).memory_maps())
 
