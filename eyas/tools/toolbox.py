@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from eyas.agents.agents import Agent
 from eyas.conversations.blocks import ToolCall
-from eyas.conversations.clipping import clipped
+from eyas.conversations.clipping import head_within
 from eyas.gate.gate import Proposal
 from eyas.mcp import names
 from eyas.tools.commands import as_green_git
@@ -90,8 +90,7 @@ def within_limit(text: str) -> str:
     data = text.encode(errors="replace")
     if len(data) <= MAX_OUTPUT_BYTES:
         return data.decode()
-    kept = data[: MAX_OUTPUT_BYTES - len(_CUT) - 8].decode(errors="ignore")
-    return clipped(kept, len(kept) - 1) + _CUT
+    return head_within(data.decode(), MAX_OUTPUT_BYTES - len(_CUT)) + _CUT
 
 
 def _fingerprint(name: str, arguments: Struct) -> str:
