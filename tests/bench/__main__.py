@@ -8,6 +8,8 @@ from pydoc_data.topics import topics
 from statistics import median
 
 from tests.bench import green_call, grep, recall, subjects, workloads
+from tests.bench.clis import measure as cli_times
+from tests.bench.mcp import measure as mcp_costs
 from tests.bench.privacy import measure as scan_speeds
 from tests.fakes.streams import PROTOCOLS
 from tests.harness import Daemon
@@ -125,7 +127,24 @@ def memory(folder, model):
         show(case, milliseconds, at_most=50)
 
 
-PARTS = {part.__name__: part for part in (start, relay, adapters, privacy, history, tools, memory)}
+def clis(folder, model):
+    """The real CLIs, against a model that answers at once."""
+    for name, figures in cli_times(folder).items():
+        cold, warm = figures["cold_ms"], figures["warm_ms"]
+        show(f"{name}: a spare's speed-up ({cold:.0f} ms to {warm:.0f} ms)", figures["speed_up"], at_least=3)
+        show(f"{name}: Stop until no process is left, ms", figures["stop_ms"], at_most=1000)
+        if "alive_after_idling" in figures:
+            show(f"{name}: the spare still serves after idling", figures["alive_after_idling"], at_least=1)
+
+
+def mcp(folder, model):
+    """A stdio server's tools."""
+    figures = mcp_costs(folder)
+    show(f"a call's time above the bare SDK's {figures['bare_sdk_ms']:.2f}, ms", figures["over_sdk_ms"], at_most=3)
+    show("tokens that 300 tools add to a prompt", figures["tokens_for_300_tools"], at_most=2000)
+
+
+PARTS = {part.__name__: part for part in (start, relay, adapters, privacy, history, tools, memory, clis, mcp)}
 
 with tempfile.TemporaryDirectory() as scratch, subjects.model(Path(scratch)) as fake_model:
     for name in sys.argv[1:] or PARTS:
