@@ -155,9 +155,12 @@ def test_stop_a_cut_stream_and_a_refused_key_each_end_the_turn(real):
     assert turn.finish().meta["outcome"] == "stopped" and "/turn/" in node["path"]
     assert processes and eventually(lambda: not any(process.is_running() for process in processes))
 
-    real.model.script(Response([*begun, CUT]))
-    turn = api.turn(conversation)
-    assert (turn.text, turn.meta["error"]["code"]) == ("Half", "stream_cut")
+    # Held until the text is shown. Cut any sooner, Claude Code tries again unseen, which is as it should be.
+    real.model.script(Response([*begun, shown := Gate(), CUT]))
+    turn = api.start_turn(conversation)
+    turn.until_text("Half")
+    shown.open()
+    assert turn.finish().text == "Half" and turn.meta["error"]["code"] == "stream_cut"
 
     real.model.answer = lambda _: streams.refusal("anthropic", 401, "invalid x-api-key")
     assert api.turn(conversation).meta["error"]["code"] == "cliSignIn"
