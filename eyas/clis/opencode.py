@@ -105,13 +105,13 @@ class OpenCode(AcpProfile):
         # OpenCode would put a file or a variable in the place of `{file:…}` and `{env:…}`, before it parses.
         text = re.sub(r"\{(?=file:|env:)", r"\\u007b", json.dumps(config, indent=1))
         managed = {f"{SETTINGS}/opencode.json": text, **_PLUGIN_KIT}
-        return Setup(arguments=("acp", "--pure"), environment=ENVIRONMENT, managed=managed)
+        hidden = opencode_plugins.to_hide(plan)
+        return Setup(arguments=("acp", "--pure"), environment=ENVIRONMENT, managed=managed, hidden=hidden)
 
     def unhidden(self, plan: Plan) -> list[Failed]:
         found = [path for folder in SYSTEM_SETTINGS for path in folder.glob("opencode.json*")]
-        return [Failed("approval_lock", f"Settings come from {path}.") for path in found] + opencode_plugins.loaded(
-            plan
-        )
+        failed = [Failed("approval_lock", f"Settings come from {path}.") for path in found]
+        return failed + opencode_plugins.loaded(plan)
 
     def model_value(self, site: Site, model: str) -> str:
         return f"{PROVIDER if site.base_url is None else SERVER}/{model}"
