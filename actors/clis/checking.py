@@ -5,16 +5,17 @@ import re
 from contextlib import suppress
 
 import trio
+from msgspec.structs import replace
 
 from actors.clis import session
 from actors.clis.session import Session, site_of
 from actors.context import Context
 from actors.processes import SpawnFailed
 from actors.runtime.cell import current_cell
-from eyas.clis import binaries
+from eyas.clis import binaries, proofs
 from eyas.clis.binaries import NoBinary
 from eyas.clis.profile import Plan, Setup, Site, profile_of
-from eyas.clis.views import FailedCheck, HostCli, IsolationView, Proof, Runtime, drift
+from eyas.clis.views import FailedCheck, HostCli, IsolationView, Runtime
 from eyas.isolation import sandbox
 from eyas.providers.failures import ProviderError
 from eyas.providers.models import ModelFacts
@@ -74,7 +75,7 @@ async def isolation_view(context: Context, provider_id: str) -> IsolationView:
         if other and other.path != binary.path:
             # The override says that this one is not to run, not even for its version.
             host_cli = HostCli(other.path, context.clis.versions.get((other.path, other.stamp)))
-    tested = version if version in profile.tested_versions else next(iter(profile.tested_versions), None)
+    proof = await trio.to_thread.run_sync(proofs.proof_of, context.home, profile, version)
     return IsolationView(
         provider_id=provider_id,
         status=status,
@@ -83,7 +84,7 @@ async def isolation_view(context: Context, provider_id: str) -> IsolationView:
         runtime=runtime,
         host_cli=host_cli,
         signed_in=signed_in,
-        proof=Proof(tested, drift(version, profile.tested_versions) if runtime.available else None),
+        proof=proof if runtime.available else replace(proof, drift=None),
         can_verify=runtime.available and context.directory.entry(provider_id).enabled and profile.protocol != "claude",
         package=profile.package,
         override_variable=profile.override_variable,

@@ -16,6 +16,9 @@ def parser() -> argparse.ArgumentParser:
     chat.add_argument("text", nargs="*", help="one message, or - to read it from stdin; without it, chat interactively")
     chat.add_argument("-c", "--conversation", metavar="ID", help="go on with this conversation")
     chat.add_argument("-m", "--model", metavar="PROVIDER/MODEL", help="answer with this model")
+    doctor = commands.add_parser("doctor", help="check this installation, and name the remedy for each fault")
+    doctor.add_argument("--json", action="store_true", help="print the findings as JSON")
+    doctor.add_argument("--prove", action="store_true", help="also run each coding CLI among traps, at no cost")
     return eyas
 
 
@@ -26,6 +29,10 @@ def main() -> None:
             from eyas.cli.serve import serve
 
             sys.exit(serve())
+        if arguments.command == "doctor":
+            from eyas.cli.doctor import doctor
+
+            sys.exit(doctor(as_json=arguments.json, prove=arguments.prove))
         from eyas.cli.chat import chat
 
         sys.exit(chat(" ".join(arguments.text) if arguments.text else None, arguments.conversation, arguments.model))

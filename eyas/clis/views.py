@@ -36,6 +36,8 @@ class Proof(Record, frozen=True):
     verified_at: str | None = None
     # No proof calls a real model.
     paid_canary: bool = False
+    # The traps that fired when the installed version was last tried here.
+    fired: tuple[str, ...] = ()
 
 
 class IsolationView(Record, frozen=True, kw_only=True):

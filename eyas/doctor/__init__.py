@@ -1,0 +1,1 @@
+"""What `eyas doctor` checks, and the proof of the coding CLIs' isolation."""
