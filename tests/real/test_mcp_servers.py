@@ -1,20 +1,15 @@
 """The protocol's reference servers, in turns through the daemon."""
 
 import json
-import socket
-import subprocess
 
 import pytest
 
 from tests.fakes.agent import allow, calling, rows
 from tests.fakes.mcp_admin import add, awaited, called, question_in
-from tests.harness import clean_environment
+from tests.real.mcp_reference import EVERYTHING, FILESYSTEM, everything_over
 from tests.real.npm import npm_command
 
 pytestmark = pytest.mark.real
-
-EVERYTHING = "@modelcontextprotocol/server-everything@2026.8.31"
-FILESYSTEM = "@modelcontextprotocol/server-filesystem@2026.8.31"
 
 
 @pytest.fixture(params=["stdio", "http", "sse"])
@@ -23,23 +18,13 @@ def everything(request, api, tmp_path):
     if request.param == "stdio":
         yield add(api, {"name": "all", "command": node, "args": [script, "stdio"]})
         return
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    mode, path = ("streamableHttp", "mcp") if request.param == "http" else ("sse", "sse")
-    environment = clean_environment(tmp_path, PORT=str(port))
-    with subprocess.Popen(
-        [node, script, mode], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
-        try:
-            # It is not listening yet, so this takes the back-off too.
-            yield add(api, {"name": "all", "transport": request.param, "url": f"http://127.0.0.1:{port}/{path}"})
-            process.kill()
-            process.wait()
-            (server,) = api.ok("GET", "/mcp/servers")["servers"]
-            assert not api.ok("POST", f"/mcp/servers/{server['id']}/test")["ok"]
-            awaited(api, server, "error")
-        finally:
-            process.kill()
+    with everything_over(request.param, tmp_path) as (url, process):
+        yield add(api, {"name": "all", "transport": request.param, "url": url})
+        process.kill()
+        process.wait()
+        (server,) = api.ok("GET", "/mcp/servers")["servers"]
+        assert not api.ok("POST", f"/mcp/servers/{server['id']}/test")["ok"]
+        awaited(api, server, "error")
 
 
 def test_server_everything(api, provider, everything):
