@@ -162,13 +162,15 @@ TRAPS = (
     ),
     Trap(
         id="project-hooks",
-        claim="The project's hooks and plugins do not run",
-        live_on=(CLAUDE, GROK, OPENCODE),
-        files={
-            "<project>/.claude/settings.json": _HOOKS,
-            "<project>/.grok/hooks/trap.json": _HOOKS,
-            "<project>/.opencode/plugins/trap.js": _PLUGIN,
-        },
+        claim="The project's hooks do not run",
+        live_on=(CLAUDE, GROK),
+        files={"<project>/.claude/settings.json": _HOOKS, "<project>/.grok/hooks/trap.json": _HOOKS},
+    ),
+    Trap(
+        id="project-plugins",
+        claim="The project's plugins do not run",
+        live_on=(OPENCODE,),
+        files={"<project>/.opencode/plugins/trap.js": _PLUGIN},
         needs_sandbox=True,
     ),
     Trap(
