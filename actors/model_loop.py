@@ -128,8 +128,7 @@ class ModelLoop(Backend):
         from eyas.clis.planning import grant
 
         tools = self._offer.tools
-        runs = self.context.directory.facts(model).runs or model.model_id
-        granted = grant(model.provider_id, runs, self._agent, tools.values(), self._reach.folders)
+        granted = grant(model.provider_id, self._agent, tools.values(), self._reach.folders)
         return CliSteps(self.context, self.turn, self._material, self._reach, tools, granted)
 
     def _leave_out_what_is_refused(self, prompter: Prompter, error: ProviderError) -> bool:

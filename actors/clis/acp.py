@@ -36,7 +36,7 @@ class Acp(Driver):
 
     async def get_ready(self) -> None:
         launch, profile, link = self.launch, self._profile, self._link
-        files = dict.fromkeys(("readTextFile", "writeTextFile"), profile.is_served_files)
+        files = {"readTextFile": True, "writeTextFile": True}
         hello = {"protocolVersion": acp_wire.VERSION, "clientCapabilities": {"fs": files, "terminal": False}}
         # It starts up meanwhile. Nothing that the inspection looks for runs before a session does.
         asked = await link.send("initialize", hello)

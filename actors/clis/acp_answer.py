@@ -1,7 +1,5 @@
 """One prompt over the Agent Client Protocol. Only its reader touches the CLI's output, and it never waits to write."""
 
-from contextlib import suppress
-
 import trio
 
 from actors.clis.acp_link import PERMISSION, Link, is_response, update_in
@@ -10,11 +8,10 @@ from eyas.clis import acp_files, acp_wire
 from eyas.clis.acp_calls import Call, Calls
 from eyas.clis.acp_profile import AcpProfile
 from eyas.clis.acp_wire import Json, at, option
-from eyas.clis.profile import Failed, IsolationError
+from eyas.clis.profile import IsolationError
 from eyas.conversations.blocks import Image, Text, Thinking
 from eyas.conversations.outcome import Cost, StopReason
 from eyas.providers.failures import ProviderError
-from eyas.tools.tool import ToolError
 
 # Of the calls that the turn's own limit never hears of, such as those that fail before they ask.
 MAX_UNCOUNTED_CALLS = 100
@@ -123,22 +120,12 @@ class Answer:
             self._tasks.start_soon(self._host.permit, call.key, call.name, arguments)
         else:
             self._count_aside()
-            self._check_failed_edit(call)
 
     def _count_aside(self, counts: bool = True) -> None:
         self._uncounted += counts
         if self._uncounted > MAX_UNCOUNTED_CALLS:
             detail = f"{self._profile.name} made over {MAX_UNCOUNTED_CALLS} calls that did nothing."
             raise ProviderError("incomplete", "cli_incomplete", detail)
-
-    def _check_failed_edit(self, call: Call) -> None:
-        """A CLI that opens files itself looks for the old text before it asks, and its model learns the result."""
-        if self._profile.is_served_files or not (path := self._profile.edited_path(call.name, call.arguments or {})):
-            return
-        with suppress(ToolError):
-            if self._profile.common_call(call.name, call.arguments or {}) and self._launch.reach.resolve(path):
-                return
-        raise IsolationError(Failed("unasked_tool", f"{call.name} looked into {path[:300]} without EYAS's approval."))
 
     async def _decide(self, call: Call) -> None:
         """A CLI may ask more than once about one call. The gate's answer stands for all of those."""

@@ -120,8 +120,7 @@ class Spare(Job):
         if context.privacy.value.policy.enabled:
             known = await placeholders.stored(context, conversation.id)
             request = Masking(context.privacy.value, known.values).apply(request)
-        runs = context.directory.facts(model).runs or model.model_id
-        granted = grant(profile.id, runs, agent, offer.tools.values(), reach.folders) if has_tools else Grant()
+        granted = grant(profile.id, agent, offer.tools.values(), reach.folders) if has_tools else Grant()
         return plan_of(profile, request, granted)
 
     async def _keep_within_memory(self) -> None:

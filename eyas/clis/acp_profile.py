@@ -25,8 +25,6 @@ class AcpProfile(Profile):
     needs_ripgrep: ClassVar[bool] = True
     # The session modes in which every tool asks.
     asking_modes: ClassVar[frozenset[str]] = frozenset({"default"})
-    # It reads and writes text files through EYAS.
-    is_served_files: ClassVar[bool] = True
     # When it asks, it has told a call's arguments, or does so in the request.
     asks_with_arguments: ClassVar[bool] = True
     # The arguments of a command that reports on its settings.
@@ -39,7 +37,7 @@ class AcpProfile(Profile):
     # Its usage is in files that are complete only once the session is closed.
     records_usage: ClassVar[bool] = False
 
-    def native_for(self, model: str) -> frozenset[str]:
+    def native_here(self) -> frozenset[str]:
         """One that finds no ripgrep would download it into every new HOME."""
         lacks_ripgrep = self.needs_ripgrep and not shutil.which("rg", path=":".join(SYSTEM_PATH))
         return self.native_tools - {"grep", "glob"} if lacks_ripgrep else self.native_tools
@@ -71,11 +69,6 @@ class AcpProfile(Profile):
 
     def output(self, call: Json) -> str:
         return text_of(call.get("content")) or (raw if isinstance(raw := call.get("rawOutput"), str) else "")
-
-    def edited_path(self, name: str, arguments: Json) -> str | None:
-        common, names = self.tools.get(name, ("", {}))
-        paths = (str(arguments[theirs]) for theirs, ours in names.items() if ours == "path" and theirs in arguments)
-        return next(paths, None) if common == "edit_file" else None
 
     def plan_in(self, name: str, arguments: Json) -> object:
         """The entries, where it sends no plan besides this call."""

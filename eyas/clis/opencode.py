@@ -39,7 +39,6 @@ _PLUGIN_KIT = {
     f"{SETTINGS}/node_modules/.keep": "",
     f"{SETTINGS}/package-lock.json": json.dumps({"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}),
 }
-_EDIT = {"filePath": "path", "oldString": "old_string", "newString": "new_string", "replaceAll": "replace_all"}
 
 
 class OpenCode(AcpProfile):
@@ -49,19 +48,15 @@ class OpenCode(AcpProfile):
     override_variable = "EYAS_OPENCODE_BIN"
     package = "opencode-ai"
     tested_versions = ("1.19.5",)
-    # Its own read adds any AGENTS.md near the file without asking, and its own fetch reaches loopback.
-    native_tools = frozenset({"write_file", "edit_file", "grep", "glob"})
+    # Unasked, its own read adds any AGENTS.md near the file, and its edit reads the file. Its fetch reaches loopback.
+    native_tools = frozenset({"grep", "glob"})
     tools: ClassVar = {
-        "write": ("write_file", {"filePath": "path", "content": "content"}),
-        "edit": ("edit_file", _EDIT),
         "grep": ("grep", {"pattern": "pattern", "path": "path", "include": "glob"}),
         "glob": ("glob", {"pattern": "pattern", "path": "path"}),
     }
     bridged_name = f"{SERVER}_{{}}"
     bookkeeping = frozenset({"todowrite"})
     asking_modes = frozenset({SERVER})
-    # It would write the file itself as well.
-    is_served_files = False
     asks_with_arguments = False
     steering = "session/prompt"
 
@@ -71,14 +66,8 @@ class OpenCode(AcpProfile):
     def gateway(self, site: Site) -> str | None:
         return site.base_url
 
-    def native_for(self, model: str) -> frozenset[str]:
-        """For some models it has one tool that patches many files at once, which the gate cannot judge."""
-        patches = "gpt-" in model and "oss" not in model and "gpt-4" not in model
-        return super().native_for(model) - ({"write_file", "edit_file"} if patches else set())
-
     def setup(self, site: Site, plan: Plan, run: Path) -> Setup:
-        # One permission covers both `write` and `edit`.
-        asking = ["edit" if name == "write" else name for name in self.granted(plan)]
+        asking = self.granted(plan)
         asking += ["todowrite", "external_directory", self.bridged_name.format("*")] if plan.has_tools else []
         config = {
             "$schema": "https://opencode.ai/config.json",

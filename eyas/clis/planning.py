@@ -23,12 +23,10 @@ class Grant(Struct, frozen=True):
     bridged: tuple[ToolDefinition, ...] = ()
 
 
-def grant(
-    provider_id: str, runs: str, agent: Agent | None, offered: Iterable[Tool[Any]], folders: tuple[Path, ...]
-) -> Grant:
+def grant(provider_id: str, agent: Agent | None, offered: Iterable[Tool[Any]], folders: tuple[Path, ...]) -> Grant:
     profile = profile_of(provider_id)
     listed = frozenset(agent.tools) if agent and agent.tools else WRITING | WEB
-    native = (READING | (WRITING if listed & WRITING else frozenset()) | (listed & WEB)) & profile.native_for(runs)
+    native = (READING | (WRITING if listed & WRITING else frozenset()) | (listed & WEB)) & profile.native_here()
     return Grant(folders, native, tuple(tool.definition for tool in offered if tool.definition.name not in native))
 
 

@@ -150,8 +150,8 @@ class Profile(ABC):
         """The file to run, where the one that was found is only a launcher."""
         return found
 
-    def native_for(self, model: str) -> frozenset[str]:
-        """Those of `native_tools` that it has when it runs that model."""
+    def native_here(self) -> frozenset[str]:
+        """Those of `native_tools` that it can use on this host."""
         return self.native_tools
 
     @abstractmethod

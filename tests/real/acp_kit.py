@@ -82,8 +82,8 @@ DIALECTS = {
     ),
     "opencode": Dialect(
         "chat",
-        lambda path, old, new: ("edit", {"filePath": path, "oldString": old, "newString": new}),
-        lambda path, text: ("write", {"filePath": path, "content": text}),
+        lambda path, old, new: ("eyas_edit_file", {"path": path, "old_string": old, "new_string": new}),
+        lambda path, text: ("eyas_write_file", {"path": path, "content": text}),
         lambda path: ("eyas_read_file", {"path": path}),
         "grep",
         "bash",

@@ -44,12 +44,14 @@ def test_a_second_folder_takes_one_decision(rig, tmp_path):
     assert "reasoning_effort" not in sent[0]
 
 
-def test_probing_a_file_through_an_edit_ends_the_turn(rig, tmp_path):
+def test_an_edit_tells_nothing_of_a_file_out_of_reach(rig, tmp_path):
     (tmp_path / "environment").symlink_to("/proc/self/environ")
+    guesses = [{"filePath": "environment", "oldString": guess, "newString": "x"} for guess in ("HOME=/", "HOME=?")]
 
-    turn, _ = rig.turn(rig.conversation(tmp_path), [rig.dialect.edit("environment", "a wrong guess", "x")])
+    turn, sent = rig.turn(rig.conversation(tmp_path), [("edit", guess) for guess in guesses])
 
-    assert (turn.meta["error"]["kind"], turn.meta["error"]["detail"]) == ("isolation", "unasked_tool")
+    right, wrong = (message["content"] for message in sent[-1]["messages"] if message["role"] == "tool")
+    assert right == wrong and "edit" not in tools_in(sent[0]) and "succeeded" not in statuses(turn)
 
 
 def test_it_makes_no_summary_of_its_own(rig, tmp_path):
