@@ -55,7 +55,11 @@ const address = (path) => `/assets/${basename(path)}`;
 const named = (prefix) => address([...assets.keys()].find((name) => name.startsWith(prefix)));
 
 const highlighter = await bundle("src/markdown/highlighter.worker.ts");
-const page = await bundle("src/main.tsx", { HIGHLIGHTER_URL: JSON.stringify(address(highlighter.script)) });
+await bundle("src/styles/later.css");
+const page = await bundle("src/main.tsx", {
+  HIGHLIGHTER_URL: JSON.stringify(address(highlighter.script)),
+  LATER_STYLES_URL: JSON.stringify(named("later-")),
+});
 
 const head = [
   `<link rel="icon" type="image/svg+xml" href="${named("logo-")}" />`,

@@ -1,5 +1,6 @@
 // What build.mjs provides.
 declare const HIGHLIGHTER_URL: string;
+declare const LATER_STYLES_URL: string;
 
 declare module "*.svg" {
   const url: string;

@@ -11,12 +11,13 @@ interface Props {
   title: string;
   /** A drawer stands at the window's edge, at its full height. */
   drawer?: boolean;
+  wide?: boolean;
   onClose: () => void;
   children: ComponentChildren;
 }
 
 /** Open for as long as it is rendered. The browser traps the focus, and gives it back. */
-export function Dialog({ title, drawer, onClose, children }: Props) {
+export function Dialog({ title, drawer, wide, onClose, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
   const id = useId();
   useLayoutEffect(() => {
@@ -27,7 +28,7 @@ export function Dialog({ title, drawer, onClose, children }: Props) {
   return (
     <dialog
       ref={ref}
-      class={drawer ? "dialog drawer" : "dialog"}
+      class={drawer ? "dialog drawer" : wide ? "dialog wide" : "dialog"}
       aria-labelledby={id}
       onCancel={onClose}
       onClick={(event) => drawer && event.target === ref.current && event.offsetX < 0 && onClose()}
@@ -48,10 +49,10 @@ interface FormProps extends Omit<Props, "drawer"> {
   onSubmit: (entries: Entries) => Promise<unknown>;
 }
 
-export function FormDialog({ title, action, destructive, onSubmit, onClose, children }: FormProps) {
+export function FormDialog({ title, action, destructive, wide, onSubmit, onClose, children }: FormProps) {
   const { busy, problem, run } = useAction();
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} wide={wide} onClose={onClose}>
       <Form onSubmit={(entries) => run(() => onSubmit(entries).then(onClose))}>
         {children}
         <ProblemNote problem={problem} />

@@ -2,11 +2,20 @@ import { ChevronRight } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 
-/** Folded at first. What is folded away is not rendered. */
-export function Disclosure(props: { class: string; summary: ComponentChildren; children: ComponentChildren }) {
-  const [open, setOpen] = useState(false);
+interface Props {
+  class: string;
+  /** Until the user has folded or unfolded it. */
+  open?: boolean;
+  summary: ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** What is folded away is not rendered. */
+export function Disclosure(props: Props) {
+  const [chosen, setOpen] = useState<boolean>();
+  const open = chosen ?? props.open;
   return (
-    <details class={`disclosure ${props.class}`} onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details class={`disclosure ${props.class}`} open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         {props.summary}
         <ChevronRight class="chevron" />

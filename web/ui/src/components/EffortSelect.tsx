@@ -60,7 +60,7 @@ export function EffortSelect({ label, options, value, autoMeans, variant, disabl
       )}
     >
       {(close) => (
-        <div class="effort-menu">
+        <div class="select-menu">
           <p class="caption" aria-hidden>
             {t("effort.heading")}
           </p>

@@ -73,16 +73,20 @@ interface SelectProps {
   label: string;
   name: string;
   options: [value: string, label: string][];
+  initial?: string | null;
 }
 
-export function SelectField({ label, name, options }: SelectProps) {
+// Once, so that rendering again keeps what the user chose.
+const preselect = (option: HTMLOptionElement | null) => void (option && (option.defaultSelected = true));
+
+export function SelectField({ label, name, options, initial }: SelectProps) {
   const id = useId();
   return (
     <div class="field">
       <label for={id}>{label}</label>
       <select id={id} class="input" name={name}>
         {options.map(([value, text]) => (
-          <option key={value} value={value}>
+          <option key={value} value={value} ref={value === initial ? preselect : undefined}>
             {text}
           </option>
         ))}

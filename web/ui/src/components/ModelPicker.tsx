@@ -26,12 +26,12 @@ interface Props {
   variant?: "ghost";
   disabled?: boolean;
   title?: string;
-  alternative?: Alternative;
+  alternatives?: Alternative[];
   onPick: (model: ModelRef) => void;
 }
 
-export function ModelPicker({ label, value, tone, variant, disabled, title, alternative, onPick }: Props) {
-  const chosen = alternative?.selected ? alternative : null;
+export function ModelPicker({ label, value, tone, variant, disabled, title, alternatives = [], onPick }: Props) {
+  const chosen = alternatives.find(({ selected }) => selected);
   const shown = chosen ? chosen.label : value ? modelLabel(value) : t("picker.none");
   return (
     <Popover
@@ -55,7 +55,7 @@ export function ModelPicker({ label, value, tone, variant, disabled, title, alte
         <ModelList
           label={label}
           value={chosen ? null : value}
-          alternative={alternative}
+          alternatives={alternatives}
           onPick={onPick}
           close={close}
         />
@@ -64,23 +64,27 @@ export function ModelPicker({ label, value, tone, variant, disabled, title, alte
   );
 }
 
-type ListProps = Pick<Props, "label" | "value" | "alternative" | "onPick"> & { close: () => void };
+type ListProps = Pick<Props, "label" | "value" | "alternatives" | "onPick"> & { close: () => void };
 
-// The alternative's place, before the first model's.
-const ALTERNATIVE = -1;
-
-function ModelList({ label, value, alternative, onPick, close }: ListProps) {
+function ModelList({ label, value, alternatives = [], onPick, close }: ListProps) {
   const id = useId();
   const all = directory.value?.models ?? [];
   const [query, setQuery] = useState("");
-  const offered = query.trim() ? undefined : alternative;
-  const first = offered && !offered.disabled ? ALTERNATIVE : 0;
-  const [active, setActive] = useState(() =>
-    Math.max(
-      first,
-      all.findIndex((model) => isModel(model, value)),
-    ),
-  );
+  const offered = query.trim() ? [] : alternatives;
+  // Those that can be picked have the places below zero, before the first model's.
+  const usable = offered.filter(({ disabled }) => !disabled);
+  const first = -usable.length;
+  const placeOf = (one: Alternative) => (one.disabled ? undefined : first + usable.indexOf(one));
+  const [active, setActive] = useState(() => {
+    const at = all.findIndex((model) => isModel(model, value));
+    return at >= 0
+      ? at
+      : first +
+          Math.max(
+            0,
+            usable.findIndex(({ selected }) => selected),
+          );
+  });
   const words = query.toLowerCase().split(/\s+/);
   const found = all.filter((model) => {
     const text = `${providerName(model.providerId)} ${model.name} ${model.id}`.toLowerCase();
@@ -89,9 +93,8 @@ function ModelList({ label, value, alternative, onPick, close }: ListProps) {
 
   function pick(index: number) {
     const model = found[index];
-    if (!model && index !== first) return;
     if (model) onPick({ providerId: model.providerId, modelId: model.id });
-    else if (index === ALTERNATIVE) offered?.onPick();
+    else if (index < 0) usable.at(index)?.onPick();
     else return;
     close();
   }
@@ -124,23 +127,24 @@ function ModelList({ label, value, alternative, onPick, close }: ListProps) {
         }}
       />
       <div id={id} role="listbox" aria-label={label} tabindex={-1}>
-        {offered && (
+        {offered.map((one) => (
           <div
-            id={`${id}-${ALTERNATIVE}`}
+            key={one.label}
+            id={`${id}-${placeOf(one)}`}
             role="option"
-            class={active === ALTERNATIVE ? "option active" : "option"}
-            aria-selected={offered.selected}
-            aria-disabled={offered.disabled}
-            onClick={() => pick(ALTERNATIVE)}
+            class={active === placeOf(one) ? "option active" : "option"}
+            aria-selected={one.selected}
+            aria-disabled={one.disabled}
+            onClick={() => one.disabled || pick(first + usable.indexOf(one))}
           >
-            {offered.icon && <offered.icon />}
+            {one.icon && <one.icon />}
             <span class="option-text">
-              {offered.label}
-              {offered.hint && <span class="hint">{offered.hint}</span>}
+              {one.label}
+              {one.hint && <span class="hint">{one.hint}</span>}
             </span>
-            {offered.selected && <Check />}
+            {one.selected && <Check />}
           </div>
-        )}
+        ))}
         {[...new Set(found.map((model) => model.providerId))].map((providerId) => (
           <div key={providerId} role="group" aria-label={providerName(providerId)}>
             <div class="caption" aria-hidden>

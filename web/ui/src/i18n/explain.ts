@@ -57,7 +57,8 @@ export function levelName(level: Level, isSwitch = false): string {
   return t(isSwitch ? (level === "none" ? "effort.off" : "effort.on") : `level.${level}`);
 }
 
-function named(group: string, name: unknown): string {
+/** The words for a code of that group, or else the code itself. */
+export function named(group: string, name: unknown): string {
   const key = `${group}.${name}`;
   return isKey(key) ? t(key) : String(name);
 }

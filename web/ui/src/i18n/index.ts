@@ -1,12 +1,15 @@
 import { signal } from "@preact/signals";
 import { recall, remember } from "../state/storage";
-import english from "./en";
+import first from "./en";
+import type later from "./en/later";
 
-export type Key = keyof typeof english;
+export type Key = keyof typeof first | keyof typeof later;
 export type Values = Record<string, unknown>;
 
 export const LANGUAGES = { en: "English", de: "Deutsch", fr: "Français" };
 export type Language = keyof typeof LANGUAGES;
+
+const english = { ...first } as Record<Key, string>;
 
 const CATALOGS: Record<Language, () => Promise<{ default: Record<Key, string> }>> = {
   en: async () => ({ default: english }),
@@ -19,6 +22,11 @@ export const language = signal<Language>("en");
 
 export function t(key: Key, values: Values = {}): string {
   return catalog.value[key].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name] ?? "?"));
+}
+
+/** The English texts that only code loaded on demand may use. The other languages come whole. */
+export async function loadLaterTexts(): Promise<void> {
+  Object.assign(english, (await import("./en/later")).default);
 }
 
 /** For keys made from a code that the daemon sent, which may be newer than the catalogs. */

@@ -8,17 +8,25 @@ import { ConversationPage } from "../pages/conversation/ConversationPage";
 import { NewConversation } from "../pages/conversation/NewConversation";
 import { ConversationList } from "../state/conversations";
 import { directory, loadDirectory } from "../state/models";
+import { permissionsRevision } from "../state/permissions";
+import { loadProjects, projects } from "../state/projects";
 import { path } from "../state/router";
 import { reloadUser } from "../state/session";
 import { onDemand } from "./onDemand";
 import { Page, sidebarIsOpen } from "./Page";
 import { Sidebar } from "./Sidebar";
 
-const RESYNC_PATIENCE = 500;
+// Long enough that a slow start does not load everything twice.
+const RESYNC_PATIENCE = 2_000;
 
-const Actors = onDemand("actors.title", async () => (await import("../pages/actors/Actors")).Actors);
-const Providers = onDemand("providers.title", async () => (await import("../pages/providers/Providers")).Providers);
-const Settings = onDemand("settings.title", async () => (await import("../pages/settings/Settings")).Settings);
+const Actors = onDemand("actors.title", async () => (await import("../pages/later")).Actors);
+const Agents = onDemand("agents.title", async () => (await import("../pages/later")).Agents);
+const Autonomy = onDemand("autonomy.title", async () => (await import("../pages/later")).Autonomy);
+const Memory = onDemand("memory.title", async () => (await import("../pages/later")).Memory);
+const Projects = onDemand("projects.title", async () => (await import("../pages/later")).Projects);
+const Security = onDemand("security.title", async () => (await import("../pages/later")).Security);
+const Providers = onDemand("providers.title", async () => (await import("../pages/later")).Providers);
+const Settings = onDemand("settings.title", async () => (await import("../pages/later")).Settings);
 
 export function Shell() {
   const [list] = useState(() => new ConversationList());
@@ -47,6 +55,8 @@ function goLive(list: ConversationList): () => void {
   const stopListening = socket.listen((item) => {
     list.hear(item);
     if (item.type === "resync" || item.type === "providers") void loadDirectory();
+    if (item.type === "resync" || item.type === "permissions") permissionsRevision.value++;
+    if (item.type === "resync") void loadProjects();
     // If this fails, so does the connection, and that is shown.
     if (item.type === "resync") reloadUser().catch(() => {});
   });
@@ -55,6 +65,7 @@ function goLive(list: ConversationList): () => void {
   const fallback = setTimeout(() => {
     if (!list.items.value) void list.reload();
     if (!directory.value) void loadDirectory();
+    if (!projects.value) void loadProjects();
   }, RESYNC_PATIENCE);
   return () => {
     clearTimeout(fallback);
@@ -68,6 +79,11 @@ function Route() {
   if (!section) return <NewConversation />;
   if (section === "conversations" && id) return <ConversationPage key={id} id={id} />;
   if (section === "providers") return <Providers at={id} />;
+  if (section === "agents") return <Agents />;
+  if (section === "projects") return <Projects />;
+  if (section === "memory") return <Memory />;
+  if (section === "autonomy") return <Autonomy />;
+  if (section === "security") return <Security />;
   if (section === "actors") return <Actors />;
   if (section === "settings") return <Settings at={id} />;
   return (

@@ -1,10 +1,28 @@
-import { Blocks, LogOut, type LucideIcon, Network, Settings, SquarePen, X } from "lucide-preact";
+import {
+  Blocks,
+  BookMarked,
+  Bot,
+  Box,
+  Hand,
+  LogOut,
+  type LucideIcon,
+  Network,
+  Settings,
+  Shield,
+  SquarePen,
+  X,
+} from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { api } from "../api/http";
+import { Badge } from "../components/Badge";
 import { IconButton } from "../components/Button";
+import { useLoaded } from "../components/hooks";
 import { Link } from "../components/Link";
 import { Logo } from "../components/Logo";
 import { t } from "../i18n";
 import type { ConversationList } from "../state/conversations";
+import { permissionsRevision } from "../state/permissions";
 import { path } from "../state/router";
 import { canChat, isAdmin, logOut, user } from "../state/session";
 import { report } from "../state/toasts";
@@ -39,9 +57,16 @@ export function Sidebar({ list }: { list: ConversationList }) {
           <IconButton class="sidebar-toggle" icon={X} label={t("common.close")} onClick={close} />
         </div>
         {canChat.value && <Destination href="/" icon={SquarePen} label={t("nav.new")} />}
+        <Destination href="/projects" icon={Box} label={t("projects.title")} />
+        <Destination href="/agents" icon={Bot} label={t("agents.title")} />
+        <Destination href="/memory" icon={BookMarked} label={t("memory.title")} />
+        <Destination href="/autonomy" icon={Hand} label={t("autonomy.title")}>
+          <WaitingCount />
+        </Destination>
         <Conversations list={list} />
         <div class="sidebar-foot">
           <Destination href="/providers" icon={Blocks} label={t("providers.title")} />
+          {isAdmin.value && <Destination href="/security" icon={Shield} label={t("security.title")} />}
           {isAdmin.value && <Destination href="/actors" icon={Network} label={t("actors.title")} />}
           <Destination href="/settings" icon={Settings} label={t("settings.title")} />
           {me && (
@@ -60,12 +85,31 @@ export function Sidebar({ list }: { list: ConversationList }) {
   );
 }
 
-function Destination({ href, icon: Icon, label }: { href: string; icon: LucideIcon; label: string }) {
+function WaitingCount() {
+  const load = () => api.get("/autonomy/approvals", { query: { status: "pending" } });
+  const count = useLoaded(load, [permissionsRevision.value]).value?.approvals.length;
+  if (!count) return null;
+  return (
+    <Badge tone="warning" title={t("status.waiting_approval")}>
+      {count}
+    </Badge>
+  );
+}
+
+interface DestinationProps {
+  href: string;
+  icon: LucideIcon;
+  label: string;
+  children?: ComponentChildren;
+}
+
+function Destination({ href, icon: Icon, label, children }: DestinationProps) {
   const isCurrent = path.value === href || path.value.startsWith(`${href}/`);
   return (
     <Link class="nav-row" href={href} aria-current={isCurrent && "page"}>
       <Icon />
       {label}
+      {children}
     </Link>
   );
 }

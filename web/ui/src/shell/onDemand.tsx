@@ -1,24 +1,49 @@
+// Code that is fetched when it is first shown, with its texts and styles, which keeps the first load small.
 import { signal } from "@preact/signals";
-import type { FunctionComponent } from "preact";
+import type { ComponentChildren, FunctionComponent } from "preact";
 import { Problem } from "../api/problem";
 import { ProblemNote } from "../components/Callout";
 import { Loading } from "../components/Empty";
 import { useLoaded } from "../components/hooks";
-import { type Key, t } from "../i18n";
+import { type Key, loadLaterTexts, t } from "../i18n";
 import { Column, Page } from "./Page";
 
-/** A page whose code is fetched when it is first opened, which keeps the first load small. */
-export function onDemand<Props extends object>(title: Key, load: () => Promise<FunctionComponent<Props>>) {
+type Load<Props> = () => Promise<FunctionComponent<Props>>;
+
+let styles: Promise<unknown> | undefined;
+
+function loadLaterStyles(): Promise<unknown> {
+  return (styles ??= new Promise((onload, reject) => {
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: LATER_STYLES_URL, onload });
+    link.onerror = () => {
+      styles = undefined;
+      link.remove();
+      reject(new Problem("asset_not_found"));
+    };
+    document.head.append(link);
+  }));
+}
+
+export function partOnDemand<Props extends object>(
+  load: Load<Props>,
+  meanwhile = (failure: ComponentChildren): ComponentChildren => failure,
+) {
   const loaded = signal<FunctionComponent<Props> | null>(null);
 
   function Placeholder() {
-    const { problem } = useLoaded(async () => (loaded.value = await load()));
-    return (
-      <Page title={t(title)}>
-        <Column>{problem ? <ProblemNote problem={new Problem("asset_not_found")} /> : <Loading />}</Column>
-      </Page>
-    );
+    const { problem } = useLoaded(async () => {
+      [loaded.value] = await Promise.all([load(), loadLaterTexts(), loadLaterStyles()]);
+    });
+    return <>{meanwhile(problem && <ProblemNote problem={new Problem("asset_not_found")} />)}</>;
   }
 
   return (props: Props) => (loaded.value ? <loaded.value {...props} /> : <Placeholder />);
+}
+
+export function onDemand<Props extends object>(title: Key, load: Load<Props>) {
+  return partOnDemand(load, (failure) => (
+    <Page title={t(title)}>
+      <Column>{failure ?? <Loading />}</Column>
+    </Page>
+  ));
 }

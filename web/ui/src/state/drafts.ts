@@ -4,6 +4,7 @@ import { api, upload } from "../api/http";
 import { Problem } from "../api/problem";
 import { socket } from "../api/socket";
 import type { Schema } from "../api/types";
+import { deleteConversation } from "./conversations";
 import { navigate, path } from "./router";
 import { user } from "./session";
 import { recall, remember } from "./storage";
@@ -31,6 +32,8 @@ export class Draft {
   readonly refusal = signal<Problem | null>(null);
   readonly held = signal<Held[]>([]);
 
+  /** Its conversation was made only to take its first message. */
+  private isFirst = false;
   private queue = Promise.resolve();
 
   constructor(private readonly key: string) {
@@ -73,11 +76,19 @@ export class Draft {
     this.save();
   }
 
+  /** For a conversation with no messages. If it was made for one that is now discarded, it goes too. */
+  async abandon(conversationId: string): Promise<void> {
+    if (!this.isFirst || !this.isEmpty || this.held.value.length || this.outgoing.value.length) return;
+    navigate("/", { replace: true });
+    await deleteConversation(conversationId);
+  }
+
   /** Sends it as the first message of a new conversation, and opens that. */
   async begin(body: Schema["NewConversation"]): Promise<void> {
     try {
       await socket.opened();
       const { id } = await api.post("/conversations", { body });
+      draftOf(id).isFirst = true;
       draftOf(id).post(id, this.take());
       this.save();
       if (path.value === "/") navigate(`/conversations/${id}`);

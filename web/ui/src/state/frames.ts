@@ -15,6 +15,8 @@ export interface Live {
   start: Schema["StartFrame"];
   notices: Notice[];
   progress: Notice | null;
+  /** The latest `step` notice, which holds until the next. */
+  step?: Notice;
 }
 
 /** With `live`, it was built from the start of its frames, and further ones continue it. */
@@ -55,6 +57,7 @@ export function withFrame(reply: ShownMessage, frame: Frame): ShownMessage {
       return { ...reply, live, toolCalls: at < 0 ? [...reply.toolCalls, frame] : reply.toolCalls.with(at, frame) };
     }
     case "notice":
+      if (frame.code === "step") return { ...reply, live: { ...live, step: frame } };
       if (frame.transient || PROGRESS_CODES.has(frame.code)) return { ...reply, live: { ...live, progress: frame } };
       return { ...reply, live: { ...live, notices: [...live.notices, frame] } };
     default:

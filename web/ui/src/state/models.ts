@@ -1,8 +1,8 @@
-// The providers, the models that can answer and the routing among them, kept current for the whole page.
+// The providers, the models that can answer, the routing among them and the agents, kept current for the whole page.
 import { signal } from "@preact/signals";
 import { api } from "../api/http";
 import { Problem } from "../api/problem";
-import type { Model, ModelRef, Provider, Schema, Tier } from "../api/types";
+import type { Agent, Model, ModelRef, Provider, Schema, Tier } from "../api/types";
 import { t } from "../i18n";
 
 export const EMBEDDED = "embedded";
@@ -12,6 +12,7 @@ interface Directory {
   models: Model[];
   defaultModel: ModelRef | null;
   routing: Schema["RoutingView"];
+  agents: Agent[];
 }
 
 export const directory = signal<Directory | null>(null);
@@ -22,14 +23,15 @@ let latestLoad = 0;
 export async function loadDirectory(): Promise<void> {
   const load = ++latestLoad;
   try {
-    const [{ providers }, { models }, defaults, routing] = await Promise.all([
+    const [{ providers }, { models }, defaults, routing, { agents }] = await Promise.all([
       api.get("/model/providers"),
       api.get("/model/models"),
       api.get("/model/defaults"),
       api.get("/routing"),
+      api.get("/agents"),
     ]);
     if (load !== latestLoad) return;
-    directory.value = { providers, models, defaultModel: modelRef(defaults), routing };
+    directory.value = { providers, models, defaultModel: modelRef(defaults), routing, agents };
     directoryProblem.value = null;
   } catch (error) {
     if (load === latestLoad) directoryProblem.value = Problem.from(error);
@@ -46,6 +48,16 @@ export function isModel(model: Model, ref: ModelRef | null | undefined): boolean
 
 export function findModel(ref: ModelRef | null): Model | undefined {
   return directory.value?.models.find((model) => isModel(model, ref));
+}
+
+export function findAgent(id: string | null | undefined): Agent | undefined {
+  return directory.value?.agents.find((agent) => agent.id === id);
+}
+
+/** Null if it names none. An agent may name a model without its provider. */
+export function modelOfAgent({ providerId, modelId }: Agent): ModelRef | null {
+  const offering = directory.value?.models.find(({ id }) => id === modelId);
+  return modelRef({ providerId: providerId ?? offering?.providerId ?? null, modelId });
 }
 
 export function findTier(name: Tier["name"]): Tier | undefined {

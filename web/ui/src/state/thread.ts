@@ -3,7 +3,7 @@ import { batch, computed, signal } from "@preact/signals";
 import { api } from "../api/http";
 import { Problem } from "../api/problem";
 import { type Listener, socket } from "../api/socket";
-import type { Conversation, EffectiveBinding, Frame, Message, Schema } from "../api/types";
+import type { Approval, Conversation, EffectiveBinding, Folder, Frame, Message, Schema } from "../api/types";
 import { type ShownMessage, emptyReply, furthest, withFrame } from "./frames";
 
 const PAGE_SIZE = 50;
@@ -12,6 +12,11 @@ const WATCH_AGAIN_AFTER = 1_000;
 export class Thread {
   readonly conversation = signal<Conversation | null>(null);
   readonly binding = signal<EffectiveBinding | null>(null);
+  /** Its own, or else none: it then works in its workspace. */
+  readonly folders = signal<Folder[]>([]);
+  readonly workspace = signal<string | undefined>(undefined);
+  /** Loaded only once a call has asked for one. */
+  readonly approvals = signal<Approval[]>([]);
   readonly messages = signal<ShownMessage[]>([]);
   readonly hasEarlier = signal(false);
   readonly problem = signal<Problem | null>(null);
@@ -52,7 +57,7 @@ export class Thread {
       batch(() => {
         // An announcement that overtook the answer is the newer word.
         this.conversation.value = this.announced === before ? detail : this.announced;
-        this.binding.value = detail.effectiveBinding;
+        this.takeDetails(detail);
         this.problem.value = null;
         this.dropBeyondGap(detail.messages[0]);
         this.addPage(detail);
@@ -62,12 +67,13 @@ export class Thread {
     }
   }
 
-  /** Takes the answer to a change of its model or effort. Its status may be older than what was announced. */
-  adopt({ effectiveBinding, modelBinding, providerId, modelId, effort }: Schema["ConversationDetail"]): void {
+  /** Takes the answer to a change of its settings. Its status may be older than what was announced. */
+  adopt(detail: Schema["ConversationDetail"]): void {
+    const { modelBinding, providerId, modelId, effort, agentId, projectId } = detail;
     const old = this.conversation.value;
     batch(() => {
-      this.conversation.value = old && { ...old, modelBinding, providerId, modelId, effort };
-      this.binding.value = effectiveBinding;
+      this.conversation.value = old && { ...old, modelBinding, providerId, modelId, effort, agentId, projectId };
+      this.takeDetails(detail);
     });
   }
 
@@ -85,6 +91,12 @@ export class Thread {
 
   resume(): Promise<void> {
     return api.post("/conversations/{conversation_id}/resume", { path: this.path });
+  }
+
+  private takeDetails({ effectiveBinding, workingDirectories, inWorkspace }: Schema["ConversationDetail"]): void {
+    this.binding.value = effectiveBinding;
+    this.folders.value = inWorkspace ? [] : workingDirectories;
+    this.workspace.value = inWorkspace ? workingDirectories[0]?.path : undefined;
   }
 
   /** Once per connection: a second watch would repeat the frames that are already under way. */
@@ -111,8 +123,10 @@ export class Thread {
     this.announced = next;
     if (!old) return;
     this.conversation.value = next;
-    const bindingKeys = ["providerId", "modelId", "modelBinding"] as const;
-    if (bindingKeys.some((key) => old[key] !== next[key])) void this.reload();
+    const differs = (...keys: (keyof Conversation)[]) => keys.some((key) => old[key] !== next[key]);
+    // An announcement with nothing new in it is about what it leaves out: the folders.
+    const isAboutFolders = !differs("status", "title", "effort", "updatedAt");
+    if (isAboutFolders || differs("providerId", "modelId", "modelBinding", "agentId", "projectId")) void this.reload();
   }
 
   private play({ turnId, seq, frames, lastEventId }: Schema["FramesItem"]): void {

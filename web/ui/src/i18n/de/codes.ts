@@ -81,7 +81,7 @@ export default {
   "error.model_not_resolved":
     "Das Modell lässt sich keinem einzelnen Anbieter zuordnen. Nenne einen Anbieter und ein Modell, die eingeschaltet sind.",
   "error.binding_inherit_needs_agent":
-    "Nur das Gespräch eines Kollegen kann ein Modell erben. Wähle ein Modell oder automatisches Routing.",
+    "Nur das Gespräch eines Agenten kann ein Modell erben. Wähle ein Modell oder automatisches Routing.",
   "error.tier_not_found": "Diese Stufe gibt es nicht. Lade die Seite neu.",
   "error.catalog_entry_not_found": "Diesen Eintrag gibt es im Katalog nicht. Lade die Seite neu.",
   "error.mcp_name_taken": "Ein anderer MCP-Server trägt diesen Namen. Wähle einen anderen.",
@@ -109,9 +109,9 @@ export default {
     "{path} enthält den Speicher eines anderen KI-Werkzeugs ({found}). Wähle einen engeren Ordner.",
   "error.containsEyasData": "{path} enthält EYAS’ eigene Daten ({found}). Wähle einen engeren Ordner.",
   "error.note_not_found": "Diese Notiz gibt es nicht mehr. Lade die Seite neu.",
-  "error.agent_not_found": "Diesen Kollegen gibt es nicht. Wähle einen anderen.",
+  "error.agent_not_found": "Diesen Agenten gibt es nicht. Wähle einen anderen.",
   "error.agent_locked":
-    "Nach der ersten Nachricht lässt sich der Kollege nicht mehr wechseln. Beginne ein neues Gespräch.",
+    "Nach der ersten Nachricht lässt sich der Agent nicht mehr wechseln. Beginne ein neues Gespräch.",
   "error.approval_decided": "Diese Anfrage ist schon entschieden oder verfallen. Frag erneut, wenn sie noch nötig ist.",
   "error.approval_not_found": "Diese Freigabe-Anfrage gibt es nicht mehr. Lade die Seite neu.",
   "error.rule_not_found": "Diese Regel ist schon widerrufen. Lade die Seite neu.",
@@ -180,7 +180,7 @@ export default {
   "notice.images_omitted": "Dieses Modell kann keine Bilder sehen. Weggelassen: {count}.",
   "notice.model_fallback": "{model} ({provider}) ist nicht verfügbar; bis dahin springt das Standardmodell ein.",
   "notice.agent-binding-unavailable":
-    "Das eigene Modell des Kollegen ist nicht verfügbar, daher springt ein anderes ein.",
+    "Das eigene Modell des Agenten ist nicht verfügbar, daher springt ein anderes ein.",
   "notice.not_saved":
     "Diese Antwort ist noch nicht gespeichert ({cause}). EYAS versucht es weiter; prüfe die Platte des Servers.",
   "notice.retrying": "Der Aufruf ist gescheitert. Versuch {attempt} von {maxAttempts} nach {wait}",

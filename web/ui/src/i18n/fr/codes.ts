@@ -78,7 +78,7 @@ export default {
   "error.model_not_resolved":
     "Ce modèle ne correspond pas à un fournisseur unique. Indiquez un fournisseur et un modèle activés.",
   "error.binding_inherit_needs_agent":
-    "Seule la conversation d’un collègue peut hériter d’un modèle. Choisissez un modèle ou le routage automatique.",
+    "Seule la conversation d’un agent peut hériter d’un modèle. Choisissez un modèle ou le routage automatique.",
   "error.tier_not_found": "Ce niveau n’existe pas. Rechargez la page.",
   "error.catalog_entry_not_found": "Cette entrée n’existe pas dans le catalogue. Rechargez la page.",
   "error.mcp_name_taken": "Un autre serveur MCP porte ce nom. Choisissez-en un autre.",
@@ -108,8 +108,8 @@ export default {
     "{path} contient le stockage d’un autre outil d’IA ({found}). Choisissez un dossier plus restreint.",
   "error.containsEyasData": "{path} contient les données d’EYAS ({found}). Choisissez un dossier plus restreint.",
   "error.note_not_found": "Cette note n’existe plus. Rechargez la page.",
-  "error.agent_not_found": "Ce collègue n’existe pas. Choisissez-en un autre.",
-  "error.agent_locked": "Le collègue ne peut plus changer après le premier message. Lancez une nouvelle conversation.",
+  "error.agent_not_found": "Cet agent n’existe pas. Choisissez-en un autre.",
+  "error.agent_locked": "L’agent ne peut plus changer après le premier message. Lancez une nouvelle conversation.",
   "error.approval_decided": "Cette demande est déjà tranchée ou a expiré. Redemandez si nécessaire.",
   "error.approval_not_found": "Cette demande d’approbation n’existe plus. Rechargez la page.",
   "error.rule_not_found": "Cette règle est déjà révoquée. Rechargez la page.",
@@ -178,7 +178,7 @@ export default {
     "Le modèle n’a pas reçu {name} : le fichier est protégé par un mot de passe. Joignez une copie non protégée.",
   "notice.images_omitted": "Ce modèle ne voit pas les images. Images omises : {count}.",
   "notice.model_fallback": "{model} ({provider}) est indisponible ; le modèle par défaut le remplace en attendant.",
-  "notice.agent-binding-unavailable": "Le modèle du collègue n’est pas disponible : un autre le remplace.",
+  "notice.agent-binding-unavailable": "Le modèle de l’agent n’est pas disponible : un autre le remplace.",
   "notice.not_saved":
     "Cette réponse n’est pas encore enregistrée ({cause}). EYAS réessaie ; vérifiez le disque du serveur.",
   "notice.retrying": "L’appel a échoué. Tentative {attempt} sur {maxAttempts} après {wait}",

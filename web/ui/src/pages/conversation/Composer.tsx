@@ -22,12 +22,14 @@ interface Props {
   blocked?: boolean;
   warning: ComponentChildren;
   controls: ComponentChildren;
+  /** Below the box. */
+  context: ComponentChildren;
   onSend: () => void;
   /** Given while a turn runs. */
   onStop?: () => void;
 }
 
-export function Composer({ draft, blindModel, blocked, warning, controls, onSend, onStop }: Props) {
+export function Composer({ draft, blindModel, blocked, warning, controls, context, onSend, onStop }: Props) {
   const input = useRef<HTMLTextAreaElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
   const isDragging = useDroppedFiles(draft);
@@ -124,6 +126,7 @@ export function Composer({ draft, blindModel, blocked, warning, controls, onSend
           <IconButton variant="primary" icon={ArrowUp} label={t("composer.send")} disabled={!canSend} onClick={send} />
         </div>
       </div>
+      {context}
     </div>
   );
 }

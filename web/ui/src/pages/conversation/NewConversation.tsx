@@ -1,7 +1,7 @@
 import { Eye } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Problem } from "../../api/problem";
-import type { Level, ModelRef } from "../../api/types";
+import type { Folder, Level, ModelRef } from "../../api/types";
 import { ProblemNote } from "../../components/Callout";
 import { EffortSelect, effortOptionsOf, fitted } from "../../components/EffortSelect";
 import { Empty } from "../../components/Empty";
@@ -11,20 +11,36 @@ import { ModelPicker } from "../../components/ModelPicker";
 import { t } from "../../i18n";
 import { Page } from "../../shell/Page";
 import { draftOf } from "../../state/drafts";
-import { EMBEDDED, directory, findModel } from "../../state/models";
+import { EMBEDDED, directory, findAgent, findModel, modelOfAgent } from "../../state/models";
+import { findProject } from "../../state/projects";
+import { fragment } from "../../state/router";
 import { canChat } from "../../state/session";
-import { autoRouting } from "./autoRouting";
+import { agentsDefault, autoRouting } from "./alternatives";
 import { Composer } from "./Composer";
+import { ContextBar } from "./ContextBar";
 
+/** What is left out comes from the project. */
+interface Chosen {
+  projectId: string | null;
+  agentId?: string | null;
+  folders?: Folder[];
+}
+
+/** The address's fragment may name the project to begin in. */
 export function NewConversation() {
+  const [chosen, setChosen] = useState<Chosen>({ projectId: fragment.value });
+  const project = findProject(chosen.projectId);
+  const agent = findAgent(chosen.agentId === undefined ? project?.agentId : chosen.agentId);
+  const folders = chosen.folders?.length ? chosen.folders : (project?.workingDirectories ?? []);
   const [choice, setChoice] = useState<ModelRef | "auto" | null>(null);
   const [effort, setEffort] = useState<Level | null>(null);
   const { busy, run } = useAction();
   const isAuto = choice === "auto" && !!directory.value?.routing.autoEnabled;
   const picked = choice !== "auto" && findModel(choice) ? choice : null;
-  const model = picked ?? directory.value?.defaultModel ?? null;
+  const ofAgent = agent && findModel(modelOfAgent(agent)) && modelOfAgent(agent);
+  const model = picked ?? ofAgent ?? directory.value?.defaultModel ?? null;
   const loadOptions = async () => model && effortOptionsOf(isAuto ? null : model);
-  const options = useLoaded(loadOptions, [directory.value, choice]).value;
+  const options = useLoaded(loadOptions, [directory.value, choice, agent]).value;
   if (!canChat.value) {
     return (
       <Page title={t("list.label")}>
@@ -39,6 +55,9 @@ export function NewConversation() {
     const offer = effort && (await loadOptions().catch(() => null));
     await draft.begin({
       ...picked,
+      projectId: project?.id,
+      agentId: agent?.id ?? null,
+      workingDirectories: chosen.folders,
       modelBinding: isAuto ? "auto" : undefined,
       effort: offer ? fitted(effort, offer) : effort,
     });
@@ -55,6 +74,22 @@ export function NewConversation() {
           blocked={busy || hasNoModel}
           onSend={() => run(begin)}
           warning={hasNoModel && <ProblemNote problem={new Problem("no_model_configured")} tone="warning" />}
+          context={
+            <ContextBar
+              stage="new"
+              agentId={agent?.id ?? null}
+              projectId={project?.id ?? null}
+              folders={folders}
+              onAgent={(agentId) => setChosen({ ...chosen, agentId })}
+              onProject={(projectId) =>
+                setChosen({ projectId, agentId: findProject(projectId)?.agentId ?? chosen.agentId })
+              }
+              onFolders={async (folders) => {
+                setChosen({ ...chosen, folders });
+                draft.refusal.value = null;
+              }}
+            />
+          }
           controls={
             directory.value && (
               <>
@@ -62,14 +97,19 @@ export function NewConversation() {
                   label={t("picker.label")}
                   variant="ghost"
                   value={model}
-                  alternative={autoRouting(isAuto, () => setChoice("auto"))}
+                  alternatives={[
+                    ...agentsDefault(agent, !isAuto && !picked, () => setChoice(null)),
+                    autoRouting(isAuto, () => setChoice("auto")),
+                  ]}
                   onPick={setChoice}
                 />
                 {options && (
                   <EffortSelect
                     label={t("effort.label")}
                     variant="ghost"
-                    options={options}
+                    options={
+                      agent?.effort ? { ...options, inherited: { level: agent.effort, source: "agent" } } : options
+                    }
                     value={effort}
                     onChange={setEffort}
                   />

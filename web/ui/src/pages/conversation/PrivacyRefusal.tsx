@@ -6,10 +6,16 @@ import { t } from "../../i18n";
 import { privacyTypeName } from "../../i18n/explain";
 import { draftOf, type Held } from "../../state/drafts";
 import { isAdmin } from "../../state/session";
+import type { Thread } from "../../state/thread";
+import { report } from "../../state/toasts";
 
 /** Names the types that were found, and never their values. */
-export function PrivacyRefusal({ conversationId, held }: { conversationId: string; held: Held }) {
-  const draft = draftOf(conversationId);
+export function PrivacyRefusal({ thread, held }: { thread: Thread; held: Held }) {
+  const draft = draftOf(thread.id);
+  function discard() {
+    draft.discard(held);
+    if (!thread.messages.value.length) draft.abandon(thread.id).catch(report);
+  }
   // The card goes with every choice, and would take the focus along.
   const choose = (action: () => void) => () => {
     action();
@@ -31,11 +37,11 @@ export function PrivacyRefusal({ conversationId, held }: { conversationId: strin
           ))}
         </ul>
         <div class="chips">
-          <Button variant="primary" onClick={choose(() => draft.sendMasked(conversationId, held))}>
+          <Button variant="primary" onClick={choose(() => draft.sendMasked(thread.id, held))}>
             {t("refusal.sendMasked")}
           </Button>
           <Button onClick={choose(() => draft.edit(held))}>{t("refusal.edit")}</Button>
-          <Button variant="ghost" onClick={choose(() => draft.discard(held))}>
+          <Button variant="ghost" onClick={choose(discard)}>
             {t("refusal.discard")}
           </Button>
         </div>

@@ -1,19 +1,35 @@
-import { Brain, Info } from "lucide-preact";
+import { BookMarked, Brain, Download, Info } from "lucide-preact";
+import { useMemo } from "preact/hooks";
+import { attachmentAddress } from "../../api/http";
 import { Problem } from "../../api/problem";
 import type { Notice } from "../../api/types";
 import { Spinner } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { Disclosure } from "../../components/Disclosure";
+import { Link } from "../../components/Link";
 import { t } from "../../i18n";
 import { explainNotice } from "../../i18n/explain";
 import { bytes } from "../../i18n/format";
 import { Markdown } from "../../markdown/Markdown";
+import { partOnDemand } from "../../shell/onDemand";
 import type { ShownMessage } from "../../state/frames";
+import type { Thread } from "../../state/thread";
+import { passages } from "./passages";
 import { ReplyFooter } from "./ReplyFooter";
-import { ToolCall } from "./ToolCall";
 
-export function Reply({ message }: { message: ShownMessage }) {
-  const { content, thinking, toolCalls, turnMeta, live } = message;
+const ToolCalls = partOnDemand(async () => (await import("./later")).ToolCalls);
+
+export function Reply({ thread, message, waits }: { thread: Thread; message: ShownMessage; waits: boolean }) {
+  const { content, thinking, toolCalls, attachments, turnMeta, live } = message;
+  // The text before a call no longer changes, so a token renders only what follows the last.
+  const { earlier, end } = useMemo(() => {
+    const found = passages(content, toolCalls);
+    const earlier = found.flatMap(({ start, end, rows }) => [
+      end > start && <Markdown key={start} text={content.slice(start, end)} />,
+      <ToolCalls key={rows[0]?.id} thread={thread} rows={rows} />,
+    ]);
+    return { earlier, end: found.at(-1)?.end ?? 0 };
+  }, [toolCalls]);
   const error = turnMeta?.error;
   return (
     <article class="reply" aria-label={t("thread.answer")} aria-busy={!turnMeta}>
@@ -30,20 +46,22 @@ export function Reply({ message }: { message: ShownMessage }) {
           <Markdown text={thinking} />
         </Disclosure>
       )}
-      {toolCalls.length > 0 && (
-        <div class="tool-calls">
-          {toolCalls.map((row) => (
-            <ToolCall key={row.id} row={row} />
+      {[...earlier, <Markdown key={end} text={content.slice(end)} />]}
+      {attachments.length > 0 && (
+        <ul class="chips" aria-label={t("reply.files")}>
+          {attachments.map(({ id, name }) => (
+            <li key={id}>
+              <a class="chip" href={attachmentAddress(thread.id, id)} download={name}>
+                <Download />
+                <span class="truncate">{name}</span>
+              </a>
+            </li>
           ))}
-        </div>
+        </ul>
       )}
-      <Markdown text={content} />
       {live?.progress && <Progress notice={live.progress} />}
       {(turnMeta ?? live)?.notices.map((notice) => (
-        <p class="note">
-          <Info />
-          {explainNotice(notice)}
-        </p>
+        <NoticeLine notice={notice} />
       ))}
       {error && (
         <ProblemNote
@@ -53,8 +71,25 @@ export function Reply({ message }: { message: ShownMessage }) {
           {content && t("reply.partKept")}
         </ProblemNote>
       )}
-      <ReplyFooter message={message} />
+      <ReplyFooter message={message} waits={waits} />
     </article>
+  );
+}
+
+function NoticeLine({ notice }: { notice: Notice }) {
+  const text = explainNotice(notice);
+  return notice.code === "memory_recalled" ? (
+    <p class="note">
+      <BookMarked />
+      <Link class="plain" href="/memory">
+        {text}
+      </Link>
+    </p>
+  ) : (
+    <p class="note">
+      <Info />
+      {text}
+    </p>
   );
 }
 

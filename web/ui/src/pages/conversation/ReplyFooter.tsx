@@ -10,7 +10,7 @@ import { findModel, modelLabel, modelRef } from "../../state/models";
 const TONES: Partial<Record<TurnMeta["outcome"], Tone>> = { failed: "danger", stopped: "neutral" };
 
 /** Who answers, and then how the turn went and what it cost. */
-export function ReplyFooter({ message }: { message: ShownMessage }) {
+export function ReplyFooter({ message, waits }: { message: ShownMessage; waits: boolean }) {
   const { content, turnMeta, live } = message;
   const source = turnMeta ?? live?.start;
   return (
@@ -21,7 +21,7 @@ export function ReplyFooter({ message }: { message: ShownMessage }) {
           {t(activityOf(message))}
         </span>
       )}
-      {turnMeta && turnMeta.outcome !== "completed" && (
+      {turnMeta && turnMeta.outcome !== "completed" && (turnMeta.outcome !== "waiting_approval" || waits) && (
         <Badge tone={TONES[turnMeta.outcome] ?? "warning"} title={t("reply.endedEarly")}>
           {t(`outcome.${turnMeta.outcome}`)}
         </Badge>

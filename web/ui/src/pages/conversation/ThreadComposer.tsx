@@ -7,14 +7,18 @@ import { useLoaded } from "../../components/hooks";
 import { ModelPicker } from "../../components/ModelPicker";
 import { t } from "../../i18n";
 import { explainNotice } from "../../i18n/explain";
+import { partOnDemand } from "../../shell/onDemand";
 import { changeConversation } from "../../state/conversations";
 import { draftOf } from "../../state/drafts";
-import { modelLabel, modelRef } from "../../state/models";
+import { findAgent, modelLabel, modelRef } from "../../state/models";
 import type { Thread } from "../../state/thread";
 import { report } from "../../state/toasts";
-import { autoRouting } from "./autoRouting";
+import { agentsDefault, autoRouting } from "./alternatives";
 import { Composer } from "./Composer";
+import { ContextBar } from "./ContextBar";
 import { PrivacyRefusal } from "./PrivacyRefusal";
+
+const RunStrip = partOnDemand(async () => (await import("./later")).RunStrip);
 
 interface Bound {
   conversation: Conversation;
@@ -31,6 +35,8 @@ export function ThreadComposer({ thread }: { thread: Thread }) {
     draft.refusal.value = null;
   }
 
+  const running = thread.running.value;
+  const stop = () => thread.stop().catch(report);
   // The refusal of a message says the same, and more.
   const isSaid = binding?.problem && draft.refusal.value?.code === binding.problem;
   return (
@@ -38,14 +44,31 @@ export function ThreadComposer({ thread }: { thread: Thread }) {
       draft={draft}
       blindModel={binding?.supportsImages === false ? modelRef(binding) : null}
       onSend={() => draft.send(thread.id)}
-      onStop={thread.isWorking.value ? () => thread.stop().catch(report) : undefined}
+      onStop={thread.isWorking.value ? stop : undefined}
       warning={
         <>
+          {running && (running.toolCalls.length > 0 || conversation?.agentId) && (
+            <RunStrip agentId={conversation?.agentId} reply={running} onStop={stop} />
+          )}
           {bound && !isSaid && <BindingWarning {...bound} />}
           {draft.held.value.map((held) => (
-            <PrivacyRefusal conversationId={thread.id} held={held} />
+            <PrivacyRefusal thread={thread} held={held} />
           ))}
         </>
+      }
+      context={
+        conversation && (
+          <ContextBar
+            stage={thread.messages.value.length ? "begun" : "empty"}
+            agentId={conversation.agentId}
+            projectId={conversation.projectId}
+            folders={thread.folders.value}
+            workspace={thread.workspace.value}
+            onAgent={(agentId) => change({ agentId }).catch(report)}
+            onProject={(projectId) => change({ projectId }).catch(report)}
+            onFolders={(workingDirectories) => change({ workingDirectories })}
+          />
+        )
       }
       controls={bound && <Controls {...bound} onChange={(patch) => change(patch).catch(report)} />}
     />
@@ -62,6 +85,7 @@ function Controls({
     () => api.get("/conversations/{conversation_id}/effort-options", { path }),
     [binding],
   ).value;
+  const { agentId, modelBinding } = conversation;
   const model = modelRef(binding);
   const why = binding.reason === "auto" ? "picker.answersAuto" : "picker.answers";
   return (
@@ -72,7 +96,10 @@ function Controls({
         value={model}
         title={model && !binding.problem ? t(why, { model: modelLabel(model) }) : undefined}
         tone={binding.problem ? "danger" : binding.warning ? "warning" : undefined}
-        alternative={autoRouting(conversation.modelBinding === "auto", () => onChange({ modelBinding: "auto" }))}
+        alternatives={[
+          ...agentsDefault(findAgent(agentId), modelBinding === "inherit", () => onChange({ modelBinding: "inherit" })),
+          autoRouting(modelBinding === "auto", () => onChange({ modelBinding: "auto" })),
+        ]}
         onPick={onChange}
       />
       {options && !binding.problem && (

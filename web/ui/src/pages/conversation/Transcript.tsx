@@ -6,6 +6,7 @@ import { ProblemNote } from "../../components/Callout";
 import { Empty } from "../../components/Empty";
 import { useAction } from "../../components/hooks";
 import { t } from "../../i18n";
+import { partOnDemand } from "../../shell/onDemand";
 import { draftOf } from "../../state/drafts";
 import type { ShownMessage } from "../../state/frames";
 import { canChat } from "../../state/session";
@@ -13,6 +14,8 @@ import type { Thread } from "../../state/thread";
 import { OutgoingQuestion, Question } from "./Question";
 import { Reply } from "./Reply";
 import { useFollowing } from "./useFollowing";
+
+const Approvals = partOnDemand(async () => (await import("./later")).Approvals);
 
 const RESUMABLE: (TurnMeta["outcome"] | undefined)[] = ["stopped", "interrupted", "failed"];
 
@@ -22,7 +25,10 @@ export function Transcript({ thread }: { thread: Thread }) {
   const messages = thread.messages.value;
   const outgoing = draftOf(thread.id).outgoing.value;
   const [running, isWorking] = [thread.running.value, thread.isWorking.value];
-  const lastOutcome = messages.at(-1)?.turnMeta?.outcome;
+  const last = messages.at(-1);
+  const lastOutcome = last?.turnMeta?.outcome;
+  const isWaiting = thread.conversation.value?.status === "waiting_approval";
+  const hasAsked = messages.some(({ toolCalls }) => toolCalls.some(({ approvalId }) => approvalId));
 
   useLayoutEffect(() => void (outgoing.length && follow()), [outgoing.length]);
 
@@ -50,8 +56,15 @@ export function Transcript({ thread }: { thread: Thread }) {
           )}
           <ProblemNote problem={earlier.problem} />
           {messages.map((message) => (
-            <Entry key={message.id} thread={thread} message={message} queued={!!running && message.seq > running.seq} />
+            <Entry
+              key={message.id}
+              thread={thread}
+              message={message}
+              queued={!!running && message.seq > running.seq}
+              waits={isWaiting && message === last}
+            />
           ))}
+          {hasAsked && <Approvals thread={thread} turnId={last?.id} />}
           {outgoing.map((message) => (
             <OutgoingQuestion message={message} />
           ))}
@@ -74,15 +87,23 @@ export function Transcript({ thread }: { thread: Thread }) {
   );
 }
 
+interface EntryProps {
+  thread: Thread;
+  message: ShownMessage;
+  queued: boolean;
+  /** The conversation still waits for an approval that this reply asked for. */
+  waits: boolean;
+}
+
 /** A token renders its own reply again, and no other message. */
-function Entry({ thread, message, queued }: { thread: Thread; message: ShownMessage; queued: boolean }) {
+function Entry({ thread, message, queued, waits }: EntryProps) {
   return useMemo(
     () =>
       message.role === "user" ? (
         <Question conversationId={thread.id} message={message} queued={queued} />
       ) : (
-        <Reply message={message} />
+        <Reply thread={thread} message={message} waits={waits} />
       ),
-    [message, queued],
+    [message, queued, waits],
   );
 }

@@ -42,7 +42,7 @@ export function TierRow({ name, tier }: { name: ShownTier; tier: Tier }) {
         value={value}
         tone={value && !findModel(value) ? "warning" : undefined}
         disabled={!isAdmin.value}
-        alternative={{ label: t("routing.notSet"), selected: !value, onPick: () => apply(onPick(null)) }}
+        alternatives={[{ label: t("routing.notSet"), selected: !value, onPick: () => apply(onPick(null)) }]}
         onPick={(next) => apply(onPick(next))}
       />
     </div>

@@ -8,10 +8,12 @@ import { Appearance } from "./Appearance";
 import { OwnPassword } from "./OwnPassword";
 import { Secrets } from "./Secrets";
 import { Users } from "./Users";
+import { WebSearch } from "./WebSearch";
 
 const TABS = [
   { href: "/settings", label: "settings.general", View: General },
   { href: "/settings/privacy", label: "privacy.title", View: Privacy },
+  { href: "/settings/search", label: "secrets.webSearch", View: WebSearch },
   { href: "/settings/secrets", label: "secrets.title", View: Secrets },
 ] as const;
 

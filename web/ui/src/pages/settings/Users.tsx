@@ -1,4 +1,4 @@
-import { KeyRound, Lock, LockOpen, Plus, UserCog } from "lucide-preact";
+import { FolderOpen, KeyRound, Lock, LockOpen, Plus, UserCog } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../api/http";
 import type { Schema, User } from "../../api/types";
@@ -14,6 +14,7 @@ import { date } from "../../i18n/format";
 import { Section } from "../../shell/Page";
 import { user as me } from "../../state/session";
 import { confirmWith, report } from "../../state/toasts";
+import { FolderList, useFolders } from "../folders/FolderList";
 
 type Role = User["role"];
 
@@ -64,7 +65,7 @@ export function Users() {
 }
 
 function UserRow({ user, onChanged }: { user: User; onChanged: () => Promise<void> }) {
-  const [dialog, setDialog] = useState<"role" | "password" | null>(null);
+  const [dialog, setDialog] = useState<"role" | "password" | "grants" | null>(null);
   const close = () => setDialog(null);
   const change = (body: Schema["UserPatch"]) =>
     api.patch("/users/{user_id}", { path: { user_id: user.id }, body }).then(onChanged);
@@ -73,7 +74,10 @@ function UserRow({ user, onChanged }: { user: User; onChanged: () => Promise<voi
     <li class="row">
       <div>
         <strong class="truncate">{user.username}</strong>
-        <p class="hint">{t("common.created", { date: date(user.createdAt) })}</p>
+        <p class="hint">
+          {t("common.created", { date: date(user.createdAt) })}
+          {user.folderGrants.length > 0 && ` · ${t("grants.count", { count: user.folderGrants.length })}`}
+        </p>
       </div>
       {user.disabled && <Badge tone="warning">{t("users.locked")}</Badge>}
       <Badge>{t(`role.${user.role}`)}</Badge>
@@ -85,6 +89,9 @@ function UserRow({ user, onChanged }: { user: User; onChanged: () => Promise<voi
           items={[
             { label: t("users.changeRole"), icon: UserCog, onSelect: () => setDialog("role") },
             { label: t("users.setPassword"), icon: KeyRound, onSelect: () => setDialog("password") },
+            ...(user.role === "user"
+              ? [{ label: t("grants.title"), icon: FolderOpen, onSelect: () => setDialog("grants") }]
+              : []),
             {
               label: t(user.disabled ? "users.unlock" : "users.lock"),
               icon: user.disabled ? LockOpen : Lock,
@@ -103,6 +110,14 @@ function UserRow({ user, onChanged }: { user: User; onChanged: () => Promise<voi
         >
           <RoleField initial={user.role} />
         </FormDialog>
+      )}
+      {dialog === "grants" && (
+        <Grants
+          title={title(t("grants.title"))}
+          stored={user.folderGrants}
+          onSave={(folderGrants) => change({ folderGrants })}
+          onClose={close}
+        />
       )}
       {dialog === "password" && (
         <FormDialog
@@ -125,6 +140,26 @@ function UserRow({ user, onChanged }: { user: User; onChanged: () => Promise<voi
         </FormDialog>
       )}
     </li>
+  );
+}
+
+interface GrantsProps {
+  title: string;
+  stored: string[];
+  onSave: (paths: string[]) => Promise<void>;
+  onClose: () => void;
+}
+
+function Grants({ title, stored, onSave, onClose }: GrantsProps) {
+  const folders = useFolders(stored.map((path) => ({ path, name: "" })));
+  const save = () => onSave(folders.result.map(({ path }) => path));
+  return (
+    <FormDialog title={title} action={t("common.save")} wide onSubmit={save} onClose={onClose}>
+      <p class="hint">{t("grants.hint")}</p>
+      <FolderList state={folders} pathsOnly autofocus>
+        <p class="hint">{t("grants.empty")}</p>
+      </FolderList>
+    </FormDialog>
   );
 }
 

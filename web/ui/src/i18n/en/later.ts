@@ -1,0 +1,5 @@
+import agents from "./agents";
+import gate from "./gate";
+import memory from "./memory";
+
+export default { ...agents, ...gate, ...memory };
