@@ -61,3 +61,17 @@ def pick(scope, control, option):
 def set_effort(scope, level):
     scope.get_by_role("button", name="Effort:").click()
     scope.get_by_role("menuitemradio", name=level, exact=True).click()
+
+
+def choose(scope, control, option):
+    """In a menu of which one entry is chosen."""
+    scope.get_by_role("button", name=f"{control}:").click()
+    scope.get_by_role("menuitemradio", name=option, exact=True).click()
+
+
+def tool_rows(page, tool):
+    return answers(page).get_by_role("group", name=tool, exact=True)
+
+
+def approval_card(page):
+    return page.get_by_role("region", name="Approval needed")

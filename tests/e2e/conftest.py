@@ -35,11 +35,11 @@ def new_page(browser):
 
 @pytest.fixture
 def visit(daemon, api, new_page):
-    """Opens a path as the owner. The default model is the fake provider's."""
+    """Opens a path, as the owner unless a user is named. The default model is the fake provider's."""
 
-    def open_path(path="/", *, origin=daemon.url, prepare=None, **options):
+    def open_path(path="/", *, origin=daemon.url, prepare=None, username=OWNER["username"], **options):
         page = new_page(base_url=origin, **options)
-        assert page.request.post("/api/v1/auth/login", data=OWNER).ok
+        assert page.request.post("/api/v1/auth/login", data=OWNER | {"username": username}).ok
         if prepare:
             prepare(page)
         page.goto(path)

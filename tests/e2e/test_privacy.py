@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.browser import answers, button, composer, questions, send
-from tests.harness import Daemon
+from tests.harness import Daemon, eventually
 
 IBAN = "DE89 3704 0044 0532 0130 00"
 
@@ -14,13 +14,15 @@ def daemon(tmp_path):
         yield running
 
 
-def test_a_refused_message_is_discarded_edited_or_sent_masked(visit, provider):
+def test_a_refused_message_is_discarded_edited_or_sent_masked(visit, api, provider):
     page = visit()
     card = page.get_by_role("alert")
     send(page, f"Pay {IBAN}")
     expect(card.get_by_role("listitem")).to_have_text(["IBAN"])
     expect(page.get_by_role("main")).not_to_contain_text("0532")
     button(card, "Discard").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("New conversation")
+    eventually(lambda: api.ok("GET", "/conversations")["conversations"] == [])
     page.reload()
     expect(composer(page)).to_have_value("")
 

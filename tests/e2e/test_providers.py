@@ -64,7 +64,7 @@ def test_a_refused_key_shows_on_the_card_and_is_replaced_under_secrets(visit, ap
     page.keyboard.press("Escape")
     page.get_by_role("link", name="Budget").click()
     page.go_back()
-    card = page.get_by_role("link", name="Kimi")
+    card = page.get_by_role("link", name="Kimi").filter(has_not_text="CLI")
     expect(card).to_contain_text("Auth error")
     page.get_by_role("switch", name="Use vLLM").click()
     expect(page.get_by_role("switch", name="Use vLLM")).not_to_be_checked()

@@ -168,6 +168,7 @@ def test_progress_tool_rows_and_cost_show_as_their_frames_say(visit, api):
         "id": "1",
         "name": "read_file",
         "input": {"path": "a.md"},
+        "textOffset": 0,
         "output": None,
         "durationMs": None,
     }
@@ -175,6 +176,8 @@ def test_progress_tool_rows_and_cost_show_as_their_frames_say(visit, api):
     expect(answers(page).locator("summary")).to_have_text("read_filea.mdRunning")
     expect(page.get_by_role("progressbar")).to_be_hidden()
     expect(answer_texts(page)).to_have_text([""])
+    play({**row, "status": "unknown"})
+    expect(answers(page)).to_contain_text("It may or may not have taken effect.")
     play({**row, "status": "denied", "output": "<img src=/leak>"})
     page.get_by_text("Denied").click()
     expect(page.get_by_text("<img src=/leak>")).to_be_visible()

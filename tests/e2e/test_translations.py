@@ -9,6 +9,8 @@ import pytest
 from eyas.conversations.outcome import ErrorKind
 from eyas.folders.places import DESCRIPTIONS
 from eyas.folders.rules import CONTAINS
+from eyas.gate.resuming import REPEAT
+from eyas.isolation import sandbox
 from eyas.privacy.policy import TYPES
 from tests.harness import ROOT
 
@@ -37,6 +39,8 @@ COMPOSED = {
 }
 # Their `code` is the reason on a tool row or within another message, and never an error or a notice of its own.
 NOT_MESSAGES = {"ToolDenied", "ToolResult", "result", "Unreadable", "Blocked"}
+# Verdicts that reach neither a row nor the record: a read's, and one that is still to be judged.
+NEVER_SHOWN = {"green", "side_effect"}
 
 
 def catalog(language):
@@ -90,10 +94,27 @@ def codes_in(sources):
     return set(found)
 
 
+def reasons_in(sources):
+    """Every text that is given as the reason of a verdict, a denial or a tool's result."""
+    found = []
+    for call in (node for source in sources for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)):
+        name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
+        if name in ("Verdict", "ToolDenied", "ToolResult", "result"):
+            given = {"Verdict": call.args[1:2], "ToolDenied": call.args[:1]}.get(name, [])
+            given += [one.value for one in call.keywords if one.arg in ("code", "reason")]
+            found += [text for one in given for text in texts(one)]
+    return set(found)
+
+
 @pytest.fixture(scope="module")
-def raised():
+def sources():
     files = [*(ROOT / "eyas").rglob("*.py"), *(ROOT / "actors").rglob("*.py"), *(ROOT / "web").glob("*.py")]
-    return codes_in(file.read_text() for file in [*files, *(ROOT / "web" / "api").rglob("*.py")])
+    return [file.read_text() for file in [*files, *(ROOT / "web" / "api").rglob("*.py")]]
+
+
+@pytest.fixture(scope="module")
+def raised(sources):
+    return codes_in(sources)
 
 
 def test_codes_are_found_however_they_are_raised(raised):
@@ -108,6 +129,15 @@ def test_every_code_kind_and_privacy_type_is_translated(raised, language):
     assert sorted(code for code in codes if not (words.get(f"error.{code}") or words.get(f"notice.{code}"))) == []
     keys = [f"kind.{kind}" for kind in get_args(ErrorKind)] + [f"privacyType.{name}" for name in TYPES]
     assert [key for key in keys if not words.get(key)] == []
+
+
+def test_every_reason_of_a_tool_row_and_of_a_missing_sandbox_is_translated(sources):
+    reasons = reasons_in(sources) | {REPEAT, "exit_status"}
+    assert reasons >= {"no_judge", "invalid_call", "hard_link", "after_approval"} | NEVER_SHOWN
+    keys = {f"reason.{reason}" for reason in reasons - NEVER_SHOWN}
+    keys |= {f"sandboxRemedy.{reason}" for reason in get_args(sandbox.Reason)}
+    for language in LANGUAGES:
+        assert sorted(keys - catalog(language).keys()) == [], language
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
