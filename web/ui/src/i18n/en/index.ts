@@ -1,7 +1,9 @@
+import cliCodes from "./cliCodes";
 import codes from "./codes";
 import context from "./context";
 import labels from "./labels";
+import mcpCodes from "./mcpCodes";
 import privacy from "./privacy";
 import routing from "./routing";
 
-export default { ...labels, ...routing, ...privacy, ...context, ...codes };
+export default { ...labels, ...routing, ...privacy, ...context, ...codes, ...cliCodes, ...mcpCodes };

@@ -1,10 +1,27 @@
 import agents from "./agents";
+import cliCodes from "./cliCodes";
+import clis from "./clis";
 import codes from "./codes";
 import context from "./context";
 import gate from "./gate";
 import labels from "./labels";
+import mcp from "./mcp";
+import mcpCodes from "./mcpCodes";
 import memory from "./memory";
 import privacy from "./privacy";
 import routing from "./routing";
 
-export default { ...labels, ...routing, ...privacy, ...context, ...codes, ...agents, ...gate, ...memory };
+export default {
+  ...agents,
+  ...cliCodes,
+  ...clis,
+  ...codes,
+  ...context,
+  ...gate,
+  ...labels,
+  ...mcp,
+  ...mcpCodes,
+  ...memory,
+  ...privacy,
+  ...routing,
+};
