@@ -57,7 +57,9 @@ class Acp(Driver):
 
     async def _inspect(self) -> None:
         launch, profile = self.launch, self._profile
-        failed = [] if launch.is_confined else await trio.to_thread.run_sync(profile.unhidden, launch.plan)
+        # A CLI looks above an empty working folder too, where the user's home may be.
+        plan = replace(launch.plan, folders=launch.plan.folders or (launch.folder,))
+        failed = [] if launch.is_confined else await trio.to_thread.run_sync(profile.unhidden, plan)
         key = await trio.to_thread.run_sync(profile.inspection_key, launch.site, launch.run)
         if profile.inspection and key not in _passed:
             status, report = await launch.ask(profile.inspection)

@@ -1,7 +1,12 @@
+import sys
+
 import pytest
 
 from eyas.clis import opencode_plugins
 from eyas.clis.profile import IsolationError, Plan
+from tests.fakes import acp_cli
+from tests.harness import FAKE_KEY, Daemon
+from tests.web.clis.test_lifecycle import WITHOUT_SANDBOX
 
 
 @pytest.fixture
@@ -35,3 +40,18 @@ def test_a_link_that_cannot_be_covered_is_refused(plan, tmp_path, target):
     (tmp_path / ".opencode" / "plugin").symlink_to(target)
     with pytest.raises(IsolationError):
         opencode_plugins.to_hide(plan)
+
+
+def test_without_a_sandbox_the_plugins_above_an_empty_working_folder_count_too(tmp_path):
+    daemon, provider = (
+        Daemon(tmp_path, command=(sys.executable, "-P", "-c", WITHOUT_SANDBOX)),
+        "/model/providers/opencode",
+    )
+    acp_cli.install(tmp_path / "bin", "opencode")
+    (plugins := tmp_path / "home" / ".opencode" / "plugins").mkdir(parents=True)
+    (plugins / "a.js").touch()
+    with daemon:
+        daemon.api.ok("PATCH", provider, {"enabled": True, "apiKey": FAKE_KEY})
+        checks = daemon.api.ok("POST", f"{provider}/isolation/verify")["checks"]
+
+    assert checks == [{"check": "plugins", "detail": f"{plugins} would have plugins run."}]
