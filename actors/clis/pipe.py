@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 import trio
 
+from eyas.json_text import without_half_pairs
 from eyas.providers.failures import ProviderError
 from eyas.providers.wire.framing import MAX_PAYLOAD_BYTES, Lines, PayloadTooLarge
 
@@ -38,7 +39,7 @@ class LinePipe:
                 raise self._failure
             await self._read()
         try:
-            return msgspec.json.decode(self._unread.popleft(), type=dict[str, Any])
+            return msgspec.json.decode(without_half_pairs(self._unread.popleft()), type=dict[str, Any])
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             raise self._garbled("a line that is no JSON object") from None
 
