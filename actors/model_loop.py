@@ -122,14 +122,15 @@ class ModelLoop(Backend):
 
     def _cli_steps(self, model: ModelRef) -> "CliSteps | None":
         """A CLI runs its own loop, and so makes its calls in the middle of one answer."""
-        if self.context.directory.entry(model.provider_id).provider.kind != "cli" or not self._offer.shown_to(model):
+        if self.context.directory.entry(model.provider_id).provider.kind != "cli":
+            return None
+        if not (shown := self._offer.shown_to(model)):
             return None
         from actors.clis.steps import CliSteps
         from eyas.clis.planning import grant
 
-        tools = self._offer.tools
-        granted = grant(model.provider_id, self._agent, tools.values(), self._reach.folders)
-        return CliSteps(self.context, self.turn, self._material, self._reach, tools, granted)
+        granted = grant(model.provider_id, self._agent, shown.values(), self._reach.folders)
+        return CliSteps(self.context, self.turn, self._material, self._reach, self._offer.tools, granted)
 
     def _leave_out_what_is_refused(self, prompter: Prompter, error: ProviderError) -> bool:
         """It would be sent again with every later message, and fail each of them too."""

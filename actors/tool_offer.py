@@ -64,15 +64,19 @@ class Offer:
         if (spare := room * TOOLS_SHARE - sum(tool.tokens for tool in self._built_in.values())) < 0:
             self._listener.note({"code": "tools_do_not_fit", "model": model.model_id})
             return {}
-        if on_demand.fit_well(self._served, min(spare, room * on_demand.SHARE_OF_ROOM)):
-            return self._built_in | self._served
-        if self._context.directory.entry(model.provider_id).provider.kind == "cli":
-            # It lists all of `tools` over the bridge, once, and loads them in its own way.
-            return self._built_in
+        is_cli = self._context.directory.entry(model.provider_id).provider.kind == "cli"
+        direct = self._served if on_demand.fit_well(self._served, min(spare, room * on_demand.SHARE_OF_ROOM)) else {}
+        if is_cli:
+            direct = {name: one for name, one in direct.items() if len(name) <= on_demand.LONGEST_BRIDGED_NAME}
+        if len(direct) == len(self._served):
+            return self._built_in | direct
         if on_demand.NAME not in self._tools:
-            self._tools[on_demand.NAME] = self._shelf.search_tool()
-            self._listener.note({"code": "tools_on_demand", "count": len(self._served)})
+            self._listener.note({"code": "tools_on_demand", "count": len(self._served) - len(direct)})
+        self._tools[on_demand.NAME] = self._shelf.search_tool(for_cli=is_cli)
         always = self._built_in | {on_demand.NAME: self._tools[on_demand.NAME]}
+        if is_cli:
+            self._tools[on_demand.CALL] = on_demand.tool_call
+            return always | {on_demand.CALL: on_demand.tool_call} | direct
         spare = min(spare - always[on_demand.NAME].tokens, 2 * on_demand.FEW_TOKENS)
         return always | self._shelf.loaded(on_demand.MOST_SENT - len(always), spare)
 

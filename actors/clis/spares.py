@@ -109,18 +109,18 @@ class Spare(Job):
         assert user is not None, "users are never deleted"
         profile, agent = profile_of(model.provider_id), context.directory.agent_of(conversation.agent_id)
         reach, offer = folders.reach_of(context, conversation, user)[0], Offer(context, agent, Listener())
-        has_tools = bool(offer.shown_to(model))
+        shown = offer.shown_to(model)
         wish = effort_wish(conversation, self._binding, context.directory)
         request = ModelRequest(
             model=model.model_id,
             messages=[],
-            system=system_prompt(model.provider_id, agent, reach.folders if has_tools else None, today()),
+            system=system_prompt(model.provider_id, agent, reach.folders if shown else None, today()),
             effort=effort.fit(wish.level, context.directory.facts(model).reasoning) if wish else None,
         )
         if context.privacy.value.policy.enabled:
             known = await placeholders.stored(context, conversation.id)
             request = Masking(context.privacy.value, known.values).apply(request)
-        granted = grant(profile.id, agent, offer.tools.values(), reach.folders) if has_tools else Grant()
+        granted = grant(profile.id, agent, shown.values(), reach.folders) if shown else Grant()
         return plan_of(profile, request, granted)
 
     async def _keep_within_memory(self) -> None:

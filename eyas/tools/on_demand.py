@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -11,7 +12,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from eyas.conversations.clipping import clipped
-from eyas.tools.tool import Intent, Output, Tool, ToolContext, tool
+from eyas.tools.tool import Intent, Output, Tool, ToolContext, ToolError, tool
 
 # OpenAI refuses more.
 MOST_SENT = 128
@@ -20,11 +21,33 @@ FEW_TOOLS = 48
 FEW_TOKENS = 12_000
 SHARE_OF_ROOM = 0.2
 FOUND_AT_ONCE = 6
-NAME = "tool_search"
+NAME, CALL = "tool_search", "tool_call"
+# A CLI puts up to 11 characters before a name, and providers take 64.
+LONGEST_BRIDGED_NAME = 53
 
 
 class Search(Struct, frozen=True):
     query: Annotated[str, Meta(min_length=1, description="English keywords for what you want to do, or tools' names.")]
+
+
+class ByName(Struct, frozen=True):
+    name: str
+    arguments: dict[str, Any] = {}
+
+
+@tool("mcp", lambda _: Intent())
+async def tool_call(_: ToolContext, call: ByName) -> Output:
+    """Call a tool that tool_search has found."""
+    raise ToolError(f"Name a tool that {NAME} has found.")
+
+
+def unwrapped(name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """A CLI lists its tools once, so it calls those that it finds later through `tool_call`."""
+    if name == CALL:
+        with suppress(msgspec.ValidationError):
+            call = msgspec.convert(arguments, ByName)
+            return call.name, call.arguments
+    return name, arguments
 
 
 def fit_well(tools: Mapping[str, Tool[Any]], tokens: float) -> bool:
@@ -51,13 +74,16 @@ class Shelf:
                 tokens -= self._tools[name].tokens
         return {name: self._tools[name] for name in sorted(kept)}
 
-    def search_tool(self) -> Tool[Search]:
+    def search_tool(self, *, for_cli: bool) -> Tool[Search]:
         @tool("mcp", lambda _: Intent())
         async def tool_search(_: ToolContext, call: Search) -> Output:
-            """Find more tools. Those found are defined for you from your next step on. They come from:"""
+            """Find more tools. You can call those found from your next step on. They come from:"""
             if not (found := self.find(call.query)):
                 return Output("No tool matches. Try other words, or a server's name.")
             self.want(reversed(found))
+            if for_cli:
+                defined = [msgspec.json.encode(self._tools[name].definition).decode() for name in found]
+                return Output("\n".join([f"Call these through {CALL}:", *defined]))
             lines = [f"{name}: {clipped(self._tools[name].definition.description, 200)}" for name in found]
             return Output("\n".join(["You can now call:", *lines]))
 

@@ -60,7 +60,7 @@ DIALECTS = {
         lambda path: ("Read", {"file_path": path}),
         "Grep",
         "Bash",
-        lambda name, **arguments: (f"mcp__eyas__{name}", arguments),
+        lambda name, /, **arguments: (f"mcp__eyas__{name}", arguments),
     ),
     "grok-cli": Dialect(
         "responses",
@@ -69,7 +69,7 @@ DIALECTS = {
         lambda path: ("read_file", {"target_file": path}),
         "grep",
         "run_terminal_command",
-        lambda name, **arguments: ("use_tool", {"tool_name": f"eyas__{name}", "tool_input": arguments}),
+        lambda name, /, **arguments: ("use_tool", {"tool_name": f"eyas__{name}", "tool_input": arguments}),
     ),
     "kimi-cli": Dialect(
         "chat",
@@ -78,7 +78,7 @@ DIALECTS = {
         lambda path: ("Read", {"path": path}),
         "Grep",
         "Bash",
-        lambda name, **arguments: (f"mcp__eyas__{name}", arguments),
+        lambda name, /, **arguments: (f"mcp__eyas__{name}", arguments),
     ),
     "opencode": Dialect(
         "chat",
@@ -87,7 +87,7 @@ DIALECTS = {
         lambda path: ("eyas_read_file", {"path": path}),
         "grep",
         "bash",
-        lambda name, **arguments: (f"eyas_{name}", arguments),
+        lambda name, /, **arguments: (f"eyas_{name}", arguments),
     ),
 }
 # So that no spare starts behind a test's back.
