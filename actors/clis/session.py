@@ -3,6 +3,7 @@
 import importlib
 import logging
 import os
+import re
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from functools import partial
@@ -31,6 +32,7 @@ SYNC_EVERY = 1.0
 MAX_ASKED_BYTES = 8 * 2**20
 # What reading a message of an unexpected shape raises.
 _MISREAD = (LookupError, TypeError, AttributeError, ValueError, msgspec.ValidationError)
+_SECRET = re.compile(r"(?:KEY|KEY_ID|TOKEN|TOKEN_BEDROCK|PASSWORD|HEADERS)$")
 
 log = logging.getLogger(__name__)
 
@@ -134,8 +136,16 @@ class Session:
         if isinstance(error, _MISREAD):
             log.warning("cli_misread", exc_info=error, extra={"provider": self.profile.id})
             return ProviderError("other", "cli_protocol", f"{name} sent a message that EYAS cannot read.")
-        key = self._context.directory.entry(self.profile.id).api_key
-        return error.without(key) if isinstance(error, ProviderError) else error
+        if isinstance(error, ProviderError):
+            for secret in sorted(self._secrets(), key=len, reverse=True):
+                error = error.without(secret)
+        return error
+
+    def _secrets(self) -> Iterator[str]:
+        yield self._context.directory.entry(self.profile.id).api_key or ""
+        yield from (token for synced in self._synced for token in synced.tokens())
+        if hasattr(self, "blueprint"):
+            yield from (value for name, value in self.blueprint.setup.environment.items() if _SECRET.search(name))
 
     async def _is_confined(self) -> bool:
         found = await sandbox.status()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import threading
 import time
@@ -83,6 +84,9 @@ class Synced:
         self._copy, self._original = copy, original.resolve()
         self._agreed: bytes | None = None
         self._lock = threading.Lock()
+
+    def tokens(self) -> list[str]:
+        return re.findall(r'"([^"\s]{16,})"(?!\s*:)', (self._agreed or b"").decode(errors="replace"))
 
     def sync(self) -> None:
         """If both have changed, the original stands. A copy that was removed or emptied changes nothing."""

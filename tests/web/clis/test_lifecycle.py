@@ -3,6 +3,8 @@
 import json
 import sys
 
+import pytest
+
 from tests.fakes.agent import calling, rows, statuses
 from tests.fakes.claude_cli import ANSWER, script
 from tests.fakes.provider import FakeProvider
@@ -55,6 +57,17 @@ def test_nothing_starts_without_a_sign_in_and_a_renewed_login_reaches_the_host(t
         own = "~/.claude/.credentials.json"
         assert play(api, api.new_conversation(), ["read", own], ["write", own, new]).text == old
         assert file.read_text() == new
+
+
+@pytest.mark.parametrize("in_file", [False, True])
+def test_an_error_does_not_quote_the_hosts_login(tmp_path, in_file):
+    token = "made-up-token-of-the-host"
+    with with_fake_cli(tmp_path, key=None, ANTHROPIC_API_KEY="" if in_file else token) as daemon:
+        (folder := tmp_path / "home" / ".claude").mkdir()
+        (folder / ".credentials.json").write_text(json.dumps({"claudeAiOauth": {"accessToken": token}}))
+        refusal = {"type": "result", "is_error": True, "api_error_status": 400, "result": f"bad key {token}"}
+        detail = play(daemon.api, daemon.api.new_conversation(), ["line", refusal]).meta["error"]["detail"]
+        assert detail.endswith("bad key [key]")
 
 
 def test_silence_ends_a_turn_before_or_after_the_session_opens(tmp_path):
