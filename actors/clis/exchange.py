@@ -13,7 +13,9 @@ from actors.clis.steps import CliSteps, Delegation
 from actors.listeners import Listener
 from actors.meter import Meter
 from actors.runtime import Reply
+from eyas.clis import paths
 from eyas.clis.profile import Failed, IsolationError
+from eyas.clis.prompt import unmarked
 from eyas.conversations.blocks import Image, Text, ToolCall, ToolResult
 from eyas.conversations.outcome import Cost, Notice, StopReason, Usage
 from eyas.mcp.serving import ToolReply
@@ -22,6 +24,7 @@ from eyas.providers.failures import ProviderError
 from eyas.providers.reasoning import Level
 from eyas.providers.wire.stops import StopSequences
 from eyas.routing.calls import Call
+from eyas.tools import on_demand
 from eyas.tools.tool import Output
 
 CHARACTERS_PER_TOKEN = 4
@@ -41,6 +44,7 @@ class Exchange:
         self._stops = StopSequences(call.request.stop_sequences)
         self._step = self._calls = self._plans = 0
         self._has_spoken = self._opens_paragraph = self._is_over = False
+        self._last_character = ""
         self._allowed: dict[str, Delegation] = {}
         # The calls in hand. Each has its event, which is set once its result is stored.
         self._open: dict[trio.Event, Delegation | None] = {}
@@ -95,6 +99,9 @@ class Exchange:
             self._halt("stop_sequence")
 
     def _written(self, text: str) -> Text:
+        # A mark may come apart from the character before it.
+        before, self._last_character = self._last_character, text[-1:] or self._last_character
+        text = unmarked(before + text)[len(before) :]
         if len(text) > self._room:
             text = text[: int(self._room)]
             self._halt("max_tokens")
@@ -124,6 +131,8 @@ class Exchange:
     async def permit(self, call_id: str, name: str, arguments: dict[str, Any]) -> Permit:
         common = self._session.profile.common_call(name, arguments)
         is_granted = common is not None and common[0] in self._session.plan.native
+        # Otherwise EYAS carries it out, so that what runs is what the gate has seen.
+        is_plain = common is not None and paths.are_plain(*common) and unmarked(arguments) == arguments
         decided: Reply[Permit] = Reply()
 
         def go_ahead() -> None:
@@ -131,7 +140,8 @@ class Exchange:
             decided.send(Permit(True))
 
         async def decide() -> None:
-            outcome = await self._take(*(common or (name[:100], arguments)), is_granted, delegation)
+            own = delegation if is_plain else None
+            outcome = await self._take(*(common or (name[:100], arguments)), is_granted, own)
             if outcome and not decided.settled:
                 told = await self._told(outcome)
                 decided.send(Permit(False, DONE_INSTEAD * (outcome.status == "succeeded") + told.output))
@@ -155,7 +165,8 @@ class Exchange:
 
         async def work() -> None:
             is_granted = any(tool.name == name for tool in self._session.plan.bridged)
-            if outcome := await self._take(name[:200], arguments, is_granted, None):
+            meant, its_arguments = on_demand.unwrapped(name, arguments) if is_granted else (name, arguments)
+            if outcome := await self._take(meant[:200], its_arguments, is_granted, None):
                 assert self._steps
                 told, images = await self._told(outcome), await self._steps.images_of(outcome)
                 reply.send(ToolReply(told.output, images, is_error=told.status != "succeeded"))
@@ -177,7 +188,7 @@ class Exchange:
         self._calls += 1
         self._opens_paragraph = True
         # A CLI's own ids are not ones that every provider takes back in a later turn.
-        call, model = ToolCall(f"call_{secrets.token_hex(8)}", name, arguments), self._call.model
+        call, model = ToolCall(f"call_{secrets.token_hex(8)}", name, unmarked(arguments)), self._call.model
         used = self._step + 1 if self._session.profile.limit_counts == "steps" else self._calls
         self._open[stored := trio.Event()] = delegation
         try:

@@ -1,6 +1,5 @@
 """Where the CLIs that speak the Agent Client Protocol differ. The defaults are the protocol's own."""
 
-import itertools
 import shutil
 from collections.abc import Hashable, Mapping
 from pathlib import Path
@@ -12,8 +11,6 @@ from eyas.conversations.outcome import Notice
 from eyas.isolation.system import SYSTEM_PATH
 from eyas.providers.events import Event
 from eyas.providers.models import ModelFacts
-
-_PATTERNS = {"grep": "glob", "glob": "pattern"}
 
 
 class AcpProfile(Profile):
@@ -47,9 +44,6 @@ class AcpProfile(Profile):
             return None
         common, names = self.tools[name]
         call = {ours: arguments[theirs] for theirs, ours in names.items() if arguments.get(theirs) is not None}
-        pattern = str(call.get(_PATTERNS.get(common, ""), ""))
-        if not _is_plain(str(call.get("path", ""))) or pattern.startswith(("/", "~")) or "../" in pattern:
-            return None
         return common, call
 
     def granted(self, plan: Plan) -> list[str]:
@@ -117,13 +111,3 @@ class AcpProfile(Profile):
 
     def usage(self, result: Json, run: Path) -> list[Event]:
         return []
-
-
-def _is_plain(path: str) -> bool:
-    """Whether the CLI and the gate are sure to find the same file under it.
-
-    A CLI has another `~`, may trim or unquote a path, and drops `link/..` without following the link.
-    """
-    parts = itertools.dropwhile(lambda part: part in ("", ".", ".."), path.split("/"))
-    is_dressed = path != path.strip().strip("\"'`") or path.startswith(("~", "@", "$", "file:"))
-    return not is_dressed and ".." not in parts and "\\" not in path

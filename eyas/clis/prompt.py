@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 import msgspec
 
@@ -34,6 +35,18 @@ def render(messages: list[PromptMessage], names: Collection[str]) -> list[Text |
         else:
             blocks += [part for part in parts if isinstance(part, Image)]
     return blocks
+
+
+def unmarked(value: Any) -> Any:
+    """A model copies what it has read, marks and all, into its answers and into files."""
+    match value:
+        case str():
+            return value.replace(f"@{WORD_JOINER}", "@").replace(f"<{WORD_JOINER}", "<")
+        case dict():
+            return {key: unmarked(inner) for key, inner in value.items()}
+        case list():
+            return [unmarked(inner) for inner in value]
+    return value
 
 
 def _parts(messages: list[PromptMessage]) -> Iterator[str | Image]:

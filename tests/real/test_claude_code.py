@@ -112,6 +112,16 @@ def test_it_edits_through_the_gate_calls_eyas_and_keeps_its_context(tmp_path, ve
         assert sorted(real.project.parent.glob(".claude*/**/*")) == host_files
 
 
+def test_its_searches_stay_in_the_folder_however_a_path_is_spelt(real):
+    (real.project / "a/b/c/d/e/f/g/h/i").mkdir(parents=True)
+    (real.project / "link").symlink_to("a/b/c/d/e/f/g/h/i")
+    paths = (" /etc/passwd", "\ufeff/etc/passwd", f"link/{'../' * 9}etc/passwd", " ~")
+    searches = [("Grep", {"pattern": "root|userID", "path": path, "output_mode": "content"}) for path in paths]
+    real.model.script(calls(*searches, ("Glob", {"pattern": "*", "path": " /etc"})), says("Nothing."))
+    turn = real.api.turn(real.api.new_conversation(workingDirectories=[str(real.project)]))
+    assert (len(rows(turn)), turn.text) == (5, "Nothing.") and "succeeded" not in statuses(turn)
+
+
 def test_models_and_effort_are_discovered_and_read_back(real):
     sonnet = next(model for model in real.models if model["id"] == "sonnet")
     assert sonnet["realModelId"].startswith("claude-sonnet") and "low" in sonnet["reasoning"]["levels"]

@@ -43,18 +43,6 @@ def test_groks_report_is_judged(planted, checks):
     assert [failed.check for failed in grok_checks.of_report(0, report, RUN)] == checks
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        *({"pattern": "x", "path": path} for path in ("~", " /etc", '"/etc"', "link/../..", "file:///etc", "$HOME")),
-        {"pattern": "x", "path": "/run/home", "glob": "/project/*"},
-        {"pattern": "x", "glob": "../*"},
-    ],
-)
-def test_a_path_that_the_cli_might_read_otherwise_than_the_gate_is_refused(arguments):
-    assert profile_of("kimi-cli").common_call("Grep", arguments) is None
-
-
 def test_a_call_is_put_in_common_terms():
     arguments = {"pattern": "../x", "path": "../second", "glob": None, "-i": True, "multiline": False}
 

@@ -132,6 +132,23 @@ def test_eyas_writes_what_the_cli_cannot_a_guarded_file_or_a_masked_value(api, p
     assert (project / "to.txt").read_text() == "ann@example.org"
 
 
+def test_a_path_that_the_cli_would_trim_is_searched_by_eyas(api, working):
+    turn = play(api, working, ["tool", "Grep", {"pattern": "Token", "path": " ~/.claude"}])
+    assert statuses(turn) == ["failed"] and "allowed" not in turn.text
+
+
+def test_the_marks_in_a_prompt_reach_no_file_and_no_answer(api, project, working):
+    allow(api, "write_file", conversationId=working)
+    turn = play(api, working, ["say", '"$@" a@'], ["say", "\u2060b"], write(project / "run.sh", 'echo "$@"'))
+    assert turn.text.startswith('"$@" a@b') and (project / "run.sh").read_text() == 'echo "$@"'
+    assert "carried out this call itself" in turn.text
+
+
+def test_half_an_emoji_does_not_end_the_turn(api):
+    turn = play(api, api.new_conversation(), ["say", "a\ud83d"])
+    assert (turn.meta["outcome"], turn.text) == ("completed", "a\ufffd")
+
+
 def test_an_agents_list_limits_both_kinds_of_tool_and_its_turn_limit_holds(api, project):
     agent = api.ok("POST", "/agents", {"name": "Reader", "tools": ["web_search"], "maxTurns": 2})
     conversation = api.new_conversation(agentId=agent["id"], workingDirectories=[str(project)])
