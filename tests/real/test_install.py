@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from tests.e2e.first_run import first_conversation
 
+from tests.e2e.first_run import first_conversation
 from tests.harness import ROOT, TEST_MODEL, Daemon
 
 pytestmark = [pytest.mark.real, pytest.mark.timeout(600)]
