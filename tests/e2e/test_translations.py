@@ -6,12 +6,14 @@ from typing import get_args
 
 import pytest
 
+from eyas.clis.profile import Check
 from eyas.conversations.outcome import ErrorKind
 from eyas.folders.places import DESCRIPTIONS
 from eyas.folders.rules import CONTAINS
 from eyas.gate.resuming import REPEAT
 from eyas.isolation import sandbox
 from eyas.privacy.policy import TYPES
+from eyas.providers.registry import BUILT_IN
 from tests.harness import ROOT
 
 CATALOGS = ROOT / "web" / "ui" / "src" / "i18n"
@@ -19,7 +21,6 @@ LANGUAGES = ("en", "de", "fr")
 # Each comes with a `kind`, and says no more than that does.
 SAID_BY_THEIR_KIND = {
     "ModelDiscoveryFailed",
-    "isolation_violation",
     "provider_auth",
     "provider_error",
     "provider_rejected",
@@ -138,6 +139,14 @@ def test_every_reason_of_a_tool_row_and_of_a_missing_sandbox_is_translated(sourc
     keys |= {f"sandboxRemedy.{reason}" for reason in get_args(sandbox.Reason)}
     for language in LANGUAGES:
         assert sorted(keys - catalog(language).keys()) == [], language
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_cli_and_each_of_its_checks_is_described(language):
+    clis = [provider.id for provider in BUILT_IN if provider.kind == "cli"]
+    keys = {f"{group}.{cli}" for group in ("cliChecks", "cliRisk") for cli in clis}
+    keys |= {f"cliCheck.{check}" for check in get_args(Check)}
+    assert clis and sorted(keys - catalog(language).keys()) == []
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])

@@ -10,6 +10,13 @@ const MENDED_UNDER_PROVIDERS = new Set<unknown>([
   "network",
   "isolation",
   "bad_stream",
+  "cli_exited",
+  "cli_model_not_offered",
+  "cli_not_installed",
+  "cli_not_started",
+  "cli_override_invalid",
+  "cli_protocol",
+  "cli_start_timeout",
   "context_overflow",
   "embedded_unavailable",
   "model_binding_unavailable",
@@ -33,9 +40,11 @@ export function explain({ code, values, message }: Problem): Explanation {
   const field = String(values.field).replace(/\.\d+|\[\d+\]/g, "");
   const key = [`error.${code}.${field}`, `error.${code}`, `kind.${values.kind}`].find(isKey);
   const detail = values.detail ?? values.cause ?? (code === "invalid_request" ? message : null);
+  // A violation's detail is the list of its failed checks.
+  const checks = code === "isolation_violation" && String(detail).replace(/\w+/g, (check) => named("cliCheck", check));
   return {
-    text: key ? t(key, readable(values)) : message,
-    detail: detail ? String(detail) : null,
+    text: key ? t(key, { checks, ...readable(values) }) : message,
+    detail: detail && !checks ? String(detail) : null,
     remedy: remedyFor(code, values),
   };
 }

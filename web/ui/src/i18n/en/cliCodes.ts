@@ -1,1 +1,31 @@
-export default {};
+// What a reply of a coding CLI may have to say.
+export default {
+  "error.isolation_violation":
+    "{provider} was stopped, as its isolation could not be confirmed. Failed checks: {checks}.",
+  "error.cli_exited": "The CLI ended in mid-answer. Resume to go on.",
+  "error.cli_incomplete": "The CLI ended its answer early. Resume to go on.",
+  "error.cli_model_not_offered": "The CLI does not offer this model. Pick another, or refresh its models.",
+  "error.cli_not_installed": "This CLI is not installed on the server.",
+  "error.cli_not_started": "The CLI could not be started. The details say why.",
+  "error.cli_override_invalid": "The path that is set for this CLI names no program. Correct or unset it.",
+  "error.cli_protocol": "The CLI’s answer could not be read. Try again, and check its version.",
+  "error.cli_restart": "The CLI has new plugins, which are now switched off. Try again.",
+  "error.cli_sandbox_required": "The CLI was not started: a sandbox is required, and this server has none.",
+  "error.cli_start_timeout": "The CLI took too long to start. Try again.",
+  "notice.cli_compacted": "The CLI shortened its context to fit the model.",
+  "notice.cli_no_sandbox": "{provider} runs without a sandbox on this server. EYAS still checks each tool call.",
+  "reply.realModel": "The CLI ran {model}.",
+  "cliCheck.approval_lock": "Asking before each tool",
+  "cliCheck.check_failed": "Report of what is loaded",
+  "cliCheck.hooks": "Hooks",
+  "cliCheck.imports": "Imported settings",
+  "cliCheck.instructions": "Skills and instructions",
+  "cliCheck.leader": "Shared background process",
+  "cliCheck.mcp_servers": "MCP servers",
+  "cliCheck.own_memory": "The CLI’s own memory",
+  "cliCheck.plugins": "Plugins",
+  "cliCheck.tools": "Tool list",
+  "cliCheck.trusted_folder": "Folder trust",
+  "cliCheck.unasked_tool": "Tool run without approval",
+  "cliCheck.working_folder": "Working folder",
+};

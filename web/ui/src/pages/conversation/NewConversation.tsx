@@ -9,6 +9,7 @@ import { useAction, useLoaded } from "../../components/hooks";
 import { Logo } from "../../components/Logo";
 import { ModelPicker } from "../../components/ModelPicker";
 import { t } from "../../i18n";
+import { partOnDemand } from "../../shell/onDemand";
 import { Page } from "../../shell/Page";
 import { draftOf } from "../../state/drafts";
 import { EMBEDDED, directory, findAgent, findModel, modelOfAgent } from "../../state/models";
@@ -18,6 +19,8 @@ import { canChat } from "../../state/session";
 import { agentsDefault, autoRouting } from "./alternatives";
 import { Composer } from "./Composer";
 import { ContextBar } from "./ContextBar";
+
+const SignInBanner = partOnDemand(async () => (await import("../clis/SignInBanner")).SignInBanner);
 
 /** What is left out comes from the project. */
 interface Chosen {
@@ -65,6 +68,10 @@ export function NewConversation() {
   const hasNoModel = !!directory.value && !model;
   return (
     <Page title={t("nav.new")}>
+      {directory.value?.providers.map(
+        (provider) =>
+          provider.kind === "cli" && provider.enabled && <SignInBanner key={provider.id} provider={provider} />,
+      )}
       <div class="welcome">
         <Logo size={40} />
         <h2>{t("new.title")}</h2>

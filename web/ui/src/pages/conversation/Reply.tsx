@@ -18,6 +18,7 @@ import { passages } from "./passages";
 import { ReplyFooter } from "./ReplyFooter";
 
 const ToolCalls = partOnDemand(async () => (await import("./later")).ToolCalls);
+const Plan = partOnDemand(async () => (await import("../clis/Plan")).Plan);
 
 export function Reply({ thread, message, waits }: { thread: Thread; message: ShownMessage; waits: boolean }) {
   const { content, thinking, toolCalls, attachments, turnMeta, live } = message;
@@ -31,6 +32,9 @@ export function Reply({ thread, message, waits }: { thread: Thread; message: Sho
     return { earlier, end: found.at(-1)?.end ?? 0 };
   }, [toolCalls]);
   const error = turnMeta?.error;
+  const notices = (turnMeta ?? live)?.notices ?? [];
+  // Each is the whole plan as it then stood.
+  const plan = notices.findLast(({ code }) => code === "cli_plan");
   return (
     <article class="reply" aria-label={t("thread.answer")} aria-busy={!turnMeta}>
       {thinking && (
@@ -59,10 +63,9 @@ export function Reply({ thread, message, waits }: { thread: Thread; message: Sho
           ))}
         </ul>
       )}
+      {plan && <Plan notice={plan} />}
       {live?.progress && <Progress notice={live.progress} />}
-      {(turnMeta ?? live)?.notices.map((notice) => (
-        <NoticeLine notice={notice} />
-      ))}
+      {notices.map((notice) => notice.code !== "cli_plan" && <NoticeLine notice={notice} />)}
       {error && (
         <ProblemNote
           problem={new Problem(error.code, { ...error, provider: turnMeta.provider, model: turnMeta.model })}

@@ -44,12 +44,14 @@ function Answerer({
   model,
   binding,
   tier,
-}: Pick<TurnMeta, "provider" | "model" | "binding"> & { tier?: string | null }) {
+  realModel,
+}: Pick<TurnMeta, "provider" | "model" | "binding"> & { tier?: string | null; realModel?: string | null }) {
   if (!provider || !model) return null;
   const label = modelLabel({ providerId: provider, modelId: model });
   const [why, tierName] = [`binding.${binding}`, `tier.${tier}`];
   const title = [
     t("reply.answeredBy", { model: label }),
+    realModel && realModel !== model && t("reply.realModel", { model: realModel }),
     isKey(why) && t(why),
     isKey(tierName) && t("reply.tier", { tier: t(tierName) }),
   ];

@@ -1,15 +1,20 @@
-import { Blocks, ChevronRight, Cpu, type LucideIcon } from "lucide-preact";
+import { Blocks, Cpu } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { Problem } from "../../api/problem";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
 import { type Entries, Field, Form } from "../../components/Form";
 import { useAction, useAutofocus } from "../../components/hooks";
-import { Link } from "../../components/Link";
 import { t } from "../../i18n";
+import { partOnDemand } from "../../shell/onDemand";
+import { directory } from "../../state/models";
 import { fragment } from "../../state/router";
 import { loadSession, setUp, user } from "../../state/session";
 import { Entry } from "./Entry";
+import { Way } from "./Way";
+
+const FoundClis = partOnDemand(async () => (await import("../clis/FoundClis")).FoundClis);
+const CliStep = partOnDemand(async () => (await import("../clis/CliStep")).CliStep);
 
 export function Setup() {
   return user.value ? <ModelStep /> : <OwnerStep />;
@@ -65,26 +70,15 @@ function OwnerStep() {
   );
 }
 
+/** The address's fragment may name the CLI to begin with. */
 function ModelStep() {
+  const cli = directory.value?.providers.find(({ id, kind }) => kind === "cli" && id === fragment.value);
+  if (cli) return <CliStep provider={cli} />;
   return (
     <Entry step={t("setup.step", { step: 2 })} title={t("setup.modelTitle")} text={t("setup.modelText")}>
       <Way href="/" icon={Cpu} title={t("setup.embedded")} text={t("setup.embeddedText")} />
       <Way href="/providers" icon={Blocks} title={t("setup.provider")} text={t("setup.providerText")} />
+      <FoundClis />
     </Entry>
-  );
-}
-
-function Way({ href, icon: Icon, title, text }: { href: string; icon: LucideIcon; title: string; text: string }) {
-  return (
-    <Link class="card way" href={href}>
-      <span class="tile">
-        <Icon />
-      </span>
-      <span>
-        <strong>{title}</strong>
-        <span class="hint">{text}</span>
-      </span>
-      <ChevronRight />
-    </Link>
   );
 }

@@ -12,6 +12,7 @@ import { EMBEDDED, directory, findTier, loadDirectory, providerName } from "../.
 import { navigate } from "../../state/router";
 import { isAdmin } from "../../state/session";
 import { report } from "../../state/toasts";
+import { installCommand, type Standing, useStanding } from "../clis/standing";
 import { AddEndpoint } from "./AddEndpoint";
 import { ProviderPanel } from "./ProviderPanel";
 import { ProviderStatus } from "./ProviderStatus";
@@ -21,7 +22,9 @@ const isSetUp = ({ id, enabled, custom, hasApiKey, baseUrl, defaultBaseUrl }: Pr
   enabled || custom || hasApiKey || baseUrl !== defaultBaseUrl || id === EMBEDDED;
 
 export function ProviderCards({ openId }: { openId?: string }) {
-  const providers = directory.value?.providers ?? [];
+  const all = directory.value?.providers ?? [];
+  const clis = all.filter(({ kind }) => kind === "cli");
+  const providers = all.filter(({ kind }) => kind !== "cli");
   const [isAdding, setAdding] = useState(false);
   const [newId, setNewId] = useState<string | null>(null);
   // A key that a turn found refused is not announced.
@@ -46,8 +49,8 @@ export function ProviderCards({ openId }: { openId?: string }) {
     if (enabled && !(changed.active && changed.modelCount)) open(changed);
   }
 
-  const cards = (shown: Provider[]) => (
-    <ul class="cards">
+  const cards = (shown: Provider[], extra = "") => (
+    <ul class={`cards ${extra}`}>
       {shown.map((provider) => (
         <Card key={provider.id} provider={provider} onSwitch={(on) => setEnabled(provider, on).catch(report)} />
       ))}
@@ -68,6 +71,9 @@ export function ProviderCards({ openId }: { openId?: string }) {
         }
       >
         {cards(providers.filter(isSetUp))}
+      </Section>
+      <Section title={t("cli.title")} hint={t("cli.hint")}>
+        {cards(clis, "clis")}
       </Section>
       {others.length > 0 && (
         <Section title={t("providers.available")} hint={t("providers.availableHint")}>
@@ -102,7 +108,8 @@ function DefaultModel() {
 
 function Card({ provider, onSwitch }: { provider: Provider; onSwitch: (enabled: boolean) => void }) {
   const name = providerName(provider.id);
-  const { enabled, enabledModelCount, modelCount } = provider;
+  const { enabled } = provider;
+  const standing = useStanding(provider).value;
   return (
     <li class={provider.active ? "card provider active" : "card provider"}>
       <Link href={`/providers/${provider.id}`}>
@@ -112,16 +119,24 @@ function Card({ provider, onSwitch }: { provider: Provider; onSwitch: (enabled: 
         <span>
           <span class="title-line">
             <strong class="truncate">{name}</strong>
-            {enabled && <ProviderStatus provider={provider} />}
+            {(enabled || standing?.runtime.error) && <ProviderStatus provider={provider} standing={standing} />}
           </span>
-          <span class="hint truncate">
-            {enabled && modelCount
-              ? t("providers.modelCount", { enabled: enabledModelCount, count: modelCount })
-              : t(provider.custom ? "endpoint.own" : `providerKind.${provider.kind}`)}
-          </span>
+          <Subtitle provider={provider} standing={standing} />
         </span>
       </Link>
       <Switch label={t("provider.use", { name })} checked={enabled} disabled={!isAdmin.value} onChange={onSwitch} />
     </li>
+  );
+}
+
+function Subtitle({ provider, standing }: { provider: Provider; standing?: Standing | null }) {
+  const { enabled, enabledModelCount, modelCount, custom, kind } = provider;
+  if (standing?.runtime.error === "not-found") return <code class="hint">{installCommand(standing)}</code>;
+  return (
+    <span class="hint truncate">
+      {enabled && modelCount
+        ? t("providers.modelCount", { enabled: enabledModelCount, count: modelCount })
+        : t(standing?.runtime.available ? "cli.found" : custom ? "endpoint.own" : `providerKind.${kind}`)}
+    </span>
   );
 }

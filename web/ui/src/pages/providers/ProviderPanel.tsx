@@ -1,7 +1,7 @@
 import { RefreshCw, Trash } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../../api/http";
-import type { Schema } from "../../api/types";
+import type { Provider, Schema } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
 import { Dialog, FormDialog } from "../../components/Dialog";
@@ -12,6 +12,8 @@ import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { EMBEDDED, directory, loadDirectory, providerName } from "../../state/models";
 import { isAdmin } from "../../state/session";
+import { CliBlocks } from "../clis/CliBlocks";
+import { canStart, standingOf, useStanding } from "../clis/standing";
 import { ConnectionForm } from "./ConnectionForm";
 import { ModelRows } from "./ModelRows";
 import { ProviderStatus } from "./ProviderStatus";
@@ -31,6 +33,8 @@ export function ProviderPanel({ id, isNew, onClose }: Props) {
   const [isRemoving, setRemoving] = useState(false);
   const switching = useChanges();
   const provider = loaded.value;
+  const { value: standing, problem: standingProblem } = useStanding(provider);
+  const isCli = provider?.kind === "cli";
 
   const refresh = () =>
     refreshing.run(async () => {
@@ -42,13 +46,18 @@ export function ProviderPanel({ id, isNew, onClose }: Props) {
       setFound(models.length - missing.length);
     });
 
-  useEffect(() => void (isNew && refresh()), []);
+  // What keeps a CLI from starting is said by its own blocks, and better.
+  async function refreshUnasked({ kind }: Provider) {
+    if (kind !== "cli" || (await standingOf(id).then(canStart, () => false))) await refresh();
+  }
+
+  useEffect(() => void (isNew && provider && refreshUnasked(provider)), [!provider]);
 
   async function change(body: Schema["ProviderPatch"]) {
     const changed = await api.patch("/model/providers/{provider_id}", { path, body });
     await Promise.all([loaded.reload(), loadDirectory()]);
     const reachesAnew = body.enabled || body.apiKey || body.baseUrl !== undefined;
-    if (changed.active && reachesAnew && id !== EMBEDDED) void refresh();
+    if (changed.active && reachesAnew && id !== EMBEDDED) void refreshUnasked(changed);
   }
 
   async function remove() {
@@ -57,11 +66,12 @@ export function ProviderPanel({ id, isNew, onClose }: Props) {
     await loadDirectory();
   }
 
+  const isLoading = provider ? isCli && !standing && !standingProblem : !loaded.problem;
   return (
     <Dialog title={providerName(id)} drawer onClose={onClose}>
-      <ProblemNote problem={loaded.problem ?? switching.problem} />
-      {!provider && !loaded.problem && <Loading />}
-      {provider && (
+      <ProblemNote problem={loaded.problem ?? standingProblem ?? switching.problem} />
+      {isLoading && <Loading />}
+      {provider && !isLoading && (
         <div class="panel">
           <div class="card rows">
             <div class="row">
@@ -69,7 +79,7 @@ export function ProviderPanel({ id, isNew, onClose }: Props) {
                 <strong>{t("provider.enabled")}</strong>
                 <p class="hint">{t(id === EMBEDDED ? "setup.embeddedText" : "provider.enabledHint")}</p>
               </div>
-              <ProviderStatus provider={provider} />
+              <ProviderStatus provider={provider} standing={standing} />
               <Switch
                 label={t("provider.enabled")}
                 checked={provider.enabled}
@@ -78,7 +88,11 @@ export function ProviderPanel({ id, isNew, onClose }: Props) {
               />
             </div>
           </div>
-          <Section title={t("provider.connection")}>
+          {standing && <CliBlocks provider={provider} standing={standing} />}
+          <Section
+            title={t(isCli ? "cli.gateway" : "provider.connection")}
+            hint={isCli ? t("cli.gatewayHint") : undefined}
+          >
             <fieldset disabled={!isAdmin.value}>
               <ConnectionForm provider={provider} onChange={change} />
             </fieldset>
@@ -88,7 +102,12 @@ export function ProviderPanel({ id, isNew, onClose }: Props) {
             actions={
               id !== EMBEDDED &&
               isAdmin.value && (
-                <Button icon={RefreshCw} busy={refreshing.busy} disabled={!provider.enabled} onClick={refresh}>
+                <Button
+                  icon={RefreshCw}
+                  busy={refreshing.busy}
+                  disabled={!provider.enabled || (!!standing && !canStart(standing))}
+                  onClick={refresh}
+                >
                   {t("provider.refresh")}
                 </Button>
               )

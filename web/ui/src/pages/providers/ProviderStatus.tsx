@@ -1,9 +1,16 @@
 import type { Provider } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { t } from "../../i18n";
+import type { Standing } from "../clis/standing";
 
-export function ProviderStatus({ provider }: { provider: Provider }) {
+export function ProviderStatus({ provider, standing }: { provider: Provider; standing?: Standing | null }) {
+  if (standing?.runtime.error === "override-invalid") return <Badge tone="danger">{t("cli.overrideInvalid")}</Badge>;
+  if (standing?.runtime.error)
+    return <Badge tone={provider.enabled ? "warning" : "neutral"}>{t("cli.notInstalled")}</Badge>;
   if (!provider.enabled) return <Badge>{t("provider.off")}</Badge>;
+  if (provider.kind === "cli" && !standing) return null;
+  if (standing?.status === "violation") return <Badge tone="danger">{t("cliStatus.violation")}</Badge>;
+  if (standing?.status === "auth-required") return <Badge tone="warning">{t("cliStatus.auth-required")}</Badge>;
   if (!provider.active) return <Badge tone="warning">{t("provider.needsKey")}</Badge>;
   if (provider.authFailed)
     return (
