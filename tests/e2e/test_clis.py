@@ -36,7 +36,7 @@ def card(page, name):
 def test_a_cli_is_installed_and_then_explains_its_shared_login(daemon, visit):
     page = visit("/providers", viewport={"width": 390, "height": 800})
     expect(card(page, "Claude Code")).to_contain_text("Not installednpm install -g @anthropic-ai/claude-code")
-    card(page, "Claude Code").get_by_role("link").click()
+    page.get_by_role("switch", name="Use Claude Code").click()
     expect(block(page, "Runtime")).to_contain_text("EYAS_CLAUDE_CODE_BIN")
 
     claude_cli.install(daemon.folder / "bin")

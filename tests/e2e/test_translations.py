@@ -68,10 +68,19 @@ def parameters(node):
 
 def codes_in(sources):
     """Every text that is passed, stored or assigned as a `code`."""
-    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
-    places = {node.name: names.index("code") for node in nodes if "code" in (names := parameters(node))}
+    modules = [list(ast.walk(ast.parse(source))) for source in sources]
+    # Two modules may give one private name to different things.
+    public = {name: at for nodes in modules for name, at in code_places(nodes).items() if not name.startswith("_")}
     # A subclass of Refusal passes its code on.
-    places["__init__"] = places["Refusal"]
+    inherited = {"__init__": public["Refusal"]}
+    return {code for nodes in modules for code in codes_among(nodes, public | code_places(nodes) | inherited)}
+
+
+def code_places(nodes):
+    return {node.name: names.index("code") for node in nodes if "code" in (names := parameters(node))}
+
+
+def codes_among(nodes, places):
     found = []
     for node in nodes:
         if isinstance(node, ast.Call):

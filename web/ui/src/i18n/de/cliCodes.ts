@@ -20,6 +20,9 @@ export default {
   "notice.cli_no_sandbox":
     "{provider} läuft auf diesem Server ohne Sandbox. EYAS prüft weiterhin jeden Werkzeugaufruf.",
   "reply.realModel": "Die CLI hat {model} verwendet.",
+  "signIn.askAdmin": "Ein Owner oder Admin kann sie anmelden.",
+  "signIn.banner": "{name} braucht eine Anmeldung für EYAS.",
+  "signIn.go": "Anmelden",
   "cliCheck.approval_lock": "Nachfrage vor jedem Werkzeug",
   "cliCheck.check_failed": "Bericht über das Geladene",
   "cliCheck.hooks": "Hooks",

@@ -58,7 +58,7 @@ export default {
   "cliRisk.opencode":
     "Solange sie läuft, bietet sie ihre API auf einem Loopback-Port an, hinter einem zufälligen Passwort.",
   "cli.sandbox": "Datei-Sandbox des Kernels",
-  "cliSandbox.active": "Die CLI sieht nur die Systemordner, einen eigenen Home-Ordner und die Ordner der Unterhaltung.",
+  "cliSandbox.active": "Die CLI sieht nur die Systemordner, einen eigenen Home-Ordner und die Ordner des Gesprächs.",
   "cliSandbox.auto":
     "Die CLI läuft ohne sie, und EYAS prüft weiterhin jeden Werkzeugaufruf. Um das zu verbieten, setze security.cliSandbox auf required.",
   "cliSandbox.required": "Antworten mit Werkzeugen werden abgelehnt, weil security.cliSandbox auf required steht.",
@@ -76,7 +76,6 @@ export default {
   "signIn.by.apiKey": "Mit dem gespeicherten API-Schlüssel. Eine Anmeldung per Gerätecode hätte Vorrang.",
   "signIn.refused":
     "Beim letzten Start hatte die CLI keine gültige Anmeldung. Erneuere sie bei Bedarf und aktualisiere dann die Modelle.",
-  "signIn.askAdmin": "Ein Owner oder Admin kann sie anmelden.",
   "signIn.pendingElsewhere": "Eine Anmeldung läuft gerade.",
   "signIn.start": "Mit Gerätecode anmelden",
   "signIn.again": "Neu anmelden",
@@ -101,8 +100,6 @@ export default {
   "signIn.expired":
     "Der Code ist abgelaufen, bevor er bestätigt wurde. Melde dich erneut an, um einen neuen zu erhalten.",
   "signIn.failed": "Die Anmeldung ist fehlgeschlagen. Versuche es erneut.",
-  "signIn.banner": "{name} braucht eine Anmeldung für EYAS.",
-  "signIn.go": "Anmelden",
   "cliSetup.ready": "Auf diesem Server gefunden und angemeldet.",
   "cliSetup.needsSignIn": "Auf diesem Server gefunden. Sie braucht eine Anmeldung.",
   "cliSetup.text": "EYAS führt sie isoliert in einem eigenen Home-Ordner aus und prüft jeden ihrer Werkzeugaufrufe.",

@@ -1,4 +1,4 @@
-// What a reply of a coding CLI may have to say.
+// What a coding CLI's reply and its banner may have to say.
 export default {
   "error.isolation_violation":
     "{provider} was stopped, as its isolation could not be confirmed. Failed checks: {checks}.",
@@ -15,6 +15,9 @@ export default {
   "notice.cli_compacted": "The CLI shortened its context to fit the model.",
   "notice.cli_no_sandbox": "{provider} runs without a sandbox on this server. EYAS still checks each tool call.",
   "reply.realModel": "The CLI ran {model}.",
+  "signIn.askAdmin": "An owner or admin can sign it in.",
+  "signIn.banner": "{name} needs a sign-in for EYAS.",
+  "signIn.go": "Sign in",
   "cliCheck.approval_lock": "Asking before each tool",
   "cliCheck.check_failed": "Report of what is loaded",
   "cliCheck.hooks": "Hooks",

@@ -18,6 +18,9 @@ export default {
   "notice.cli_no_sandbox":
     "{provider} s’exécute sans bac à sable sur ce serveur. EYAS contrôle toujours chaque appel d’outil.",
   "reply.realModel": "La CLI a utilisé {model}.",
+  "signIn.askAdmin": "Un propriétaire ou un administrateur peut la connecter.",
+  "signIn.banner": "{name} a besoin d’une connexion pour EYAS.",
+  "signIn.go": "Se connecter",
   "cliCheck.approval_lock": "Demande avant chaque outil",
   "cliCheck.check_failed": "Rapport de ce qui est chargé",
   "cliCheck.hooks": "Hooks",

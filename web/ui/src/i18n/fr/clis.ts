@@ -77,7 +77,6 @@ export default {
   "signIn.by.apiKey": "Avec la clé API enregistrée. Une connexion par code d’appareil aurait la priorité.",
   "signIn.refused":
     "À son dernier démarrage, la CLI n’avait pas de connexion valide. Renouvelez-la au besoin, puis actualisez les modèles.",
-  "signIn.askAdmin": "Un propriétaire ou un administrateur peut la connecter.",
   "signIn.pendingElsewhere": "Une connexion est en cours.",
   "signIn.start": "Se connecter avec un code",
   "signIn.again": "Se reconnecter",
@@ -100,8 +99,6 @@ export default {
   "signIn.expires": "Expire à {time}",
   "signIn.expired": "Le code a expiré avant d’être confirmé. Recommencez pour en obtenir un nouveau.",
   "signIn.failed": "La connexion a échoué. Réessayez.",
-  "signIn.banner": "{name} a besoin d’une connexion pour EYAS.",
-  "signIn.go": "Se connecter",
   "cliSetup.ready": "Trouvée sur ce serveur, et connectée.",
   "cliSetup.needsSignIn": "Trouvée sur ce serveur. Une connexion est nécessaire.",
   "cliSetup.text":

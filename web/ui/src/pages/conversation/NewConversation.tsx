@@ -9,18 +9,16 @@ import { useAction, useLoaded } from "../../components/hooks";
 import { Logo } from "../../components/Logo";
 import { ModelPicker } from "../../components/ModelPicker";
 import { t } from "../../i18n";
-import { partOnDemand } from "../../shell/onDemand";
 import { Page } from "../../shell/Page";
 import { draftOf } from "../../state/drafts";
 import { EMBEDDED, directory, findAgent, findModel, modelOfAgent } from "../../state/models";
 import { findProject } from "../../state/projects";
 import { fragment } from "../../state/router";
 import { canChat } from "../../state/session";
+import { SignInBanner } from "../clis/SignInBanner";
 import { agentsDefault, autoRouting } from "./alternatives";
 import { Composer } from "./Composer";
 import { ContextBar } from "./ContextBar";
-
-const SignInBanner = partOnDemand(async () => (await import("../clis/SignInBanner")).SignInBanner);
 
 /** What is left out comes from the project. */
 interface Chosen {

@@ -12,7 +12,7 @@ import { EMBEDDED, directory, findTier, loadDirectory, providerName } from "../.
 import { navigate } from "../../state/router";
 import { isAdmin } from "../../state/session";
 import { report } from "../../state/toasts";
-import { installCommand, type Standing, useStanding } from "../clis/standing";
+import { canStart, installCommand, type Standing, standingOf, useStanding } from "../clis/standing";
 import { AddEndpoint } from "./AddEndpoint";
 import { ProviderPanel } from "./ProviderPanel";
 import { ProviderStatus } from "./ProviderStatus";
@@ -46,7 +46,10 @@ export function ProviderCards({ openId }: { openId?: string }) {
       body: { enabled },
     });
     await loadDirectory();
-    if (enabled && !(changed.active && changed.modelCount)) open(changed);
+    if (!enabled) return;
+    const isReady =
+      changed.kind === "cli" ? canStart(await standingOf(changed.id)) : changed.active && changed.modelCount;
+    if (!isReady) open(changed);
   }
 
   const cards = (shown: Provider[], extra = "") => (
