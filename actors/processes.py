@@ -21,7 +21,7 @@ class SpawnFailed(Exception):
 
 @asynccontextmanager
 async def owned_process(
-    owner: Cell, command: Sequence[str], environment: Mapping[str, str], *, stderr: bool = False
+    owner: Cell, command: Sequence[str], environment: Mapping[str, str], *, stderr: bool = False, cwd: str | None = None
 ) -> AsyncIterator[trio.Process]:
     """Run a command for the length of a block, with pipes on stdin and stdout, and on stderr if that is asked for.
 
@@ -31,7 +31,8 @@ async def owned_process(
     ours, theirs = socket.socketpair()
     with trio.socket.from_stdlib_socket(ours) as lifeline:
         with theirs:
-            process = await _start_keeper(theirs.fileno(), command, {**environment, keeper.JOB_VARIABLE: job}, stderr)
+            marked = {**environment, keeper.JOB_VARIABLE: job}
+            process = await _start_keeper(theirs.fileno(), command, marked, stderr, cwd)
         try:
             greeting = (await lifeline.recv(4096)).decode().strip()
             if not greeting.isdigit():
@@ -46,7 +47,7 @@ async def owned_process(
 
 
 async def _start_keeper(
-    lifeline: int, command: Sequence[str], environment: Mapping[str, str], stderr: bool
+    lifeline: int, command: Sequence[str], environment: Mapping[str, str], stderr: bool, cwd: str | None
 ) -> trio.Process:
     try:
         return await trio.lowlevel.open_process(
@@ -56,6 +57,7 @@ async def _start_keeper(
             # It could quote a prompt, and the daemon's log never does.
             stderr=subprocess.PIPE if stderr else subprocess.DEVNULL,
             env=environment,
+            cwd=cwd,
             pass_fds=[lifeline],
             start_new_session=True,
         )

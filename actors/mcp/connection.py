@@ -12,6 +12,7 @@ from mcp import Client, types
 from mcp.client.oauth import AuthorizationRequiredError
 from mcp.client.subscriptions import ListenNotSupportedError, SubscriptionLost
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
+from msgspec.structs import replace
 
 from actors.context import Context
 from actors.mcp.failures import explained
@@ -24,6 +25,7 @@ from eyas import __version__
 from eyas.mcp import forms, results
 from eyas.mcp.inventory import Inventory, McpFailure
 from eyas.mcp.results import Content
+from eyas.mcp.secrets import without_secrets
 from eyas.mcp.servers import Server, ends_in_sse
 from eyas.tools.tool import Row
 
@@ -63,7 +65,19 @@ class Connection:
         for scope in (self.scope, *self._waiting):
             scope.cancel()
 
-    async def inventory(self) -> Inventory:
+    async def inventory(self) -> Inventory | None:
+        """None if the listing failed beside a call: many servers do one thing at a time, and the call must go on."""
+        was_busy = bool(self._waiting)
+        try:
+            found = await self._list()
+        except McpFailure:
+            if self.lost is None and (was_busy or self._waiting):
+                return None
+            raise
+        disabled = self._link.server.disabled_tools
+        return replace(found, tools=tuple(one for one in found.tools if one.name not in disabled))
+
+    async def _list(self) -> Inventory:
         with trio.move_on_after(LISTING_TIMEOUT):
             return await self._request(None, lambda: self.lister.inventory(self.client))
         raise McpFailure("mcp_timeout", f"The server did not list its tools within {LISTING_TIMEOUT:.0f} s.")
@@ -71,17 +85,21 @@ class Connection:
     async def call(self, name: str, arguments: dict[str, Any], row: Row | None) -> Content:
         async def on_progress(progress: float, total: float | None, message: str | None) -> None:
             if row is not None and row in self._waiting.values():
-                row.progress(progress, total, message)
+                row.progress(progress, total, message and without_secrets(self._link.server, message, failed=False))
 
         result = await self._request(row, lambda: self.client.call_tool(name, arguments, progress_callback=on_progress))
-        return results.of_call(_plain(result))
+        return self._scrubbed(results.of_call(_plain(result)))
 
     async def read(self, uri: str, row: Row | None) -> Content:
-        return results.of_parts(_plain(await self._request(row, lambda: self.client.read_resource(uri)))["contents"])
+        contents = _plain(await self._request(row, lambda: self.client.read_resource(uri)))["contents"]
+        return self._scrubbed(results.of_parts(contents))
 
     async def prompt(self, name: str, arguments: dict[str, str]) -> Content:
         messages = _plain(await self._request(None, lambda: self.client.get_prompt(name, arguments)))["messages"]
-        return results.of_parts(message["content"] for message in messages)
+        return self._scrubbed(results.of_parts(message["content"] for message in messages))
+
+    def _scrubbed(self, content: Content) -> Content:
+        return replace(content, text=without_secrets(self._link.server, content.text, failed=content.failed))
 
     async def _request(self, row: Row | None, send: Callable[[], Awaitable[T]]) -> T:
         """Raises McpFailure. When the caller is cancelled, the SDK tells the server."""
@@ -192,7 +210,7 @@ def _ways(server: Server) -> tuple[bool, ...]:
 
 def _client(context: Context, link: Link, owner: Cell, connection: Connection, *, older: bool) -> Client:
     return Client(
-        stdio(link.server, owner, connection.lose)
+        stdio(context.places, link.server, owner, connection.lose)
         if link.server.transport == "stdio"
         else remote(context, link, connection.lose, older=older),
         mode="legacy" if older else "auto",
@@ -213,7 +231,7 @@ def _failure(link: Link, error: BaseException) -> McpFailure:
     if isinstance(cause := error.__cause__ if isinstance(error, MCPError) else error, AuthorizationRequiredError):
         link.challenge = cause.challenge or link.challenge
     failure = explained(error)
-    failure.detail = link.server.without_secrets(failure.detail)
+    failure.detail = without_secrets(link.server, failure.detail)
     return failure
 
 

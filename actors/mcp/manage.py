@@ -9,6 +9,7 @@ import trio
 from actors.context import Context
 from actors.jobs import job_spec, run_job
 from actors.mcp import load_sdk
+from actors.mcp.permissions import drop_stale_permissions
 from actors.mcp.server import announce, new_link, require_allowed, server_spec, why_blocked
 from actors.mcp.table import Link, SignIn
 from actors.runtime import Reply
@@ -38,6 +39,7 @@ async def change(context: Context, apply: Callable[[Servers], Servers]) -> None:
                 if server is not old.by_id.get(server.id):
                     await trio.to_thread.run_sync(require_allowed, context, server)
             await context.mcp.servers.change(lambda _: new)
+            await drop_stale_permissions(context)
             await _match_actors(context, new)
 
     await run_job(context.jobs, "mcp/change", work)

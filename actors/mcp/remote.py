@@ -14,6 +14,7 @@ from actors.mcp import oauth
 from actors.mcp.failures import MAX_MESSAGE_BYTES, TOO_LARGE, HttpFailure, Lose
 from actors.mcp.table import Link
 from eyas import __version__
+from eyas.json_text import without_half_pairs
 from eyas.mcp.inventory import McpFailure
 from eyas.providers.http.client import is_loopback
 
@@ -52,6 +53,8 @@ async def remote(context: Context, link: Link, lose: Lose, *, older: bool) -> As
         elif older and status == 200:
             ended = McpFailure("mcp_connection_lost", "The server's stream of events ended.", may_have_run=True)
             response.stream = _Watched(response.stream, None, lambda: lose(ended))
+        if response.headers.get("content-encoding", "identity") == "identity":
+            response.stream = _Mended(response.stream)
 
     def client(*_: Any, **__: Any) -> httpx2.AsyncClient:
         return httpx2.AsyncClient(
@@ -85,6 +88,32 @@ def _refused(response: httpx2.Response, *, signs_in: bool, older: bool) -> McpFa
             "mcp_http_error", f"The server answered with HTTP {status}.", may_have_run=status in (502, 504)
         )
     return None
+
+
+class _Mended(httpx2.AsyncByteStream):
+    """It passes on whole lines, since a piece may end in the middle of a pair."""
+
+    def __init__(self, body: httpx2.AsyncByteStream) -> None:
+        self._body, self._pieces, self._held = body, aiter(body), bytearray()
+
+    def __aiter__(self) -> "_Mended":
+        return self
+
+    async def __anext__(self) -> bytes:
+        rest = b""
+        while len(self._held) <= MAX_MESSAGE_BYTES and (piece := await anext(self._pieces, None)) is not None:
+            if end := max(piece.rfind(b"\n"), piece.rfind(b"\r")) + 1:
+                self._held += piece[:end]
+                rest = piece[end:]
+                break
+            self._held += piece
+        lines, self._held = bytes(self._held), bytearray(rest)
+        if not lines:
+            raise StopAsyncIteration
+        return without_half_pairs(lines)
+
+    async def aclose(self) -> None:
+        await self._body.aclose()
 
 
 class _Watched(httpx2.AsyncByteStream):

@@ -8,6 +8,7 @@ import trio
 
 from actors.context import Context
 from actors.mcp import load_sdk
+from actors.mcp.permissions import drop_stale_permissions
 from actors.mcp.table import Link
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job
 from actors.shared import Custodian
@@ -18,6 +19,7 @@ from eyas.mcp.browser_flags import refuse_unsafe_browser
 from eyas.mcp.inventory import McpFailure
 from eyas.mcp.memory_stores import Blocked, blocked_reason
 from eyas.mcp.servers import Server, Servers
+from eyas.mcp.working_folder import working_folder
 from eyas.security.vault import Vault
 from eyas.store import mcp as table
 from eyas.store.storage import Db
@@ -30,6 +32,8 @@ LONGEST_PAUSE = 60.0
 STEADY_AFTER = 30.0
 # Between two listings, for a server that keeps saying that something has changed.
 LISTING_PAUSE = 0.1
+# For a server that was too busy to list.
+LIST_AGAIN_AFTER = 5.0
 
 
 class McpServer(Job):
@@ -71,11 +75,13 @@ class McpServer(Job):
             async with connected(self._context, link, self.cell) as connection:
                 try:
                     while True:
-                        link.inventory, link.connection = await connection.inventory(), connection
+                        listed = await connection.inventory()
+                        link.inventory, link.connection = listed or link.inventory, connection
                         link.set("connected")
                         self._connected_at = min(self._connected_at, trio.current_time())
                         self._round.set()
-                        await link.poked()
+                        with trio.move_on_after(math.inf if listed else LIST_AGAIN_AFTER):
+                            await link.poked()
                         await trio.sleep(LISTING_PAUSE)
                         self._round = link.begin_round()
                 finally:
@@ -93,7 +99,8 @@ def require_allowed(context: Context, server: Server) -> None:
 
 def why_blocked(context: Context, server: Server) -> Blocked | None:
     """It looks at the file system, so call it in a thread."""
-    return blocked_reason(context.places, server.command, server.args, server.env, server.url)
+    folder = working_folder(context.places, server)
+    return blocked_reason(context.places, server.command, server.args, server.env, server.url, folder)
 
 
 def new_link(context: Context, server: Server) -> Link:
@@ -112,6 +119,7 @@ def server_spec(context: Context, link: Link) -> ChildSpec:
 
 
 async def first_servers(context: Context) -> list[ChildSpec]:
+    await drop_stale_permissions(context)
     servers = context.mcp.servers.value.by_id.values()
     links = [context.mcp.links.get(server.id) or new_link(context, server) for server in servers]
     return [server_spec(context, link) for link in links if link.server.enabled]

@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 # For a server that is connecting again.
 PATIENCE = 20.0
-_READS, _ACTS = Intent(on_server="reads"), Intent(on_server="acts")
+_READS = Intent(on_server="reads")
 
 
 class Resource(Struct, frozen=True):
@@ -82,7 +82,8 @@ async def _output(link: Link, use: Callable[["Connection"], Awaitable[Content]])
 
 
 def _as_tool(link: Link, name: str, listed: Listed) -> Tool[Arguments]:
-    definition, intent = ForeignTool(name, listed.description, listed.schema), _READS if listed.read_only else _ACTS
+    definition = ForeignTool(name, listed.description, listed.schema)
+    intent = _READS if listed.read_only else Intent(on_server="acts", server_is_local=link.server.transport == "stdio")
     return Tool(
         definition, "mcp", Arguments, lambda _: intent, partial(_call, link, listed), listed.tokens, link.server.name
     )

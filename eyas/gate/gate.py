@@ -87,6 +87,7 @@ def _decide(call: Proposal, situation: Situation) -> Verdict:
     unconfined = intent.command is not None and (intent.leaves_sandbox or not situation.has_sandbox)
     if unconfined and situation.sandbox_is_required:
         raise ToolDenied("sandbox_required", "Commands run only inside the sandbox here, and this one cannot.")
+    needs_admin = unconfined or (intent.on_server == "acts" and intent.server_is_local)
 
     # What a fetch or a server is sent leaves EYAS, so with nobody watching even a read goes by the ladder.
     stays_here = host is None and intent.on_server is None
@@ -96,27 +97,28 @@ def _decide(call: Proposal, situation: Situation) -> Verdict:
 
     approval = permissions.find(situation.conversation_id, call.fingerprint, "approved")
     # One given for the sandbox does not hold where that has gone since.
-    if approval and approval.place == place_of(intent, situation.reach) and (approval.needs_admin or not unconfined):
+    if approval and approval.place == place_of(intent, situation.reach) and (approval.needs_admin or not needs_admin):
         return Verdict("allow", "approved", approval_id=approval.id)
 
     # No standing rule covers these three. Each would hand over more than "always allow" was meant to.
     if call.fingerprint in situation.uncertain:
-        return Verdict("ask", "repeats_unknown", needs_admin=unconfined)
+        return Verdict("ask", "repeats_unknown", needs_admin=needs_admin)
     if intent.leaves_sandbox:
         return Verdict("ask", "leaves_sandbox", needs_admin=True)
     if any(situation.reach.is_guarded(path) for path in intent.writes):
         return Verdict("ask", "guarded_file")
 
-    may_rely_on_rules = situation.attended and (situation.user.is_admin or not unconfined)
+    may_rely_on_rules = situation.attended and (situation.user.is_admin or not needs_admin)
     if may_rely_on_rules and any(_covers(rule, call, situation) for rule in permissions.rules.values()):
         return Verdict("allow", "standing_rule")
 
     if unconfined:
         return Verdict("ask", "no_sandbox", needs_admin=True)
     if permissions.find(situation.conversation_id, call.fingerprint, "rejected"):
-        return Verdict("ask", "rejected_before")
+        return Verdict("ask", "rejected_before", needs_admin=needs_admin)
     if intent.on_server == "acts":
-        return Verdict("ask", "mcp_tool", parks=situation.attended or permissions.ladder.mcp != "notice")
+        parks = situation.attended or permissions.ladder.mcp != "notice"
+        return Verdict("ask", "mcp_tool", needs_admin=needs_admin, parks=parks)
     if intent.network:
         return Verdict("ask", "network")
     if host is not None and not situation.user_named(host):

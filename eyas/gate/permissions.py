@@ -1,6 +1,6 @@
 """What people have allowed: single calls, standing rules, and how far unattended runs may go."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
@@ -125,6 +125,14 @@ class Permissions(Struct, frozen=True):
 
     def without_rule(self, rule_id: str) -> "Permissions":
         return replace(self, rules={one.id: one for one in self.rules.values() if one.id != rule_id})
+
+    def without_tools(self, is_gone: Callable[[str], bool]) -> "Permissions":
+        """Their rules go, and their unused approvals lapse."""
+        now = timestamp()
+        unused = [one for one in self.approvals.values() if one.is_open(now) and one.status != "rejected"]
+        lapsed = {one.id: replace(one, expires_at=now) for one in unused if is_gone(one.tool)}
+        rules = {one.id: one for one in self.rules.values() if not is_gone(one.tool)}
+        return Permissions({**self.approvals, **lapsed}, rules, self.ladder)
 
     def without_conversation(self, conversation_id: str) -> "Permissions":
         approvals = {one.id: one for one in self.approvals.values() if one.conversation_id != conversation_id}

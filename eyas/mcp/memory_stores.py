@@ -42,7 +42,7 @@ class Blocked(Record, frozen=True):
     code: Literal["package"] | Kind
     # The package's name or the protected place. Never the text around it, which may be a secret.
     found: str
-    # `command`, `args`, `url` or `env.NAME`.
+    # `command`, `args`, `cwd`, `url` or `env.NAME`.
     field: str
 
     @property
@@ -58,16 +58,23 @@ class Blocked(Record, frozen=True):
 
 
 def blocked_reason(
-    places: Places, command: str | None, args: Sequence[str] | None, env: Mapping[str, str] | None, url: str | None
+    places: Places,
+    command: str | None,
+    args: Sequence[str] | None,
+    env: Mapping[str, str] | None,
+    url: str | None,
+    folder: str,
 ) -> Blocked | None:
-    """It looks at the file system, so call it in a thread."""
+    """`folder` is where the process would start. It looks at the file system, so call it in a thread."""
     places.refresh()
+    folder = os.path.realpath(folder)
+    if command and (place := _around(places, folder) or _below(places, folder)):
+        return Blocked(place.kind, place.path, "cwd")
     env = env or {}
     variables = places.variables() | dict(env)
     fields = {"command": [command or ""], "args": args or (), "url": [url or ""]}
     fields |= {f"env.{name}": [value] for name, value in env.items()}
-    # Wherever the server is started, a person who writes a relative path means one of these.
-    bases = [str(places.eyas_home), str(places.user_home)]
+    bases = [folder]
     for field, texts in fields.items():
         is_variable = field.startswith("env.")
         for mention in mentions(texts, variables):
@@ -78,15 +85,11 @@ def blocked_reason(
                 return Blocked("package", name, field)
             for real in paths:
                 place = _around(places, real)
-                if not place and mention.is_handed_over and not is_variable and not _is_relative(mention.text):
+                if not place and mention.is_handed_over and not is_variable:
                     place = _below(places, real)
                 if place:
                     return Blocked(place.kind, place.path, field)
     return None
-
-
-def _is_relative(text: str) -> bool:
-    return not text.startswith(("/", "~"))
 
 
 def _real_paths(text: str, bases: Sequence[str], homes: Sequence[str]) -> Iterator[str]:
@@ -94,12 +97,13 @@ def _real_paths(text: str, bases: Sequence[str], homes: Sequence[str]) -> Iterat
         return
     if text == "~" or text.startswith("~/"):
         written = [home + text[1:] for home in dict.fromkeys(homes)]
-    elif not _is_relative(text):
+    elif text.startswith(("/", "~")):
         written = [os.path.expanduser(text)]  # noqa: PTH111
     else:
-        # A bare word, such as `config`, is rarely a path.
+        # A bare word, such as `config`, is a path only if there is one.
         is_path = "/" in text or text.startswith(".") or fold(text) == "ai-memory"
-        written = [os.path.join(base, text) for base in bases] if is_path else []
+        written = [os.path.join(base, text) for base in bases]
+        written = [path for path in written if is_path or os.path.lexists(path)]
     for path in written:
         try:
             if path.startswith("/"):

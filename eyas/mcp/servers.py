@@ -39,6 +39,9 @@ class Server(Record, frozen=True):
     command: str | None = None
     args: tuple[str, ...] = ()
     env: dict[str, str] = msgspec.field(default_factory=dict)
+    cwd: str | None = None
+    # By the server's own names for them.
+    disabled_tools: tuple[str, ...] = ()
     url: str | None = None
     api_key: str | None = None
     headers: dict[str, str] = msgspec.field(default_factory=dict)
@@ -51,10 +54,10 @@ class Server(Record, frozen=True):
     def has_key(self) -> bool:
         return bool(self.api_key) or "authorization" in map(str.lower, self.headers)
 
-    def without_secrets(self, text: str) -> str:
-        for secret in filter(None, (self.api_key, *self.env.values(), *self.headers.values())):
-            text = text.replace(secret, "[hidden]") if len(secret) >= 8 else text
-        return text
+    @property
+    def identity(self) -> str:
+        """What people allowed its tools holds only while this stays the same."""
+        return ascii((self.id, self.name, self.command, self.args, self.cwd, _origin(self.url)))
 
 
 class McpServerFields(Record, frozen=True):
@@ -66,6 +69,8 @@ class McpServerFields(Record, frozen=True):
     args: tuple[Line, ...] | Line | UnsetType | None = UNSET
     # Here and in `headers`, a null keeps the stored value, and a name that is left out is removed.
     env: dict[str, Line | None] | UnsetType | None = UNSET
+    cwd: Line | UnsetType | None = UNSET
+    disabled_tools: tuple[Line, ...] | UnsetType = UNSET
     url: Line | UnsetType | None = UNSET
     api_key: Line | UnsetType | None = UNSET
     headers: dict[str, Line | None] | UnsetType | None = UNSET
@@ -105,9 +110,15 @@ def split_arguments(line: str, field: str = "args") -> tuple[str, ...]:
         raise invalid(field, "A quotation mark is not closed, or a backslash ends the line.") from None
 
 
+def split_command(command: str) -> tuple[str, ...]:
+    """People put the whole line there. A path with a space in it begins like a path and has no option."""
+    is_line = command.startswith(('"', "'")) or (" " in command and ("/" not in command.split()[0] or " -" in command))
+    return split_arguments(command, "command") if is_line else (command,)
+
+
 def edited(server: Server, fields: McpServerFields) -> Server:
     changes: dict[str, Any] = {name: value for name, value in asdict(fields).items() if value is not UNSET}
-    for name in changes.keys() & {"command", "url", "api_key"}:
+    for name in changes.keys() & {"command", "cwd", "url", "api_key"}:
         changes[name] = (changes[name] or "").strip() or None
     if server.url and _origin(changes.get("url", server.url)) != _origin(server.url):
         # What was meant for one host is not sent to another.
@@ -133,10 +144,10 @@ def ends_in_sse(url: str) -> bool:
 def _as_local(server: Server) -> Server:
     if not (command := server.command):
         raise invalid("command", "Name the program to run.")
-    # People put the whole line here. A path with a space in it begins like a path and has no option.
-    if command[0] in "\"'" or (" " in command and ("/" not in command.split()[0] or " -" in command)):
-        command, *first = split_arguments(command, "command")
-        server = replace(server, command=command, args=(*first, *server.args))
+    command, *first = split_command(command)
+    server = replace(server, command=command, args=(*first, *server.args))
+    if "\0" in (server.cwd or ""):
+        raise invalid("cwd", "It holds a NUL character.")
     if not command or "\0" in "".join((command, *server.args, *server.env.values())):
         raise invalid("command", "The command is empty, or it, an argument or a variable holds a NUL character.")
     if wrong := [name for name in server.env if not _VARIABLE.fullmatch(name)]:
@@ -153,7 +164,7 @@ def _as_remote(server: Server) -> Server:
     headers = {name: value.strip() for name, value in server.headers.items()}
     if wrong := [n for n, value in headers.items() if not (_HEADER.fullmatch(n) and _HEADER_VALUE.fullmatch(value))]:
         raise invalid("headers", f"{wrong[0][:100]!r} is no header's name, or its value is not printable ASCII.")
-    return replace(server, command=None, args=(), env={}, api_key=key, headers=headers)
+    return replace(server, command=None, args=(), env={}, cwd=None, api_key=key, headers=headers)
 
 
 def _origin(url: str | None) -> tuple[str, str, int | None] | None:

@@ -9,19 +9,25 @@ import msgspec
 
 from eyas.errors import Refusal, invalid
 from eyas.mcp.names import slug
-from eyas.mcp.servers import McpServerFields, Server, edited
+from eyas.mcp.servers import McpServerFields, Server, edited, split_arguments, split_command
 
 _SECTIONS = ("mcpServers", "servers", "mcp", "mcp_servers", "context_servers")
 _SYNONYMS = {"type": "transport", "serverUrl": "url", "httpUrl": "url", "environment": "env", "api_key": "apiKey"}
+_SYNONYMS |= dict.fromkeys(("disabled_tools", "excludeTools"), "disabledTools")
 _TRANSPORTS = {"streamablehttp": "http", "remote": "http", "local": "stdio"}
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _KEYS = {field.encode_name for field in msgspec.structs.fields(McpServerFields)}
-# Other programs' own settings, which come along when a block is copied into the file.
-_IGNORED = {"description", "autoApprove", "alwaysAllow", "timeout", "source"}
+# Other programs' own settings, without which a server does no more than it was meant to.
+_IGNORED = {
+    *("description", "title", "icon", "version", "gallery", "source", "note", "comment"),
+    *("autoApprove", "alwaysAllow", "trust", "timeout", "startup_timeout_sec", "tool_timeout_sec"),
+}
+# The last branch is a default that was cut at a space.
+_PLACEHOLDER = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^{}]*))?\}|\$\{[^{}]*\}|\$\{\w+:-")
 _STRING = r'("(?:\\.|[^"\\])*")'
 
 
-def pasted(text: str) -> list[Server]:
+def pasted(text: str, home: str) -> list[Server]:
     """Takes comments, trailing commas and a block without its outer braces, as vendors publish them."""
     text = re.sub(r"(?m)^\s*```\w*\s*$", "", text.removeprefix("\ufeff")).replace("\xa0", " ")
     text = re.sub(_STRING + r"|//[^\n]*|/\*.*?\*/", lambda found: found[1] or "", text, flags=re.DOTALL).strip()
@@ -35,7 +41,7 @@ def pasted(text: str) -> list[Server]:
     servers = []
     for name, entry in entries:
         try:
-            servers.append(_server(name, entry, strict=False))
+            servers.append(_server(name, entry, {"HOME": home}, "Write its value in its place."))
         except Refusal as refusal:
             raise invalid("text", f"{name[:100]}: {refusal.message}") from None
     return servers
@@ -59,7 +65,7 @@ def from_file(file: Path, environment: Mapping[str, str]) -> tuple[list[Server],
     servers, problems = [], []
     for name, entry in entries:
         try:
-            server = _server(name, _filled_in(entry, environment), strict=True)
+            server = _server(name, entry, environment, "This variable is not set in the daemon's environment.")
             servers.append(msgspec.structs.replace(server, id=f"file-{slug(server.name)}", in_file=True))
         except Refusal as refusal:
             problems.append(f"{name}: {refusal.message}")
@@ -83,17 +89,18 @@ def _plain(node: Any) -> Any:
     return merged | own
 
 
-def _filled_in(value: Any, environment: Mapping[str, str]) -> Any:
+def _filled_in(value: Any, variables: Mapping[str, str], if_unset: str) -> Any:
     def variable(found: re.Match[str]) -> str:
-        if found[1] not in environment:
-            raise invalid(found[0], "This variable is not set in the daemon's environment.")
-        return environment[found[1]]
+        known, default = variables.get("HOME" if found[1] == "userHome" else found[1]), found[2]
+        if (text := known if default is None else known or default) is None:
+            raise invalid(found[0][:100], if_unset)
+        return text
 
     if isinstance(value, dict):
-        return {key: _filled_in(inner, environment) for key, inner in value.items()}
+        return {key: _filled_in(inner, variables, if_unset) for key, inner in value.items()}
     if isinstance(value, list):
-        return [_filled_in(inner, environment) for inner in value]
-    return re.sub(r"\$\{(?:env:)?(\w+)\}", variable, value) if isinstance(value, str) else value
+        return [_filled_in(inner, variables, if_unset) for inner in value]
+    return _PLACEHOLDER.sub(variable, value) if isinstance(value, str) else value
 
 
 def _entries(document: Any) -> list[tuple[str, Any]]:
@@ -114,18 +121,20 @@ def _is_entry(value: Any) -> bool:
     return isinstance(value, dict) and any(isinstance(value.get(key), str | list) for key in ("command", "url"))
 
 
-def _server(name: str, entry: Any, *, strict: bool) -> Server:
+def _server(name: str, entry: Any, variables: Mapping[str, str], if_unset: str) -> Server:
     if not isinstance(entry, dict):
         raise invalid("command", "Expected a command or a url.")
     values: dict[str, Any] = {
-        _SYNONYMS.get(str(key), str(key)): value for key, value in entry.items() if value not in (None, "~")
+        _SYNONYMS.get(str(key), str(key)): value
+        for key, value in entry.items()
+        if value not in (None, [], {}) and key not in _IGNORED and (value != "~" or key == "cwd")
     }
-    values["name"] = name
+    if values.get("tools") == ["*"]:
+        del values["tools"]
+    values = _filled_in(values | _in_words(values), variables, if_unset) | {"name": name}
     if isinstance(transport := values.get("transport"), str):
         bare = re.sub(r"[\W_]", "", transport.lower())
         values["transport"] = _TRANSPORTS.get(bare, bare)
-    if isinstance(command := values.get("command"), list) and command:
-        values |= {"command": command[0], "args": command[1:]}
     if isinstance(values.get("args"), list):
         values["args"] = [_text(argument) for argument in values["args"]]
     for key in ("env", "headers"):
@@ -135,13 +144,23 @@ def _server(name: str, entry: Any, *, strict: bool) -> Server:
         if (truth := _TRUTH.get(str(values.pop(key)).strip().lower())) is None:
             raise invalid(key, "Write true or false.")
         values["enabled"] = truth == (key == "enabled")
-    if strict and (unknown := sorted(values.keys() - _KEYS - _IGNORED)):
-        raise invalid(unknown[0], "There is no such setting; see docs/mcp.md.")
+    if unknown := sorted(values.keys() - _KEYS):
+        raise invalid(unknown[0][:100], "There is no such setting; see docs/mcp.md.")
     try:
         return edited(Server(""), msgspec.convert(values, McpServerFields))
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$.")
         raise invalid(place.rstrip("`") or "server", problem) from None
+
+
+def _in_words(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Before variables are filled in, so that a value with a space in it stays one argument."""
+    command, args = values.get("command"), values.get("args", [])
+    command = list(split_command(command.strip())) if isinstance(command, str) else command
+    args = list(split_arguments(args)) if isinstance(args, str) else args
+    if isinstance(command, list) and isinstance(args, list):
+        return {"command": command[0], "args": command[1:] + args}
+    return {}
 
 
 def _text(value: Any) -> Any:

@@ -7,6 +7,7 @@ import msgspec
 
 from eyas.mcp.servers import Server
 from eyas.security.vault import Vault
+from eyas.store import settings
 from eyas.store.rows import to_json
 from eyas.store.storage import Db
 
@@ -26,6 +27,16 @@ def save(db: Db, vault: Vault, old: Mapping[str, Server], new: Mapping[str, Serv
         if server is not old.get(key) and not server.in_file:
             row = (key, vault.seal(f"mcp/{key}", to_json(server)))
             db.execute("INSERT OR REPLACE INTO mcp_servers VALUES (?, ?)", row)
+
+
+def identities(db: Db, vault: Vault) -> dict[str, str]:
+    """By the prefix of its tools, each server that the rules and approvals are meant for."""
+    sealed = settings.get(db, "mcpIdentities", bytes)
+    return msgspec.json.decode(vault.unseal("mcp/identities", sealed), type=dict[str, str]) if sealed else {}
+
+
+def put_identities(db: Db, vault: Vault, by_prefix: Mapping[str, str]) -> None:
+    settings.put(db, "mcpIdentities", vault.seal("mcp/identities", to_json(by_prefix)) if by_prefix else None)
 
 
 def oauth_value(db: Db, vault: Vault, server_id: str, key: str) -> str | None:

@@ -53,6 +53,8 @@ class Intent(Struct, frozen=True, kw_only=True):
     url: str | None = None
     # An MCP server runs it. That it only reads is the server's word.
     on_server: Literal["reads", "acts"] | None = None
+    # That server is a process of the daemon's, outside the sandbox.
+    server_is_local: bool = False
 
     @property
     def has_side_effects(self) -> bool:

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 PNG = base64.b64encode(b"\x89PNG\r\n\x1a\n" + bytes(40)).decode()
@@ -74,6 +75,8 @@ class Server:
     def _result(self, method, params, send):
         if method == "tools/call":
             return self._call(params["name"], params.get("arguments") or {}, params.get("_meta", {}), send)
+        if method == "tools/list" and self.seen[-2:-1] == ["hang"]:
+            raise KeyError("busy")
         start = int(params.get("cursor") or 0)
         more = {"nextCursor": str(start + PAGE)} if start + PAGE < len(self.tools) else {}
         topic = params.get("arguments", {}).get("topic")
@@ -93,7 +96,7 @@ class Server:
     def _call(self, name, arguments, meta, send):
         match name:
             case "environment":
-                return text(json.dumps({"env": dict(os.environ), "argv": sys.argv[2:]}))
+                return text(json.dumps({"env": dict(os.environ), "argv": sys.argv[2:], "cwd": str(Path.cwd())}))
             case "picture":
                 return {"content": [{"type": "image", "mimeType": "image/png", "data": PNG}]}
             case "big":
@@ -107,6 +110,8 @@ class Server:
             case "grow":
                 self.tools.append(tool("grown"))
                 send(method="notifications/tools/list_changed")
+            case "cut":
+                return text("cut \ud83d, whole \U0001f600")
             case "fail":
                 return text("No such record.", isError=True)
             case "seen":
@@ -135,6 +140,8 @@ def main(noisy=False, forks=False, mute=False, hates_probes=False, **options):
             sys.stdout.buffer.flush()
 
     for message in map(json.loads, sys.stdin):
+        if noisy:
+            print("Received:", json.dumps(message), flush=True)
         if hates_probes and message["method"] == "server/discover":
             os._exit(1)
         if message.get("params", {}).get("name") == "ask":

@@ -71,6 +71,34 @@ class TestGate:
         allow(api, "mcp_fake_send")
         assert call("mcp_fake_send")["status"] == "succeeded"
 
+    def test_only_an_admin_lets_a_local_server_act(self, api, daemon, provider, fake):
+        user = daemon.add_user("plain", "user")
+        allow(user, "mcp_fake_send")
+        chat = user.new_conversation(title="MCP")
+        for decision in ("reject", "approve"):
+            path = f"/autonomy/approvals/{called(user, provider, 'mcp_fake_send', {}, chat)['approvalId']}"
+            assert user.post(f"{path}/approve", json={}).status_code == 403
+            api.ok("POST", f"{path}/{decision}", {})
+        assert called(user, provider, "mcp_fake_send", {}, chat)["status"] == "succeeded"
+        with Remote() as remote:
+            add(api, {"name": "far", "url": remote.url})
+            allow(user, "mcp_far_send")
+            assert called(user, provider, "mcp_far_send")["status"] == "succeeded"
+
+    def test_rules_and_approvals_end_with_their_server(self, api, call, chat, fake):
+        def ruled():
+            return {rule["tool"] for rule in api.ok("GET", "/autonomy/rules")["rules"]}
+
+        other = add(api, stdio("fake_b") | {"enabled": False}, "disabled")
+        api.ok("POST", f"/autonomy/approvals/{call('mcp_fake_send', {}, chat)['approvalId']}/approve", {})
+        allow(api, "mcp_fake_send", "mcp_fake_b_send")
+        api.ok("PUT", f"/mcp/servers/{other['id']}", {"env": {"KEY": "another"}})
+        api.ok("DELETE", f"/mcp/servers/{fake['id']}")
+        add(api, stdio())
+        assert call("mcp_fake_send", {}, chat)["status"] == "needs_approval" and ruled() == {"mcp_fake_b_send"}
+        api.ok("PUT", f"/mcp/servers/{other['id']}", {"args": "other.py"})
+        assert ruled() == set()
+
     def test_unattended_reads_go_by_the_ladder_and_the_rest_always_waits(self, api, call, fake):
         allow(api, "mcp_fake_send")
         assert call("mcp_fake_echo", attended=False)["code"] == "autonomy"
@@ -170,6 +198,23 @@ class TestContent:
         eventually(lambda: card(api, fake)["toolCount"] == fake["toolCount"] + 1)
         assert call("mcp_fake_grown")["status"] == "succeeded"
 
+    def test_a_secret_is_hidden_in_results_and_prompts(self, api, call):
+        server = add(api, stdio() | {"env": {"API_KEY": "made-up-secret", "ROOT": "/srv/documents"}})
+        assert call("mcp_fake_echo", {"text": "made-up-secret /srv/documents"})["output"].endswith(
+            '"[hidden] /srv/documents"}'
+        )
+        asked = {"name": "explain", "arguments": {"topic": "made-up-secret"}}
+        assert api.ok("POST", f"/mcp/servers/{server['id']}/prompts/get", asked) == {"text": "Explain [hidden]."}
+
+    def test_half_a_surrogate_pair_is_replaced(self, api, call):
+        tools = [tool("cut", description="Cut \ud83d")]
+        add(api, stdio(tools=tools))
+        with Remote(tools=tools) as remote:
+            add(api, {"name": "far", "url": remote.url})
+            outputs = [call("mcp_fake_cut")["output"], call("mcp_far_cut")["output"]]
+            remote.streams = False
+            assert [*outputs, call("mcp_far_cut")["output"]] == ["cut \ufffd, whole \U0001f600"] * 3
+
     def test_the_current_revision_tells_of_changes_and_asks(self, api, provider, call, chat):
         script = str(Path(mcp_server.__file__).with_name("mcp_current.py"))
         server = add(api, {"name": "new", "command": sys.executable, "args": ["-P", script]})
@@ -242,6 +287,32 @@ class TestBadServers:
         assert (call("mcp_fake_fail")["status"], results_in(provider.calls[-1])) == ("failed", ["No such record."])
         assert json.loads(call("mcp_fake_seen")["output"]).count("big") == 2
 
+    def test_a_listing_that_fails_beside_a_call_leaves_the_call_alone(self, api, provider, call, chat, fake):
+        provider.script(calling(("mcp_fake_hang", {})))
+        turn = api.start_turn(chat)
+        while turn.until("notice")["code"] != "tool_progress":
+            pass
+        assert api.ok("POST", f"/mcp/servers/{fake['id']}/test")["toolCount"] == fake["toolCount"]
+        assert "hang" in json.loads(call("mcp_fake_seen")["output"])
+        api.ok("POST", f"/conversations/{chat}/stop")
+        assert "failed" not in statuses(turn.finish())
+
+    def test_a_process_starts_in_an_empty_folder_or_the_one_given(self, api, daemon, call, tmp_path):
+        def folder():
+            return Path(json.loads(call("mcp_fake_environment")["output"])["cwd"])
+
+        server = add(api, stdio("fake", "."))
+        path = f"/mcp/servers/{server['id']}"
+        assert folder().name == server["id"] and not any(folder().iterdir())
+        for change in ({"args": "../.."}, {"cwd": "../.."}, {"cwd": str(daemon.home / "data")}):
+            assert api.put(path, json=change).json()["code"] == "memory_store_blocked"
+        api.ok("PUT", path, {"cwd": str(tmp_path), "disabledTools": ["echo"]})
+        api.ok("PUT", path, {"enabled": True})
+        assert awaited(api, server)["toolCount"] == server["toolCount"] - 1
+        assert folder() == tmp_path and call("mcp_fake_echo")["status"] != "succeeded"
+        api.ok("PUT", path, {"cwd": str(tmp_path / "missing")})
+        assert "missing" in awaited(api, server, "error")["error"]["detail"]
+
     def test_a_crash_fails_its_call_and_the_next_finds_it_back(self, api, provider, chat, fake):
         allow(api, "mcp_fake_crash")
         provider.script(*(calling((f"mcp_fake_{name}", {})) for name in ("crash", "echo", "crash")))
@@ -266,7 +337,7 @@ class TestBadServers:
         api.ok("PUT", f"/mcp/servers/{server['id']}", {"args": server["argsLine"] + ' "it\'s"', "env": {"TOKEN": None}})
         awaited(api, server)
         seen = json.loads(call("mcp_fake_environment")["output"])
-        assert seen["argv"][-2:] == ["two words", "it's"] and seen["env"]["TOKEN"] == "made-up-token"
+        assert seen["argv"][-2:] == ["two words", "it's"] and seen["env"]["TOKEN"] == "[hidden]"
         assert not {"OLD", "A_SECRET", "EYAS_SETUP_PASSWORD"} & seen["env"].keys()
 
 

@@ -2,6 +2,7 @@ import json
 
 import psutil
 
+from tests.fakes.agent import allow
 from tests.fakes.mcp_admin import add, awaited
 from tests.fakes.mcp_server import stdio
 from tests.harness import Daemon, eventually
@@ -38,6 +39,19 @@ def test_settings_are_checked_and_load_no_sdk_until_a_server_runs(daemon):
     ready = next(one for one in entries if one["setup"] == "ready" and one["command"] == "npx")
     installed = api.ok("POST", f"/mcp/registry/{ready['id']}/install")["server"]
     assert (installed["catalogId"], installed["args"]) == (ready["id"], ready["args"])
+
+
+def test_a_rule_survives_a_restart_unless_the_file_names_another_server(tmp_path):
+    def restart_with(**commands):
+        daemon.stop()
+        servers = {name: {"command": command, "enabled": False} for name, command in commands.items()}
+        (daemon.home / "config" / "mcp.yaml").write_text(json.dumps(servers))
+        return daemon.start().api
+
+    with Daemon(tmp_path, "") as daemon:
+        allow(restart_with(same="a", changed="a", gone="a"), "mcp_same_x", "mcp_changed_x", "mcp_gone_x")
+        rules = restart_with(same="a", changed="b").ok("GET", "/autonomy/rules")["rules"]
+        assert [rule["tool"] for rule in rules] == ["mcp_same_x"]
 
 
 def test_servers_are_sealed_die_with_the_daemon_and_are_judged_again_at_its_start(tmp_path):

@@ -54,6 +54,8 @@ class McpServerView(Record, frozen=True, kw_only=True):
     # The arguments as one line, which `args` takes back unchanged.
     args_line: str
     env_names: list[str]
+    cwd: str | None
+    disabled_tools: tuple[str, ...]
     url: str | None
     header_names: list[str]
     auth: Literal["none", "api_key", "oauth"]
@@ -161,7 +163,8 @@ async def add_mcp_server(context: Context, body: McpServerFields) -> McpServerRe
 @area.route("POST", "/mcp/servers/import", "admin", status=201)
 async def import_mcp_servers(context: Context, body: McpPasted) -> McpServers:
     """Add every server of a pasted `mcpServers` block, or none."""
-    servers = [msgspec.structs.replace(server, id=new_id()) for server in written.pasted(body.text)]
+    pasted = written.pasted(body.text, str(context.places.user_home))
+    servers = [msgspec.structs.replace(server, id=new_id()) for server in pasted]
     await manage.add(context, servers)
     return McpServers(await _views(context, [server.id for server in servers]))
 
@@ -308,6 +311,8 @@ def _view(link: Link, has_signed_in: bool) -> McpServerView:
         args=server.args,
         args_line=shlex.join(server.args),
         env_names=list(server.env),
+        cwd=server.cwd,
+        disabled_tools=server.disabled_tools,
         url=server.url,
         header_names=list(server.headers),
         auth="api_key" if server.has_key else "oauth" if has_signed_in or link.status == "needs_sign_in" else "none",

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -9,6 +10,8 @@ from eyas.errors import Refusal
 from eyas.mcp import forms, names, results, written
 from eyas.mcp.forms import McpAnswer
 from eyas.mcp.schemas import Hopeless, mended
+from eyas.mcp.secrets import without_secrets
+from eyas.mcp.servers import Server
 from eyas.providers.request import ToolDefinition
 from eyas.providers.wire.schemas import ForeignTool, for_anthropic, for_gemini, for_ollama
 from eyas.tools.on_demand import Shelf
@@ -95,14 +98,47 @@ def test_the_shelf_ranks_names_first_and_keeps_the_latest_that_fit():
     ],
 )
 def test_a_block_reads_the_same_as_each_vendor_writes_it(text):
-    (one,) = written.pasted(text)
+    (one,) = written.pasted(text, "/home")
     assert (one.name, one.command, one.args, one.env) == ("a", "npx", ("-y", "https://x//y z"), {"N": "1"})
 
 
 @pytest.mark.parametrize("text", ["", "npx -y a", "{}", '{"a": 1}', '{"a": {"url": "ftp://x"}}', '{"command": "x"}'])
 def test_what_is_no_block_is_refused(text):
     with pytest.raises(Refusal, match=r"^text: "):
-        written.pasted(text)
+        written.pasted(text, "/home")
+
+
+def test_a_block_keeps_its_folder_its_disabled_tools_and_all_arguments():
+    entry = {"command": ["x", "a"], "args": "${userHome}/b", "cwd": "${HOME}", "disabledTools": ["t"], "timeout": 5}
+    (one,) = written.pasted(json.dumps({"a": entry}), "/my home")
+    assert (one.args, one.cwd, one.disabled_tools) == (("a", "/my home/b"), "/my home", ("t",))
+
+
+@pytest.mark.parametrize(
+    ("more", "named"),
+    [
+        ({"envFile": ".env"}, "envFile"),
+        ({"args": ["${input:t}"]}, "${input:t}"),
+        ({"env": {"A": "${PATH}"}}, "${PATH}"),
+    ],
+)
+def test_what_a_block_would_lose_is_refused_by_name(more, named):
+    with pytest.raises(Refusal, match=re.escape(f"a: {named}: ")):
+        written.pasted(json.dumps({"a": {"command": "x", **more}}), "/home")
+
+
+def test_the_file_has_defaults_and_a_variable_stays_one_argument(tmp_path):
+    (file := tmp_path / "mcp.yaml").write_text("a:\n  command: x ${D:-d}\n  args: --dir ${D} ${UNSET:-d}\n")
+    (one,), _ = written.from_file(file, {"D": "/my files"})
+    assert one.args == ("/my files", "--dir", "/my files", "d")
+
+
+def test_a_success_loses_only_secrets_and_a_failure_every_value():
+    env = {"GH_TOKEN": 'made-"up"-1', "KEY_FILE": "/srv/a.pem", "DB": "postgres://me:made-up-2@db/x"}
+    server = Server("", env=env, headers={"Authorization": "Bearer made-up-3"})
+    said = json.dumps(['made-"up"-1', "made-up-2", "made-up-3", "/srv/a.pem"])
+    assert json.loads(without_secrets(server, said, failed=False)) == ["[hidden]"] * 3 + ["/srv/a.pem"]
+    assert json.loads(without_secrets(server, said)) == ["[hidden]"] * 4
 
 
 @pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])

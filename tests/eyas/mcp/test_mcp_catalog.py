@@ -16,13 +16,18 @@ def test_exactly_the_memory_stores_are_refused(tmp_path):
     for one in entries():
         assert one.memory_store == (one.setup == "unavailable")
         if one.memory_store:
-            assert blocked_reason(places, one.command, one.args, one.env, one.url).code == "package"
+            assert (
+                blocked_reason(places, one.command, one.args, one.env, one.url, str(tmp_path / "empty")).code
+                == "package"
+            )
             with pytest.raises(Refusal) as refused:
                 settings_for(one, {})
             assert (refused.value.status, refused.value.code) == (409, "memory_store_blocked")
         else:
             made = settings_for(one, {key.name: str(world.project) for key in one.keys})
-            assert blocked_reason(places, made.command, made.args, made.env, made.url) is None, one.id
+            assert (
+                blocked_reason(places, made.command, made.args, made.env, made.url, str(tmp_path / "empty")) is None
+            ), one.id
             refuse_unsafe_browser(places, made.command, made.args, made.env)
 
 

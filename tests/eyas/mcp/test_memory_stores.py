@@ -24,13 +24,13 @@ def world(tmp_path_factory):
     return world
 
 
-def judged(world, line="", env=None, url=None, foreign=("~/archive/kept",)):
+def judged(world, line="", env=None, url=None, foreign=("~/archive/kept",), folder="<home>/empty"):
     def filled(text):
         return text.replace("<home>", str(world.home)).replace("<data>", str(world.data))
 
     command, *args = [filled(word) for word in shlex.split(line)] or [None]
     env = {name: filled(value) for name, value in (env or {}).items()}
-    return blocked_reason(world.places(foreign), command, args, env, url and filled(url))
+    return blocked_reason(world.places(foreign), command, args, env, url and filled(url), filled(folder))
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_memory_package_is_known_however_it_is_run(world, line, found):
         ("fs --root=$HOME/.claude", "providerHome"),
         ("fs -d${HOME}/project/../.CLAUDE/", "providerHome"),
         ("fs ${NOTES:-~/.claude}", "providerHome"),
-        ("fs .claude", "providerHome"),
+        ("fs ../.claude", "providerHome"),
         ("~/.claude/bin/server", "providerHome"),
         ("fs --dirs=~/project,~/.claude", "providerHome"),
         ("""fs '{"roots": ["~/.claude"]}'""", "providerHome"),
@@ -93,13 +93,15 @@ def test_a_memory_package_is_known_however_it_is_run(world, line, found):
         ("docker run '--volume=<home>/My Notes:/notes' image", "vault"),
         ("fs /srv/ai-memory/x", "vault"),
         ("fs ~/archive/kept", "vault"),
-        ("fs data/vault", "eyasData"),
+        ("sh -c 'cd ~ && fs shortcut'", "vault"),
         ("fs $EYAS_HOME/data/master.key", "eyasData"),
         ("db sqlite:///<data>/sqlite/eyas.db", "eyasData"),
         ("fs <data>/mcp-servers/leak", "eyasData"),
         ("fs <data>/workspaces/0a1b/../../vault", "eyasData"),
         # Above a protected place.
         ("fs ~", "eyasData"),
+        ("fs ..", "eyasData"),
+        ("sh -c 'cd ~ && fs .'", "eyasData"),
         ("fs ~/archive", "vault"),
         ("docker run -v /:/host image", "eyasData"),
     ],
@@ -118,7 +120,7 @@ def test_a_protected_place_is_known_however_it_is_written(world, line, code):
         "fs '~/archive old' ~/.claudette",
         "fs <data>/workspaces/0a1b",
         "node <data>/mcp-servers/tool/index.js",
-        "node data/mcp-servers/tool/index.js",
+        "fs . ./ shortcut",
         "aws-tool --credentials ~/.aws/credentials --env-file ~/project/.env",
         "sh -c 'cd ~ && HOME=~ fs ~/project'",
         "docker run -v ~/project:<home> -w / image",
@@ -140,6 +142,12 @@ def test_variables_and_urls_count_and_a_refusal_quotes_no_secret(world):
     assert judged(world, url="http://localhost:9/mcp?vault=%7E%2FMy+Notes").code == "vault"
     assert judged(world, url="https://mcp.mem0.ai/mcp").code == "package"
     assert judged(world, url="https://example.com/mcp") is None
+
+
+def test_the_working_folder_counts_and_bare_names_are_looked_up_in_it(world):
+    assert [judged(world, "fs", folder=folder).field for folder in ("<home>", "<data>/vault")] == ["cwd", "cwd"]
+    assert judged(world, "fs leak", folder="<data>/mcp-servers").field == "args"
+    assert judged(world, "node tool/index.js .", folder="<data>/mcp-servers") is None
 
 
 def test_a_folder_taken_off_the_list_no_longer_blocks(world):
