@@ -4,6 +4,7 @@ A handler asks for what it needs by parameter name: `context`, `caller`, `body`,
 or a part of its path.
 """
 
+import gzip
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -45,6 +46,8 @@ class Route:
     hints: dict[str, Any]
     # What it answers with, where its handler builds the response itself: a type, or a media type.
     answers: object
+    # Only for a large answer that holds no secret: a compressed length gives away what repeats.
+    is_packed: bool
 
 
 class Area:
@@ -61,10 +64,13 @@ class Area:
         status: int = 200,
         body_limit: int = SMALL_BODY,
         answers: object = None,
+        is_packed: bool = False,
     ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
             hints = get_type_hints(handler, include_extras=True)
-            route = Route(method, path, access, status, body_limit, handler, hints, answers or hints["return"])
+            route = Route(
+                method, path, access, status, body_limit, handler, hints, answers or hints["return"], is_packed
+            )
             self.routes.append(route)
 
             async def view(**path_parts: str) -> Response:
@@ -121,6 +127,9 @@ async def _serve(route: Route, arguments: dict[str, Any]) -> Response:
         if arguments["upload"] is None:
             raise invalid("file", "Send the file as the multipart field `file`.")
     result = await route.handler(**arguments)
+    if route.is_packed and request.accept_encodings["gzip"]:
+        headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+        return Response(gzip.compress(msgspec.json.encode(result), 1), route.status, headers, "application/json")
     return result if isinstance(result, Response) else json_response(result, route.status)
 
 

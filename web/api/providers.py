@@ -54,7 +54,7 @@ class Secrets(Record, frozen=True):
     secrets: list[Secret]
 
 
-@area.route("GET", "/model/providers", "signed_in")
+@area.route("GET", "/model/providers", "signed_in", is_packed=True)
 async def list_providers(context: Context, caller: Caller) -> Providers:
     """All providers, switched on or not."""
     sandboxed = await _file_sandbox(context)
