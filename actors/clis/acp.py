@@ -116,7 +116,8 @@ class Acp(Driver):
             models = await self._offered(chosen) if chosen else {}
         if default not in models:
             return models
-        return {default_model_id(profile.id): replace(models[default], name=None, runs=default), **models}
+        row = replace(models[default], name=f"{profile.name} (Default)", runs=default)
+        return {default_model_id(profile.id): row, **models}
 
     async def _offered(self, models: Option) -> dict[str, ModelFacts]:
         known = await trio.to_thread.run_sync(self._profile.known_models, self.launch.site, self._session)

@@ -118,7 +118,8 @@ class Exchange:
         self._plans += 1
         if self._plans <= MAX_PLANS:
             shown = [{"text": text[:300], "status": status} for text, status in entries[:MAX_PLAN_ENTRIES]]
-            self.note({"code": "cli_plan", "entries": shown})
+            # Numbered, or a plan that returns to an earlier state would be dropped as a repeat.
+            self.note({"code": "cli_plan", "number": self._plans, "entries": shown})
 
     def runs_with(self, model: str | None, effort: Level | None) -> None:
         self._listener.runs_with(model, effort)

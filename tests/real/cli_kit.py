@@ -103,3 +103,7 @@ def use(api, provider_id, url):
     models = api.ok("POST", f"/model/providers/{provider_id}/models/refresh")["models"]
     api.ok("PUT", "/model/defaults", {"providerId": provider_id, "modelId": f"{provider_id}-default"})
     return models
+
+
+def last_plan(turn):
+    return [notice["entries"] for notice in turn.meta["notices"] if notice["code"] == "cli_plan"][-1]
