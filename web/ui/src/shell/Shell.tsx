@@ -22,6 +22,7 @@ const RESYNC_PATIENCE = 2_000;
 const Actors = onDemand("actors.title", async () => (await import("../pages/later")).Actors);
 const Agents = onDemand("agents.title", async () => (await import("../pages/later")).Agents);
 const Autonomy = onDemand("autonomy.title", async () => (await import("../pages/later")).Autonomy);
+const Mcp = onDemand("mcp.title", async () => (await import("../pages/mcp/Mcp")).Mcp);
 const Memory = onDemand("memory.title", async () => (await import("../pages/later")).Memory);
 const Projects = onDemand("projects.title", async () => (await import("../pages/later")).Projects);
 const Security = onDemand("security.title", async () => (await import("../pages/later")).Security);
@@ -79,6 +80,7 @@ function Route() {
   if (!section) return <NewConversation />;
   if (section === "conversations" && id) return <ConversationPage key={id} id={id} />;
   if (section === "providers") return <Providers at={id} />;
+  if (section === "mcp-settings") return <Mcp at={id} />;
   if (section === "agents") return <Agents />;
   if (section === "projects") return <Projects />;
   if (section === "memory") return <Memory />;

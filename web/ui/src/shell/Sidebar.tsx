@@ -7,6 +7,7 @@ import {
   LogOut,
   type LucideIcon,
   Network,
+  Plug,
   Settings,
   Shield,
   SquarePen,
@@ -66,6 +67,7 @@ export function Sidebar({ list }: { list: ConversationList }) {
         <Conversations list={list} />
         <div class="sidebar-foot">
           <Destination href="/providers" icon={Blocks} label={t("providers.title")} />
+          {isAdmin.value && <Destination href="/mcp-settings" icon={Plug} label={t("mcp.title")} />}
           {isAdmin.value && <Destination href="/security" icon={Shield} label={t("security.title")} />}
           {isAdmin.value && <Destination href="/actors" icon={Network} label={t("actors.title")} />}
           <Destination href="/settings" icon={Settings} label={t("settings.title")} />

@@ -17,6 +17,8 @@ export interface Live {
   progress: Notice | null;
   /** The latest `step` notice, which holds until the next. */
   step?: Notice;
+  /** The latest `tool_progress` notice of each call, by its id. */
+  calls?: Record<string, Notice>;
 }
 
 /** With `live`, it was built from the start of its frames, and further ones continue it. */
@@ -58,6 +60,9 @@ export function withFrame(reply: ShownMessage, frame: Frame): ShownMessage {
     }
     case "notice":
       if (frame.code === "step") return { ...reply, live: { ...live, step: frame } };
+      if (frame.code === "tool_progress") {
+        return { ...reply, live: { ...live, calls: { ...live.calls, [String(frame.callId)]: frame } } };
+      }
       if (frame.transient || PROGRESS_CODES.has(frame.code)) return { ...reply, live: { ...live, progress: frame } };
       return { ...reply, live: { ...live, notices: [...live.notices, frame] } };
     default:

@@ -1,14 +1,27 @@
+import { useState } from "preact/hooks";
 import { api } from "../../api/http";
 import { ProblemNote } from "../../components/Callout";
 import { Choice } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
 import { named } from "../../i18n/explain";
+import { useMcpRevision } from "../mcp/useMcpRevision";
+import { ServedTools } from "./ServedTools";
+
+async function load() {
+  const [{ tools }, { servers }] = await Promise.all([api.get("/tools"), api.get("/mcp/servers")]);
+  return { tools, servers };
+}
 
 /** An empty list stands for all tools. So a selection always names memory's, which come with every list anyway. */
 export function ToolChoice({ chosen, onChange }: { chosen: string[]; onChange: (tools: string[]) => void }) {
-  const { value, problem } = useLoaded(() => api.get("/tools"));
+  const { value, problem } = useLoaded(load, [useMcpRevision()]);
+  const [initial] = useState(chosen);
   if (!value) return <ProblemNote problem={problem} />;
+  const builtIn = value.tools.filter(({ server }) => server === null);
+  const known = [...value.tools.map(({ name }) => name), ...value.servers.map(({ allTools }) => allTools)];
+  // Of a server that is away or gone. They stay on the list until they are unticked.
+  const away = [...new Set([...initial, ...chosen])].filter((name) => !known.includes(name));
   const always = value.tools.filter(({ category }) => category === "memory").map(({ name }) => name);
   const select = (names: string[]) => onChange([...new Set([...names, ...always])]);
   const toggle = (name: string) =>
@@ -29,10 +42,10 @@ export function ToolChoice({ chosen, onChange }: { chosen: string[]; onChange: (
       </div>
       {chosen.length > 0 && (
         <div class="tool-choice">
-          {[...new Set(value.tools.map(({ category }) => category))].map((group) => (
+          {[...new Set(builtIn.map(({ category }) => category))].map((group) => (
             <fieldset key={group}>
               <legend class="caption">{named("category", group)}</legend>
-              {value.tools
+              {builtIn
                 .filter(({ category }) => category === group)
                 .map(({ name, description }) => (
                   <label key={name} class="check" title={description}>
@@ -47,6 +60,26 @@ export function ToolChoice({ chosen, onChange }: { chosen: string[]; onChange: (
                 ))}
             </fieldset>
           ))}
+          {value.servers.map((server) => (
+            <ServedTools
+              key={server.id}
+              server={server}
+              tools={value.tools.filter((tool) => tool.server === server.name)}
+              chosen={chosen}
+              onToggle={toggle}
+            />
+          ))}
+          {away.length > 0 && (
+            <fieldset class="served">
+              <legend class="caption">{t("mcp.toolsAway")}</legend>
+              {away.map((name) => (
+                <label key={name} class="check">
+                  <input type="checkbox" checked={chosen.includes(name)} onChange={() => toggle(name)} />
+                  <code>{name}</code>
+                </label>
+              ))}
+            </fieldset>
+          )}
         </div>
       )}
       <p class="hint">{t("agents.toolsHint")}</p>

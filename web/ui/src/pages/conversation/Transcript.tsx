@@ -16,6 +16,7 @@ import { Reply } from "./Reply";
 import { useFollowing } from "./useFollowing";
 
 const Approvals = partOnDemand(async () => (await import("./later")).Approvals);
+const ServerQuestions = partOnDemand(async () => (await import("../mcp/ServerQuestions")).ServerQuestions);
 
 const RESUMABLE: (TurnMeta["outcome"] | undefined)[] = ["stopped", "interrupted", "failed"];
 
@@ -29,6 +30,7 @@ export function Transcript({ thread }: { thread: Thread }) {
   const lastOutcome = last?.turnMeta?.outcome;
   const isWaiting = thread.conversation.value?.status === "waiting_approval";
   const hasAsked = messages.some(({ toolCalls }) => toolCalls.some(({ approvalId }) => approvalId));
+  const questionNotices = running?.live?.notices.filter(({ code }) => String(code).startsWith("mcp_question")).length;
 
   useLayoutEffect(() => void (outgoing.length && follow()), [outgoing.length]);
 
@@ -65,6 +67,7 @@ export function Transcript({ thread }: { thread: Thread }) {
             />
           ))}
           {hasAsked && <Approvals thread={thread} turnId={last?.id} />}
+          {!!questionNotices && <ServerQuestions conversationId={thread.id} revision={questionNotices} />}
           {outgoing.map((message) => (
             <OutgoingQuestion message={message} />
           ))}

@@ -23,7 +23,7 @@ export function ApiKeys() {
   const [created, setCreated] = useState<Schema["CreatedKey"] | null>(null);
   const [revoking, setRevoking] = useState<Schema["KeyView"] | null>(null);
   // Only the scopes that open a route today.
-  const offered: Scope[] = isAdmin.value ? ["chat", "admin"] : ["chat"];
+  const offered: Scope[] = isAdmin.value ? ["chat", "mcp", "admin"] : ["chat", "mcp"];
 
   async function create(form: Entries) {
     setCreated(

@@ -1,13 +1,15 @@
 import { Ban, Check, CircleHelp, Hand, LoaderCircle, type LucideIcon, SkipForward, X } from "lucide-preact";
 import { useMemo } from "preact/hooks";
+import { attachmentAddress } from "../../api/http";
 import type { Approval, ToolRow } from "../../api/types";
 import { Disclosure } from "../../components/Disclosure";
 import { Link } from "../../components/Link";
-import { t } from "../../i18n";
+import { isKey, t } from "../../i18n";
 import { named } from "../../i18n/explain";
 import { duration } from "../../i18n/format";
 import type { Thread } from "../../state/thread";
 import { Arguments, preview } from "./Arguments";
+import { CallProgress } from "./CallProgress";
 import { parseDiff } from "./diff";
 import { DiffSize, DiffView } from "./DiffView";
 
@@ -27,18 +29,18 @@ export function ToolCalls({ thread, rows }: { thread: Thread; rows: ToolRow[] })
   return (
     <div class="tool-calls">
       {rows.map((row) => (
-        <ToolCall key={row.id} row={row} approval={askedBy(row)} />
+        <ToolCall key={row.id} thread={thread} row={row} approval={askedBy(row)} />
       ))}
     </div>
   );
 }
 
-function ToolCall({ row, approval }: { row: ToolRow; approval?: Approval }) {
-  const { name, status, code, diff } = row;
+function ToolCall({ thread, row, approval }: { thread: Thread; row: ToolRow; approval?: Approval }) {
+  const { name, status, code, diff, images } = row;
   const changes = useMemo(() => (diff ? parseDiff(diff) : null), [diff]);
   const [Icon, look] = LOOKS[status];
   const decision = approval && approval.status !== "pending" && t(`approval.${approval.status}`);
-  const reason = code ? named("reason", code) : status === "unknown" && t("tool.unknownHint");
+  const reason = code ? reasonFor(code) : status === "unknown" && t("tool.unknownHint");
   // Where nothing else tells why the call had no result.
   const showsReason = status === "denied" || status === "skipped" || status === "unknown";
   const summary = (
@@ -66,8 +68,23 @@ function ToolCall({ row, approval }: { row: ToolRow; approval?: Approval }) {
         )}
       </Disclosure>
       {showsReason && reason && <p class="tool-reason hint">{reason}</p>}
+      {status === "running" && <CallProgress thread={thread} callId={row.id} />}
+      {!!images?.length && (
+        <div class="tool-images">
+          {images.map(({ attachmentId = "", name }) => (
+            <a key={attachmentId} href={attachmentAddress(thread.id, attachmentId)} download={name}>
+              <img src={attachmentAddress(thread.id, attachmentId)} alt={name} loading="lazy" />
+            </a>
+          ))}
+        </div>
+      )}
     </div>
   );
+}
+
+/** An MCP server's failure reads the same on a row as on its card. */
+function reasonFor(code: string): string {
+  return named(code.startsWith("mcp_") && isKey(`error.${code}`) ? "error" : "reason", code);
 }
 
 function Details({ row, reason, waits }: { row: ToolRow; reason?: string | false; waits?: boolean }) {

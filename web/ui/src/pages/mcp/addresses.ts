@@ -1,0 +1,2 @@
+export const ACTIVE = "/mcp-settings";
+export const CATALOG = "/mcp-settings/catalog";
