@@ -7,6 +7,7 @@ from tests.e2e.browser import OVERFLOWING, answers, button, send, tool_rows
 from tests.fakes.agent import calling
 from tests.fakes.mcp_admin import add, called
 from tests.fakes.mcp_server import Remote, stdio, tool
+from tests.harness import eventually
 
 
 def card(page, name):
@@ -123,7 +124,7 @@ def test_an_agent_gets_a_servers_tools_and_the_chat_shows_their_work(visit, api,
     dialog.get_by_label("Name").fill("Clerk")
     dialog.get_by_label("Selected").check()
     dialog.get_by_label("All its tools").check()
-    expect(dialog.get_by_label("mcp_fake_echo")).to_be_checked()
+    expect(dialog.get_by_label("echo", exact=True)).to_be_checked()
     dialog.locator("[type=submit]").click()
     expect(dialog).to_be_hidden()
     (agent,) = [one for one in api.ok("GET", "/agents")["agents"] if one["name"] == "Clerk"]
@@ -151,5 +152,17 @@ def test_an_agent_gets_a_servers_tools_and_the_chat_shows_their_work(visit, api,
     expect(answers(page)).to_contain_text("Stopped")
     expect(answers(page).get_by_role("progressbar")).to_have_count(0)
 
-    page.goto("/autonomy")
-    expect(page.get_by_role("radiogroup", name="MCP").get_by_label("Approve")).to_be_checked()
+
+def test_the_ladder_and_api_keys_know_mcp(visit, api):
+    page = visit("/settings")
+    button(page, "New key").click()
+    page.get_by_label("Use EYAS as an MCP server").check()
+    page.get_by_role("dialog").get_by_label("Name").fill("editor")
+    button(page, "Create").click()
+    expect(page.get_by_text("Copy the key now.")).to_be_visible()
+    assert [set(key["scopes"]) for key in api.ok("GET", "/api-keys")["keys"] if key["name"] == "editor"] == [
+        {"chat", "mcp"}
+    ]
+    page.get_by_role("link", name="Autonomy").click()
+    page.get_by_role("radiogroup", name="MCP").get_by_label("Notice").click()
+    eventually(lambda: api.ok("GET", "/autonomy/ladder")["mcp"] == "notice")

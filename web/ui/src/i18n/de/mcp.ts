@@ -118,7 +118,7 @@ export default {
   "mcp.pathHint": "Auf dem Rechner, auf dem EYAS läuft, beginnend mit / oder ~/.",
 
   "mcpQuestion.title": "{server} fragt",
-  "mcpQuestion.hint": "Deine Antwort geht unmaskiert an {server}. Gib keine Passwörter ein.",
+  "mcpQuestion.hint": "Deine Antwort geht unmaskiert an den MCP-Server {server}. Gib keine Passwörter ein.",
   "mcpQuestion.send": "Antwort senden",
   "mcpQuestion.decline": "Ablehnen",
   "mcpQuestion.refused": "„{label}“ fehlt oder liegt außerhalb der Grenzen. Korrigiere es.",

@@ -115,7 +115,7 @@ export default {
   "mcp.pathHint": "On the machine that runs EYAS, beginning with / or ~/.",
 
   "mcpQuestion.title": "{server} asks",
-  "mcpQuestion.hint": "Your answer goes to {server} as it is, unmasked. Enter no passwords.",
+  "mcpQuestion.hint": "Your answer goes unmasked to the MCP server {server}. Enter no passwords.",
   "mcpQuestion.send": "Send the answer",
   "mcpQuestion.decline": "Decline",
   "mcpQuestion.refused": "“{label}” is missing or outside its limits. Correct it.",

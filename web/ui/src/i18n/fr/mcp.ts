@@ -119,7 +119,7 @@ export default {
 
   "mcpQuestion.title": "Question de {server}",
   "mcpQuestion.hint":
-    "Votre réponse est envoyée telle quelle à {server}, sans masquage. Ne saisissez aucun mot de passe.",
+    "Votre réponse est envoyée sans masquage au serveur MCP {server}. Ne saisissez aucun mot de passe.",
   "mcpQuestion.send": "Envoyer la réponse",
   "mcpQuestion.decline": "Refuser",
   "mcpQuestion.refused": "« {label} » manque ou sort des limites. Corrigez-le.",

@@ -11,6 +11,7 @@ interface Props {
 /** One MCP server's part of an agent's list. */
 export function ServedTools({ server, tools, chosen, onToggle }: Props) {
   const hasAll = chosen.includes(server.allTools);
+  const prefix = server.allTools.slice(0, -1);
   return (
     <fieldset class="served">
       <legend class="caption">
@@ -29,7 +30,7 @@ export function ServedTools({ server, tools, chosen, onToggle }: Props) {
               disabled={hasAll}
               onChange={() => onToggle(name)}
             />
-            <code>{name}</code>
+            <code>{name.slice(prefix.length)}</code>
           </label>
         ))}
       </div>

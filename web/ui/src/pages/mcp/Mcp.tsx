@@ -22,7 +22,7 @@ export function Mcp({ at }: { at?: string }) {
   const showAdded = () => reload().then(() => navigate(ACTIVE));
 
   const actions = value && (
-    <Button icon={Plus} onClick={() => setAdding(true)}>
+    <Button class="mcp-add" icon={Plus} onClick={() => setAdding(true)}>
       {t("mcp.add")}
     </Button>
   );

@@ -85,7 +85,7 @@ export function ServerCard({ server, onChanged }: { server: McpServer; onChanged
           </Button>
         )}
         {status === "connected" && (
-          <Button class="mcp-counts" aria-haspopup="dialog" onClick={() => setDialog("inventory")}>
+          <Button aria-haspopup="dialog" onClick={() => setDialog("inventory")}>
             {t("mcp.counts", server)}
           </Button>
         )}

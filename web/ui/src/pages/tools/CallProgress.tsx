@@ -10,9 +10,9 @@ export function CallProgress({ thread, callId }: { thread: Thread; callId: strin
   const [done, total] = [Number(notice.progress), Number(notice.total)];
   return (
     <div class="progress call-progress">
-      <span class="hint">{legible(String(notice.message ?? ""))}</span>
-      <span class="hint">{total > 0 ? percent(Math.min(done / total, 1)) : number(done)}</span>
+      {!!notice.message && <span class="hint">{legible(String(notice.message))}</span>}
       {total > 0 && <progress value={done} max={total} aria-label={t("notice.tool_progress")} />}
+      <span class="hint">{total > 0 ? percent(Math.min(done / total, 1)) : number(done)}</span>
     </div>
   );
 }
