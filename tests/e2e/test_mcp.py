@@ -23,22 +23,22 @@ def begin_adding(page, way, **fields):
     return dialog
 
 
-def test_a_local_server_is_added_looked_into_changed_and_deleted(visit, api, provider):
+def test_a_local_server_is_added_looked_into_changed_and_deleted(visit, api, provider, project):
     markup = "<img src=/leak> [a](javascript:alert(1))"
-    body = stdio("kit", "two words", tools=[tool("environment", description=markup)])
+    body = stdio("kit", "two words", tools=[tool("environment", description=markup), tool("spare")])
     page = visit()
     page.get_by_role("link", name="MCP servers").click()
     dialog = begin_adding(page, "Local", Name="kit", Command=body["command"], Arguments="'open")
     button(dialog, "Add a variable").click()
-    dialog.get_by_placeholder("Name", exact=True).fill("TOKEN")
-    dialog.get_by_label("Value").fill("made-up-token")
+    dialog.get_by_placeholder("Name", exact=True).fill("REGION")
+    dialog.get_by_label("Value").fill("north")
     button(dialog, "Add").click()
     expect(dialog.get_by_role("alert")).to_contain_text("Close every quotation mark")
     dialog.get_by_label("Arguments").fill(shlex.join(body["args"]))
     button(dialog, "Add").click()
 
     kit = card(page, "kit")
-    button(kit, "Tools 1 · Resources 1 · Prompts 1").click()
+    button(kit, "Tools 2 · Resources 1 · Prompts 1").click()
     dialog.get_by_text("mcp_kit_environment").click()
     expect(dialog.get_by_text(markup)).to_be_visible()
     dialog.get_by_text("explain", exact=True).click()
@@ -51,11 +51,14 @@ def test_a_local_server_is_added_looked_into_changed_and_deleted(visit, api, pro
 
     button(kit, "Edit kit").click()
     dialog.get_by_label("Name", exact=True).first.fill("box")
+    dialog.get_by_label("Working folder").fill(str(project))
+    dialog.get_by_label("Tools that are switched off").fill("spare, other")
     button(dialog, "Save").click()
     box = card(page, "box")
-    expect(box.get_by_text("Connected", exact=True)).to_be_visible()
+    expect(box).to_contain_text("Tools 1 ·")
+    assert api.ok("GET", "/mcp/servers")["servers"][0]["cwd"] == str(project)
     seen = json.loads(called(api, provider, "mcp_box_environment")["output"])
-    assert (seen["argv"], seen["env"]["TOKEN"]) == (["two words"], "made-up-token")
+    assert (seen["argv"], seen["env"]["REGION"]) == (["two words"], "north")
 
     box.get_by_role("switch").click()
     expect(button(box, "Test")).to_be_disabled()

@@ -26,7 +26,12 @@ export function ServerEditor({ server, onSaved, onClose }: Props) {
   async function save(form: Entries) {
     if (way === "paste") await addPasted(form.text("text"));
     else {
-      const body = { name: form.text("name"), ...(way === "url" ? remote : local)(form, server) };
+      const disabledTools = form
+        .text("disabledTools")
+        .split(",")
+        .map((name) => name.trim())
+        .filter(Boolean);
+      const body = { name: form.text("name"), disabledTools, ...(way === "url" ? remote : local)(form, server) };
       if (server) await api.put("/mcp/servers/{server_id}", { path: { server_id: server.id }, body });
       else await api.post("/mcp/servers", { body });
     }
@@ -63,6 +68,16 @@ export function ServerEditor({ server, onSaved, onClose }: Props) {
       )}
       {way === "command" && <LocalFields server={server} />}
       {way === "url" && <RemoteFields server={server} />}
+      {server && (
+        <Field
+          label={t("mcp.disabledTools")}
+          hint={t("mcp.disabledToolsHint")}
+          class="input mono"
+          name="disabledTools"
+          defaultValue={server.disabledTools.join(", ")}
+          autocomplete="off"
+        />
+      )}
       {way === "paste" && (
         <TextArea
           label={t("mcp.block")}
@@ -111,6 +126,7 @@ function LocalFields({ server }: { server?: McpServer }) {
         placeholder='-y @modelcontextprotocol/server-filesystem "~/my files"'
         autocomplete="off"
       />
+      <Field label={t("mcp.cwd")} class="input mono" name="cwd" defaultValue={server?.cwd ?? ""} autocomplete="off" />
       <SecretPairs kind="env" stored={server?.envNames} />
     </>
   );
@@ -124,6 +140,7 @@ function local(form: Entries, server?: McpServer): Fields {
     transport: "stdio",
     command: form.text("command"),
     args: isUnchanged ? server.args : line,
+    cwd: form.text("cwd"),
     env: pairsIn(form, "env", server?.envNames),
   };
 }
