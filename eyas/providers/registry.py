@@ -31,6 +31,8 @@ class Quirks(Struct, frozen=True, kw_only=True):
     effort_field: Literal["reasoning_effort", "reasoning"] = "reasoning_effort"
     # Its model list has prices in OpenRouter's form. Others use the same words for other units.
     lists_prices: bool = False
+    # It has a model list of its own.
+    is_lm_studio: bool = False
     # It takes Anthropic's cache marks, which an imitator may refuse.
     prompt_caching: bool = False
     key_as_bearer_too: bool = False
@@ -76,7 +78,7 @@ BUILT_IN = (
     Provider("gemini", "Gemini", "https://generativelanguage.googleapis.com", "gemini"),
     Provider("kimi", "Kimi", "https://api.moonshot.ai/v1", quirks=_REPLAYS),
     Provider("ollama", "Ollama", "http://localhost:11434", "ollama", kind="local"),
-    Provider("lmstudio", "LM Studio", "http://localhost:1234/v1", kind="local"),
+    Provider("lmstudio", "LM Studio", "http://localhost:1234/v1", kind="local", quirks=Quirks(is_lm_studio=True)),
     Provider("vllm", "vLLM", "http://localhost:8000/v1", kind="local"),
     Provider("xai", "xAI", "https://api.x.ai/v1", quirks=Quirks(reasoning_counted_apart=True)),
     Provider("mistral", "Mistral", "https://api.mistral.ai/v1", quirks=_MISTRAL),

@@ -10,7 +10,7 @@ from eyas.providers.http.client import HttpClient
 from eyas.providers.http.messages import HttpRequest
 from eyas.providers.models import ModelFacts
 from eyas.providers.request import ModelRequest, ToolDefinition
-from eyas.providers.wire import effort
+from eyas.providers.wire import effort, lm_studio_models
 from eyas.providers.wire.adapter import Adapter
 from eyas.providers.wire.chat_reader import ChatReader
 from eyas.providers.wire.openai_models import list_openai_models
@@ -39,6 +39,10 @@ class ChatCompletions(Adapter):
         return self.post("/chat/completions", body)
 
     async def list_models(self, http: HttpClient) -> dict[str, ModelFacts]:
+        if self.quirks.is_lm_studio:
+            request = HttpRequest(self.base_url.removesuffix("/v1") + lm_studio_models.PATH, self.headers())
+            if listed := await lm_studio_models.list_lm_studio_models(http, request):
+                return listed
         return await list_openai_models(http, self.get("/models"), self.quirks)
 
     def _reasoning(self, request: ModelRequest) -> dict[str, Any]:
