@@ -68,7 +68,7 @@ export default {
   "approval.openQueue": "Freigaben öffnen",
   "approval.unconfined": "Keine Sandbox: Dieser Befehl kann auf dem Server alles, was EYAS selbst kann.",
   "approval.needsAdmin":
-    "Einen Befehl außerhalb der Sandbox kann nur ein Owner oder Admin freigeben. Er wartet in deren Warteschlange.",
+    "Einen Aufruf außerhalb der Sandbox kann nur ein Owner oder Admin freigeben. Er wartet in deren Warteschlange.",
   "approval.elsewhere": "Darüber wurde anderswo entschieden.",
   "approval.pending": "Wartet",
   "approval.approved": "Freigegeben",

@@ -65,7 +65,7 @@ export default {
   "approval.reject": "Reject",
   "approval.openQueue": "Open the queue",
   "approval.unconfined": "No sandbox: this command can do all that EYAS itself can do on the server.",
-  "approval.needsAdmin": "Only an owner or admin can approve a command outside the sandbox. It waits in their queue.",
+  "approval.needsAdmin": "Only an owner or admin can approve a call outside the sandbox. It waits in their queue.",
   "approval.elsewhere": "This was decided elsewhere.",
   "approval.pending": "Waiting",
   "approval.approved": "Approved",

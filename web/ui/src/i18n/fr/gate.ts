@@ -69,7 +69,7 @@ export default {
   "approval.openQueue": "Ouvrir la file",
   "approval.unconfined": "Sans bac à sable : cette commande peut faire sur le serveur tout ce que peut EYAS.",
   "approval.needsAdmin":
-    "Seul un propriétaire ou un admin peut approuver une commande hors du bac à sable. Elle attend dans leur file.",
+    "Seul un propriétaire ou un admin peut approuver un appel hors du bac à sable. Il attend dans leur file.",
   "approval.elsewhere": "La décision a été prise ailleurs.",
   "approval.pending": "En attente",
   "approval.approved": "Approuvé",

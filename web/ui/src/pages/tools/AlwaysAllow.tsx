@@ -60,7 +60,7 @@ export function AlwaysAllow({ approval: { tool, input, conversationId, needsAdmi
           </label>
         </>
       )}
-      {needsAdmin && <Callout tone="warning">{t("always.noSandbox")}</Callout>}
+      {needsAdmin && tool === "run_command" && <Callout tone="warning">{t("always.noSandbox")}</Callout>}
     </FormDialog>
   );
 }

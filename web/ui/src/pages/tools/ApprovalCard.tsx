@@ -62,7 +62,7 @@ export function ApprovalCard({ approval, origin }: { approval: Approval; origin?
         </div>
       </header>
       <Arguments input={input} />
-      {needsAdmin && (
+      {needsAdmin && (tool === "run_command" || !mayApprove) && (
         <Callout tone="warning" quiet>
           {t(mayApprove ? "approval.unconfined" : "approval.needsAdmin")}
         </Callout>
