@@ -74,6 +74,7 @@ def test_the_reference_servers_work_from_the_page(page, daemon, provider, everyt
 
     provider.script(calling(("mcp_remote_trigger-elicitation-request", {})))
     send(page, "Ask me")
+    expect(button(approval_card(page), "Always allow in this conversation")).to_be_visible()
     button(approval_card(page), "Approve").click()
     form = page.get_by_role("region", name="remote asks")
     form.get_by_role("textbox").first.fill("Ada")

@@ -74,5 +74,6 @@ export function providerName(id: string): string {
 }
 
 export function modelLabel(ref: ModelRef): string {
-  return `${providerName(ref.providerId)} · ${modelName(ref)}`;
+  const [provider, model] = [providerName(ref.providerId), modelName(ref)];
+  return model.startsWith(`${provider} (`) ? model : `${provider} · ${model}`;
 }

@@ -8,7 +8,15 @@ import { t } from "../../i18n";
 import { user } from "../../state/session";
 
 // The reasons for which the gate asks only after it has looked for a standing rule.
-const AFTER_RULES = ["no_sandbox", "rejected_before", "network", "unnamed_host", "no_judge", "judge_unsure"];
+const AFTER_RULES = [
+  "no_sandbox",
+  "rejected_before",
+  "mcp_tool",
+  "network",
+  "unnamed_host",
+  "no_judge",
+  "judge_unsure",
+];
 
 /** This only decides whether one is offered. */
 export function ruleWouldCount({ reason, userId }: Approval): boolean {
