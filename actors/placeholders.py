@@ -11,8 +11,8 @@ from eyas.providers.request import ModelRequest
 from eyas.routing.calls import Call, prompt_tokens
 from eyas.store import placeholders as table
 
-# A prompt of more tokens is masked in a thread.
-MASKED_IN_PLACE = 10_000
+# A prompt of more tokens, or of more messages, is masked in a thread.
+MASKED_IN_PLACE, FEW_MESSAGES = 10_000, 200
 
 
 async def masked(context: Context, call: Call, listener: Listener) -> ModelRequest:
@@ -56,6 +56,6 @@ async def _mask(context: Context, call: Call, known: dict[str, str]) -> tuple[Ma
         Masking(context.privacy.value, known, quotes_tools=call.origin.purpose not in ("chat", "raw")),
         call.request,
     )
-    if prompt_tokens(request) <= MASKED_IN_PLACE:
+    if len(request.messages) <= FEW_MESSAGES and prompt_tokens(request) <= MASKED_IN_PLACE:
         return masking, masking.apply(request)
     return masking, await trio.to_thread.run_sync(masking.apply, request)

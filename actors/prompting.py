@@ -84,6 +84,9 @@ class Prompter:
         if own is not self.own and attachments.has_attachments(own):
             await self._load(own)
         self.own = own
+        is_compacted = self._stored is not None and self._stored.on_demand
+        if not is_compacted and compaction.tokens(whole := self.messages + own) <= room:
+            return whole
         digest = await self._digest_for(max(room - compaction.tokens(own), room // 4))
         if digest is not None:
             shortened = len(compaction.split(self.messages, digest.from_seq)[0])

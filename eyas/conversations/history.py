@@ -21,6 +21,10 @@ def mend(thread: Iterable[Message], provider_id: str) -> list[PromptMessage]:
         if message.role == "user":
             prompt.append(PromptMessage("user", blocks, message.seq))
             continue
+        # Most replies are one text, and a long thread has thousands.
+        if len(blocks) == 1 and type(blocks[0]) is Text:
+            prompt.append(PromptMessage("assistant", blocks))
+            continue
         # Files that a turn made are for the user: the model knows them from its own calls.
         blocks = [block for block in blocks if type(block) not in (Image, File)]
         if message.meta is None or message.meta.provider != provider_id:

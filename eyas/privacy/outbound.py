@@ -59,18 +59,22 @@ class Masking:
         return replace(request, system=system, messages=messages)
 
     def _message(self, message: PromptMessage) -> PromptMessage:
-        return PromptMessage(message.role, [self._block(block, message.role) for block in message.blocks])
+        role, blocks = message.role, message.blocks
+        if len(blocks) != 1:
+            return PromptMessage(role, [self._block(block, role) for block in blocks])
+        # Most of a long history is single texts with nothing to hide.
+        return message if (block := self._block(blocks[0], role)) is blocks[0] else PromptMessage(role, [block])
 
     def _block(self, block: Block, role: str) -> Block:
-        if isinstance(block, ToolResult):
+        if type(block) is ToolResult:
             return replace(block, output=self._output(block.output))
-        if isinstance(block, ToolCall):
+        if type(block) is ToolCall:
             self.saw_tools = True
             return replace(block, input=map_strings(block.input, self._input))
         # Signed reasoning came from this very provider, which would refuse it changed.
-        if not (isinstance(block, Text) or (isinstance(block, Thinking) and block.replay is None)):
+        if not (type(block) is Text or (type(block) is Thinking and block.replay is None)):
             return block
-        if isinstance(block, Text) and block.from_file:
+        if type(block) is Text and block.from_file:
             text = self._output(block.text)
         elif self._quotes_tools:
             text = self.placeholders.hide_known(self._text(block.text), look_alikes=False)

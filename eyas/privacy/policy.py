@@ -1,6 +1,7 @@
 """What is done about each type of personal data."""
 
 import ipaddress
+import functools
 import re
 from typing import Literal, TypeAlias
 from urllib.parse import urlsplit
@@ -48,6 +49,7 @@ class Policy(Record, frozen=True, forbid_unknown_fields=True):
     local_hosts: tuple[str, ...] = ()
 
 
+@functools.lru_cache(maxsize=256)
 def label(type_: str) -> str:
     """How a type is spelt in a placeholder."""
     return re.sub(r"[\W_]+", "_", type_).strip("_").upper()
