@@ -1,7 +1,7 @@
 """What is done about each type of personal data."""
 
-import ipaddress
 import functools
+import ipaddress
 import re
 from typing import Literal, TypeAlias
 from urllib.parse import urlsplit
