@@ -105,5 +105,5 @@ def use(api, provider_id, url):
     return models
 
 
-def last_plan(turn):
-    return [notice["entries"] for notice in turn.meta["notices"] if notice["code"] == "cli_plan"][-1]
+def first_plan(turn):
+    return next(notice["entries"] for notice in turn.meta["notices"] if notice["code"] == "cli_plan")

@@ -12,7 +12,7 @@ from tests.fakes import streams
 from tests.fakes.agent import allow, calling, rows, statuses
 from tests.fakes.provider import CUT, FakeProvider, Gate, Response
 from tests.harness import FAKE_KEY, eventually
-from tests.real.cli_kit import OLDER_CLAUDE_CODE, cli_daemon, last_plan, loopback_only, programs, use
+from tests.real.cli_kit import OLDER_CLAUDE_CODE, cli_daemon, first_plan, loopback_only, programs, use
 
 pytestmark = [pytest.mark.real, pytest.mark.timeout(600)]
 
@@ -148,7 +148,7 @@ def test_a_plan_is_shown_and_the_turn_limit_holds(real):
     real.model.script(calls(("TodoWrite", {"todos": [todo]})), calls(("Glob", {"pattern": "*"}), says=["So far."]))
     turn = real.api.turn(real.api.new_conversation(agentId=agent["id"]))
     assert (turn.meta["outcome"], turn.text, statuses(turn)) == ("max_turns", "So far.", ["skipped"])
-    assert last_plan(turn) == [{"text": "Look", "status": "in_progress"}]
+    assert first_plan(turn) == [{"text": "Look", "status": "in_progress"}]
     offered = {tool["name"] for tool in real.model.calls[0]["tools"]}
     assert "Read" in offered and not offered & {"Write", "Edit", "WebFetch", "mcp__eyas__run_command"}
 

@@ -6,7 +6,7 @@ from tests.fakes.agent import rows, statuses
 from tests.fakes.streams import Call
 from tests.real.acp_cases import Cases
 from tests.real.acp_kit import rig_for, tools_in
-from tests.real.cli_kit import last_plan
+from tests.real.cli_kit import first_plan
 
 pytestmark = pytest.mark.real
 
@@ -36,7 +36,7 @@ def test_a_plan_is_shown(rig, tmp_path):
 
     turn, _ = rig.turn(rig.conversation(tmp_path), [("todo_write", todos)])
 
-    assert last_plan(turn) == [{"text": "Look", "status": "in_progress"}]
+    assert first_plan(turn) == [{"text": "Look", "status": "in_progress"}]
 
 
 def test_an_agents_list_takes_its_own_tools_away(rig, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from tests.fakes.streams import Call, refusal
 from tests.real.acp_cases import Cases
 from tests.real.acp_kit import rig_for
-from tests.real.cli_kit import last_plan
+from tests.real.cli_kit import first_plan
 
 pytestmark = pytest.mark.real
 
@@ -37,7 +37,7 @@ def test_its_own_words_are_notices_and_not_the_answer(rig, tmp_path):
 
     turn, _ = rig.turn(rig.conversation(tmp_path), busy, full, rig.dialect.says("It planned."))
 
-    assert last_plan(turn) == [{"text": "Look", "status": "completed"}]
+    assert first_plan(turn) == [{"text": "Look", "status": "completed"}]
     assert {"code": "cli_compacted"} in turn.meta["notices"]
     assert turn.text == "Unscripted."
 

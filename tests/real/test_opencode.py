@@ -4,7 +4,7 @@ from tests.fakes.agent import allow, statuses
 from tests.fakes.streams import Call
 from tests.real.acp_cases import Cases
 from tests.real.acp_kit import rig_for, tools_in
-from tests.real.cli_kit import last_plan
+from tests.real.cli_kit import first_plan
 
 pytestmark = pytest.mark.real
 
@@ -29,7 +29,7 @@ def test_a_model_that_would_patch_gets_our_tools_instead(rig, tmp_path):
 
     assert (sent[0]["model"], sent[0]["reasoning_effort"]) == ("gpt-5", "low")
     assert "eyas_edit_file" in tools_in(sent[0]) and "apply_patch" not in tools_in(sent[0])
-    assert last_plan(turn) == [{"text": "Look", "status": "pending"}]
+    assert first_plan(turn) == [{"text": "Look", "status": "pending"}]
 
 
 def test_a_second_folder_takes_one_decision(rig, tmp_path):
