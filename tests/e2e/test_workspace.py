@@ -33,7 +33,9 @@ def test_login_leads_to_the_wanted_page_and_a_guest_can_only_read(daemon, api, n
     expect(page.get_by_text("As a guest you can read")).to_be_visible()
     expect(answer_texts(page)).to_have_text(["Hello there."])
     expect(composer(page)).to_be_hidden()
-    button(page, "Log out").click()
+    # The form can show before the fresh page has loaded, and the profile should not close in between.
+    with page.expect_event("load"):
+        button(page, "Log out").click()
     expect(button(page, "Log in")).to_be_visible()
 
 
