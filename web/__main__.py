@@ -4,7 +4,6 @@ import sys
 
 import msgspec
 
-from web.app import AREAS
 from web.openapi import describe
 
-sys.stdout.buffer.write(msgspec.json.encode(describe(AREAS)))
+sys.stdout.buffer.write(msgspec.json.encode(describe()))

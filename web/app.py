@@ -1,55 +1,20 @@
 """Puts the Quart application together."""
 
+from functools import partial
+
 import trio
 from quart import Response
+from quart.wrappers import BaseRequestWebsocket
 from quart_trio import QuartTrio
 from werkzeug.exceptions import HTTPException
-from werkzeug.routing import BaseConverter
+from werkzeug.routing import BaseConverter, MapAdapter
 
 from actors.context import Context
 from eyas.conversations.attachments import MAX_ATTACHMENT_BYTES
 from web import page, websocket
-from web.api import (
-    accounts,
-    admin,
-    agents,
-    autonomy,
-    bridge,
-    clis,
-    conversations,
-    mcp,
-    mcp_server,
-    memory,
-    meta,
-    privacy,
-    projects,
-    providers,
-    raw,
-    routing,
-    sign_in,
-)
+from web.areas import area_named, areas_for
 from web.failures import as_refusal
-from web.routes import BODY_TIMEOUT, json_response
-
-AREAS = (
-    meta.area,
-    accounts.area,
-    providers.area,
-    clis.area,
-    bridge.area,
-    routing.area,
-    raw.area,
-    privacy.area,
-    conversations.area,
-    agents.area,
-    projects.area,
-    sign_in.area,
-    autonomy.area,
-    memory.area,
-    mcp.area,
-    mcp_server.area,
-    admin.area,
-)
+from web.routes import BODY_TIMEOUT, PREFIX, json_response, serve
 
 
 class _AnyText(BaseConverter):
@@ -60,17 +25,44 @@ class _AnyText(BaseConverter):
     weight = 200
 
 
+class _App(QuartTrio):
+    def __init__(self) -> None:
+        super().__init__(__name__, static_folder=None)
+        self._mounted: set[str] = set()
+
+    def create_url_adapter(self, request: BaseRequestWebsocket | None) -> MapAdapter | None:
+        for name in areas_for(request.path) if request else ():
+            if name not in self._mounted:
+                self._mount(name)
+        return super().create_url_adapter(request)
+
+    def _mount(self, name: str) -> None:
+        for route in area_named(name).routes:
+            view, endpoint = partial(serve, route), route.handler.__name__
+            self.add_url_rule(
+                PREFIX + route.path, endpoint, view, methods=[route.method], provide_automatic_options=False
+            )
+        self._mounted.add(name)
+
+
 def create_app(context: Context, closing: trio.Event) -> QuartTrio:
-    app = QuartTrio(__name__, static_folder=None)
+    app = _App()
     # The margin is for the multipart framing around a file.
     app.config.update(RESPONSE_TIMEOUT=None, BODY_TIMEOUT=BODY_TIMEOUT, MAX_CONTENT_LENGTH=MAX_ATTACHMENT_BYTES + 2**16)
-    app.extensions.update(eyas=context, closing=closing, areas=AREAS)
+    app.extensions.update(eyas=context, closing=closing)
     app.url_map.converters["text"] = _AnyText
     app.url_map.merge_slashes = False
-    for blueprint in (*(area.blueprint for area in AREAS), mcp_server.blueprint, websocket.blueprint, page.blueprint):
-        app.register_blueprint(blueprint)
+    app.register_blueprint(websocket.blueprint)
+    app.register_blueprint(page.blueprint)
+    app.add_url_rule("/mcp", "mcp", _standard_mcp, methods=["GET", "POST", "DELETE"], provide_automatic_options=False)
     app.register_error_handler(Exception, _error_response)
     return app
+
+
+async def _standard_mcp() -> Response:
+    from web.api.mcp_server import standard
+
+    return await standard()
 
 
 async def _error_response(error: Exception) -> Response:

@@ -1,6 +1,6 @@
 """MCP's Streamable HTTP transport, for any tool host. Each POST gets one JSON answer; there are no sessions or streams.
 
-A route takes `METHODS`, checks who is calling, and returns `await serve(host)`.
+A route checks who is calling, and returns `await serve(host)`.
 """
 
 import base64
@@ -10,8 +10,6 @@ from quart import Response, request
 from eyas.errors import Refusal
 from eyas.mcp.serving import INVALID_REQUEST, Answer, Routing, RpcError, ToolHost, respond
 from web.routes import SMALL_BODY, json_response, read_body
-
-METHODS = ["POST", "GET", "DELETE"]
 
 
 async def serve(host: ToolHost, body_limit: int = SMALL_BODY) -> Response:

@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -10,7 +9,8 @@ import msgspec
 from eyas import __version__
 from eyas.conversations.frames import TypedFrame
 from eyas.record import Record
-from web.routes import PREFIX, SESSION_COOKIE, Area, Route
+from web.areas import all_areas
+from web.routes import PREFIX, SESSION_COOKIE, Route
 from web.socket_messages import Command, Item
 
 _PATH_PART = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -30,8 +30,8 @@ class ErrorBody(Record, frozen=True):
     message: str
 
 
-def describe(areas: Iterable[Area]) -> dict[str, Any]:
-    routes = [(area.blueprint.name, route) for area in areas for route in area.routes]
+def describe() -> dict[str, Any]:
+    routes = [(name, route) for name, area in all_areas().items() for route in area.routes]
     streamed = {"TypedFrame": TypedFrame, "SocketCommand": Command, "SocketItem": Item}
     shapes = [ErrorBody, *streamed.values()]
     for _, route in routes:

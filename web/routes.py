@@ -12,7 +12,7 @@ from typing import Any, TypeVar, get_type_hints
 
 import msgspec
 import trio
-from quart import Blueprint, Response, current_app, request
+from quart import Response, current_app, request
 from quart.wrappers import BaseRequestWebsocket
 
 from actors.context import Context
@@ -51,8 +51,7 @@ class Route:
 
 
 class Area:
-    def __init__(self, name: str) -> None:
-        self.blueprint = Blueprint(name, __name__, url_prefix=PREFIX)
+    def __init__(self) -> None:
         self.routes: list[Route] = []
 
     def route(
@@ -68,15 +67,9 @@ class Area:
     ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
             hints = get_type_hints(handler, include_extras=True)
-            route = Route(
-                method, path, access, status, body_limit, handler, hints, answers or hints["return"], is_packed
+            self.routes.append(
+                Route(method, path, access, status, body_limit, handler, hints, answers or hints["return"], is_packed)
             )
-            self.routes.append(route)
-
-            async def view(**path_parts: str) -> Response:
-                return await _serve(route, path_parts)
-
-            self.blueprint.add_url_rule(path, handler.__name__, view, methods=[method], provide_automatic_options=False)
             return handler
 
         return register
@@ -106,7 +99,7 @@ def decode(data: bytes | str, shape: type[T]) -> T:
         raise invalid("body", f"This is not valid UTF-8 JSON ({str(error)[:200]}).") from None
 
 
-async def _serve(route: Route, arguments: dict[str, Any]) -> Response:
+async def serve(route: Route, /, **arguments: Any) -> Response:
     context, hints = current_context(), route.hints
     if route.access != "public":
         caller: Caller = await context.accounts.authenticate(token_of(request))

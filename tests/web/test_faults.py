@@ -86,8 +86,8 @@ def test_a_running_turn_finishes_when_another_actor_is_killed(api, provider, pat
     assert settled_thread(api, conversation) == [("one", None), ("Before after", "completed")]
     if path != "web":
         assert turn.finish().text == "Before after"
-        node = api.actors()[f"root/{path}"]
-        assert (node["status"], node["restarts"], node["lastExit"]) == ("running", 1, "killed")
+        restarted = {"status": "running", "restarts": 1, "lastExit": "killed"}
+        eventually(lambda: restarted.items() <= api.actors().get(f"root/{path}", {}).items())
         assert api.turn(conversation).meta["outcome"] == "completed"
 
 

@@ -1,1 +1,22 @@
-"""The routes under /api/v1, one blueprint per area."""
+"""The routes under /api/v1, one module per area. An area is imported by the first request that needs it."""
+
+# By module, how its paths begin: the first part, or the first and the third.
+AREAS = {
+    "accounts": ("api-keys", "auth", "setup", "users"),
+    "admin": ("admin",),
+    "agents": ("agents", "tools"),
+    "autonomy": ("autonomy", "security"),
+    "bridge": ("internal",),
+    "clis": ("model",),
+    "conversations": ("conversations",),
+    "mcp": ("mcp", "conversations/*/questions"),
+    "mcp_server": ("mcp",),
+    "memory": ("memory",),
+    "meta": ("health", "openapi.json"),
+    "privacy": ("privacy",),
+    "projects": ("projects",),
+    "providers": ("model", "secrets"),
+    "raw": ("model",),
+    "routing": ("model", "routing"),
+    "sign_in": ("model",),
+}

@@ -14,7 +14,7 @@ from eyas.security.access import Caller, Credential, Role, Scope, User
 from eyas.store import accounts as table
 from web.routes import SESSION_COOKIE, Area, Done, json_response
 
-area = Area("accounts")
+area = Area()
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Password = Annotated[str, Meta(max_length=1024)]

@@ -11,7 +11,7 @@ from eyas.record import Record
 from eyas.security.access import Caller
 from web.routes import Area, Done
 
-area = Area("admin")
+area = Area()
 
 
 class ActorTree(Record, frozen=True):

@@ -14,7 +14,7 @@ from eyas.tools.tool import Category
 from eyas.tools.toolbox import BUILT_IN
 from web.routes import Area, Done
 
-area = Area("agents")
+area = Area()
 
 
 class Agents(Record, frozen=True):

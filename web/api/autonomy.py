@@ -17,7 +17,7 @@ from eyas.store import books
 from eyas.store import permissions as table
 from web.routes import Area, Done
 
-area = Area("autonomy")
+area = Area()
 
 Limit = Annotated[int, Meta(ge=1, le=1000)]
 

@@ -8,7 +8,7 @@ from eyas.errors import Refusal
 from eyas.providers.http.client import is_loopback
 from web.routes import LARGE_BODY, Area, json_response, read_body
 
-area = Area("bridge")
+area = Area()
 
 _PROXIED = ("Forwarded", "X-Forwarded-For", "X-Real-IP", "Via")
 

@@ -9,7 +9,7 @@ from eyas.errors import Refusal, not_found
 from eyas.security.access import Caller
 from web.routes import Area
 
-area = Area("clis")
+area = Area()
 
 ISOLATION = "/model/providers/<provider_id>/isolation"
 

@@ -28,7 +28,7 @@ from eyas.store import conversations as table
 from web import sse
 from web.routes import LARGE_BODY, Area, Done
 
-area = Area("conversations")
+area = Area()
 
 ONE = "/conversations/<conversation_id>"
 

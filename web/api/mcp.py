@@ -30,7 +30,7 @@ from web.routes import Area, Done
 if TYPE_CHECKING:
     from actors.mcp.connection import Connection
 
-area = Area("mcp")
+area = Area()
 
 PAGE = "/mcp-settings"
 

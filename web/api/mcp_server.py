@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from quart import Blueprint, Response, request
+from quart import Response, request
 
 from actors.context import Context
 from actors.mcp_outside import OutsideHost
@@ -13,11 +13,9 @@ from eyas.security.access import Caller
 from web import mcp_http
 from web.routes import Area, current_context, json_response, token_of
 
-area = Area("mcp-server")
-blueprint = Blueprint("mcp-standard", __name__)
+area = Area()
 
 
-@blueprint.route("/mcp", methods=mcp_http.METHODS, provide_automatic_options=False)
 async def standard() -> Response:
     context = current_context()
     try:

@@ -15,7 +15,7 @@ from eyas.store import notes
 from eyas.store.storage import Db
 from web.routes import Area, Done
 
-area = Area("memory")
+area = Area()
 
 ONE = "/memory/notes/<note_id>"
 

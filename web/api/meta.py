@@ -2,13 +2,10 @@
 
 from typing import Any
 
-from quart import current_app
-
 from eyas.record import Record
-from web.openapi import describe
 from web.routes import Area
 
-area = Area("meta")
+area = Area()
 
 
 class Health(Record, frozen=True):
@@ -24,4 +21,6 @@ async def health() -> Health:
 @area.route("GET", "/openapi.json", "signed_in")
 async def openapi() -> dict[str, Any]:
     """This description."""
-    return describe(current_app.extensions["areas"])
+    from web.openapi import describe
+
+    return describe()

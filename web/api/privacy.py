@@ -15,7 +15,7 @@ from eyas.record import Record
 from eyas.store import books
 from web.routes import Area
 
-area = Area("privacy")
+area = Area()
 
 
 class Sample(Record, frozen=True):

@@ -8,7 +8,7 @@ from eyas.security.access import Caller
 from eyas.store import projects as table
 from web.routes import Area, Done
 
-area = Area("projects")
+area = Area()
 
 
 class ProjectView(Record, frozen=True):

@@ -16,7 +16,7 @@ from eyas.store import settings
 from eyas.store.providers import key_name
 from web.routes import Area, Done
 
-area = Area("providers")
+area = Area()
 
 ONE = "/model/providers/<provider_id>"
 

@@ -17,7 +17,7 @@ from eyas.security.access import Caller
 from web import sse
 from web.routes import LARGE_BODY, Area
 
-area = Area("raw")
+area = Area()
 
 
 @area.route("POST", "/model/complete", "chat", body_limit=LARGE_BODY)

@@ -18,7 +18,7 @@ from eyas.store import books
 from eyas.store.books import DayFigures, ModelFigures
 from web.routes import Area
 
-area = Area("routing")
+area = Area()
 
 
 class TierView(Tier, frozen=True, kw_only=True):

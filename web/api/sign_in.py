@@ -14,7 +14,7 @@ from eyas.record import Record
 from eyas.security.access import Caller
 from web.routes import Area, decode, json_response
 
-area = Area("sign_in")
+area = Area()
 
 SIGN_IN = "/model/providers/<provider_id>/sign-in"
 
