@@ -1,18 +1,20 @@
 """What the API and the websocket can do with conversations. Changes go to the conversation's actor; reads do not."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TypeVar
 
 import trio
 from msgspec import UNSET
 
+from actors import conversation_requests as requests
 from actors import folders, projects
 from actors.clis.warming import CUT_SHORT, warm_up
 from actors.context import Context
-from actors.conversation import Conversation, Decide, Delete, Message, Patch, Resume, Send
+from actors.conversation import Conversation, Message, Request
 from actors.live import LiveTurn
-from actors.runtime import Address, ChildSpec, Reply, Restart, StartFailed, across_restarts
+from actors.runtime import Address, ChildSpec, Restart, StartFailed, across_restarts
 from actors.runtime.supervision import ensure_child
 from eyas.conversations import changes, records
 from eyas.conversations.announcements import ConversationChanged
@@ -46,7 +48,7 @@ async def create(context: Context, user: User, wanted: changes.NewConversation) 
 
 async def send(context: Context, user_id: str, conversation_id: str, message: changes.NewMessage) -> LiveTurn:
     """Returns once the message is on disk."""
-    return await _ask(context, conversation_id, lambda reply: Send(user_id, message, reply))
+    return await ask(context, user_id, conversation_id, lambda actor: requests.send(actor, message))
 
 
 async def begin(context: Context, user: User, message: changes.NewMessage) -> LiveTurn:
@@ -60,22 +62,21 @@ async def begin(context: Context, user: User, message: changes.NewMessage) -> Li
 
 
 async def resume(context: Context, user_id: str, conversation_id: str) -> LiveTurn:
-    return await _ask(context, conversation_id, lambda reply: Resume(user_id, reply))
+    return await ask(context, user_id, conversation_id, requests.resume)
 
 
 async def patch(context: Context, user: User, conversation_id: str, change: changes.ConversationPatch) -> None:
     looked = await _look_up(context, user, change)
-    await _ask(context, conversation_id, lambda reply: Patch(user.id, change, looked, reply))
+    await ask(context, user.id, conversation_id, lambda actor: requests.patch(actor, change, looked))
 
 
 async def decide(context: Context, approval: Approval, by: User, *, approve: bool, go_on: bool) -> Approval:
-    return await _ask(
-        context, approval.conversation_id, lambda reply: Decide(approval.user_id, approval, by, approve, go_on, reply)
-    )
+    work = partial(requests.decide, approval=approval, by=by, approve=approve, go_on=go_on)
+    return await ask(context, approval.user_id, approval.conversation_id, work)
 
 
 async def delete(context: Context, user_id: str, conversation_id: str) -> None:
-    await _ask(context, conversation_id, lambda reply: Delete(user_id, reply))
+    await ask(context, user_id, conversation_id, requests.delete)
 
 
 async def stop(context: Context, user_id: str, conversation_id: str) -> bool:
@@ -150,11 +151,14 @@ def _owned(db: Db, user_id: str, conversation_id: str) -> records.Conversation:
     return conversation
 
 
-async def _ask(context: Context, conversation_id: str, request: Callable[[Reply[T]], Message]) -> T:
+async def ask(context: Context, user_id: str, conversation_id: str, work: Callable[[Conversation], Awaitable[T]]) -> T:
+    """Runs `work` in the conversation's actor, with nothing else changing it meanwhile. It may raise a Refusal."""
+
     async def attempt() -> T:
         address = await ensure_child(context.conversations, conversation_spec(context, conversation_id))
         # No timeout: the actor waits for nothing but the store, which has its own.
-        return await address.call(request, timeout=math.inf)
+        result: T = await address.call(lambda reply: Request(user_id, work, reply), timeout=math.inf)
+        return result
 
     try:
         return await across_restarts(attempt)

@@ -1,0 +1,91 @@
+"""The basic requests to a conversation. Each runs in its actor."""
+
+from msgspec.structs import replace
+
+from actors import folders
+from actors.clis.warming import warm_up
+from actors.conversation import Conversation
+from actors.live import LiveTurn
+from actors.runtime.cell import stop_together
+from actors.screening import screened
+from eyas.conversations import changes
+from eyas.conversations.announcements import ConversationDeleted, MessageAccepted
+from eyas.conversations.attachments import MAX_BYTES_PER_MESSAGE
+from eyas.conversations.changes import ConversationPatch, NewMessage
+from eyas.conversations.outcome import Ending
+from eyas.conversations.records import Attachment, TurnRequest
+from eyas.conversations.views import message_view
+from eyas.errors import Refusal, too_large
+from eyas.gate.permissions import Approval
+from eyas.routing.binding import resolve
+from eyas.routing.calls import Origin
+from eyas.security.access import User
+from eyas.store import conversations as table
+
+
+async def send(actor: Conversation, message: NewMessage) -> LiveTurn:
+    context, request = actor.context, message.check()
+    origin = Origin("chat", actor.record.user_id, actor.id)
+    content = await screened(context, origin, message, resolve(actor.record, request.model, context.directory))
+    had_title = bool(actor.record.title)
+    record, question = changes.ask(actor.record, content, await _attachments(actor, message))
+    turn = await actor.open_turn(record, request, question)
+    if not had_title and content.strip():
+        actor.opening = content
+    context.hub.publish(record.user_id, MessageAccepted(actor.id, message_view(question)))
+    return turn
+
+
+async def resume(actor: Conversation) -> LiveTurn:
+    last = await actor.context.store.read(lambda db: table.message(db, actor.id, actor.record.head_id))
+    return await actor.open_turn(actor.record, changes.resumed_request(last))
+
+
+async def patch(actor: Conversation, change: ConversationPatch, looked: changes.Looked) -> None:
+    changed = changes.patch(actor.record, change, looked, actor.context.directory)
+    await actor.save(changed)
+    actor.announce()
+    warm_up(actor.context, changed)
+
+
+async def decide(actor: Conversation, approval: Approval, by: User, *, approve: bool, go_on: bool) -> Approval:
+    context = actor.context
+    asked = await context.store.read(lambda db: table.message(db, actor.id, approval.turn_id))
+    request = replace((asked and asked.request) or TurnRequest(), approval_id=approval.id)
+    if go_on:
+        resolve(actor.record, request.model, context.directory)  # If it cannot go on, nothing is decided.
+    decided = await context.permissions.change(lambda old: old.decided(approval.id, by, approve=approve))
+    if go_on:
+        turn = await actor.open_turn(actor.record, request)
+        if decided.awaits(approval.turn_id):
+            await context.permissions.change(lambda old: old.handed_on(approval.turn_id, turn.id))
+    else:
+        actor.announce()
+    return decided.approvals[approval.id]
+
+
+async def delete(actor: Conversation) -> None:
+    context = actor.context
+    await context.store.write(lambda db: table.delete(db, actor.id))
+    actor.stop()
+    context.clis.drop_spare(actor.id)
+    for turn in context.live.of(actor.id):
+        turn.draft.end(Ending("stopped"))
+        turn.settle()
+        context.live.remove(turn)
+    context.hub.publish(actor.record.user_id, ConversationDeleted(actor.id))
+    # Before its files go, so that no tool call writes one afterwards.
+    await stop_together(list(actor.cell.children.values()))
+    await folders.remove_files(context, actor.id)
+    await context.permissions.change(lambda old: old.without_conversation(actor.id))
+
+
+async def _attachments(actor: Conversation, message: NewMessage) -> list[Attachment]:
+    if not (ids := list(dict.fromkeys(message.attachment_ids or ()))):
+        return []
+    found = await actor.context.store.read(lambda db: [table.attachment(db, actor.id, one) for one in ids])
+    if None in found:
+        raise Refusal(400, "attachment_not_found", "attachmentIds: no such attachment.", field="attachmentIds")
+    if sum(attachment.size for attachment in found if attachment) > MAX_BYTES_PER_MESSAGE:
+        raise too_large("attachmentIds", MAX_BYTES_PER_MESSAGE)
+    return [attachment for attachment in found if attachment]
