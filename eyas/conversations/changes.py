@@ -6,8 +6,10 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
 from eyas.agents.projects import Folder, FolderList, Project
+from eyas.board.stages import DEFAULT_STAGES
 from eyas.conversations.attachments import as_block
 from eyas.conversations.blocks import Block, Text
+from eyas.conversations.fields import Fields, with_fields
 from eyas.conversations.outcome import TurnMeta
 from eyas.conversations.records import Attachment, BindingMode, Conversation, Message, TurnRequest
 from eyas.conversations.titles import first_words, one_line
@@ -24,7 +26,7 @@ MAX_MESSAGE_BYTES = 2 * 2**20
 Title = Annotated[str, Meta(max_length=500)]
 
 
-class _Settings(Record, frozen=True):
+class _Settings(Fields, frozen=True):
     model_binding: BindingMode | UnsetType = UNSET
     effort: Effort | UnsetType | None = UNSET
     project_id: str | UnsetType | None = UNSET
@@ -126,7 +128,7 @@ def _set(
     if wanted.effort is not UNSET:
         conversation = replace(conversation, effort=effort.stored(wanted.effort))
         require_effort_offered(conversation, directory)
-    return conversation
+    return with_fields(conversation, wanted, DEFAULT_STAGES, [conversation.user_id])
 
 
 def ask(conversation: Conversation, content: str, attachments: list[Attachment]) -> tuple[Conversation, Message]:

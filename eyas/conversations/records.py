@@ -2,7 +2,10 @@
 
 from typing import Literal, TypeAlias
 
+from msgspec import field
+
 from eyas.agents.projects import Folder
+from eyas.board import order
 from eyas.conversations.blocks import Block
 from eyas.conversations.outcome import TurnMeta
 from eyas.providers.models import ModelRef
@@ -10,6 +13,9 @@ from eyas.providers.reasoning import Level
 from eyas.record import Record
 
 BindingMode: TypeAlias = Literal["pinned", "auto", "inherit"]
+Priority: TypeAlias = Literal["low", "normal", "high", "urgent"]
+Voice: TypeAlias = Literal["auto", "internal", "external"]
+Orchestration: TypeAlias = Literal["solo", "auto", "deep"]
 
 
 class Conversation(Record, frozen=True, kw_only=True):
@@ -28,6 +34,18 @@ class Conversation(Record, frozen=True, kw_only=True):
     # The user chose the model, so no other may ever stand in for it.
     picked: bool = False
     effort: Level | None = None
+    priority: Priority = "normal"
+    voice: Voice = "auto"
+    orchestration: Orchestration = "auto"
+    # With none, it is in its board's first stage.
+    stage_id: str | None = None
+    # Its place in that stage's column.
+    position: str = field(default_factory=order.top)
+    # As YYYY-MM-DD.
+    due_date: str | None = None
+    # Users' ids.
+    assignees: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
     # The newest message. Following parents from it gives the thread.
     head_id: str | None = None
     last_seq: int = 0

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from eyas.conversations.blocks import Block, File, Image, Text, Thinking, ToolCall, ToolResult, ToolStatus
 from eyas.conversations.outcome import TurnMeta
-from eyas.conversations.records import BindingMode, Conversation, Message
+from eyas.conversations.records import BindingMode, Conversation, Message, Orchestration, Priority, Voice
 from eyas.providers.reasoning import Level
 from eyas.record import Record
 
@@ -63,6 +63,18 @@ class ConversationSummary(Record, frozen=True):
     provider_id: str | None
     model_id: str | None
     effort: Level | None
+    # Who started it.
+    user_id: str
+    priority: Priority
+    voice: Voice
+    orchestration: Orchestration
+    # Null, or one that its board no longer has, stands for the first stage.
+    stage_id: str | None
+    # Cards are in the text order of this, and then of their ids.
+    position: str
+    due_date: str | None
+    assignees: tuple[str, ...]
+    tags: tuple[str, ...]
     created_at: str
     updated_at: str
 
@@ -114,6 +126,15 @@ def summary(conversation: Conversation, *, working: bool = False, awaits_approva
         provider_id=conversation.provider_id,
         model_id=conversation.model_id,
         effort=conversation.effort,
+        user_id=conversation.user_id,
+        priority=conversation.priority,
+        voice=conversation.voice,
+        orchestration=conversation.orchestration,
+        stage_id=conversation.stage_id,
+        position=conversation.position,
+        due_date=conversation.due_date,
+        assignees=conversation.assignees,
+        tags=conversation.tags,
         created_at=conversation.created_at,
         updated_at=conversation.updated_at,
     )

@@ -5,7 +5,7 @@ from eyas.conversations.records import Attachment, Conversation, Message
 from eyas.store.rows import Table
 from eyas.store.storage import Db
 
-_conversations = Table("conversations", Conversation, json=("folders",))
+_conversations = Table("conversations", Conversation, json=("folders", "assignees", "tags"))
 _messages = Table("messages", Message, json=("blocks", "request", "meta"))
 _attachments = Table("attachments", Attachment)
 _compactions = Table("compactions", Compaction)

@@ -1,0 +1,1 @@
+"""The board: stages, the order of cards, and who shares them."""

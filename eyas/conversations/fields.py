@@ -1,0 +1,60 @@
+"""The fields that make a conversation a piece of work, and a card on the board."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
+from typing import Annotated
+
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import replace
+
+from eyas.board import order
+from eyas.board.stages import Stage, stage_of
+from eyas.conversations.records import Conversation, Orchestration, Priority, Voice
+from eyas.conversations.titles import one_line
+from eyas.errors import Refusal
+from eyas.record import Record
+
+Label = Annotated[str, Meta(max_length=100)]
+Labels = Annotated[list[Label], Meta(max_length=100)]
+
+
+class Fields(Record, frozen=True):
+    priority: Priority | UnsetType = UNSET
+    voice: Voice | UnsetType = UNSET
+    orchestration: Orchestration | UnsetType = UNSET
+    stage_id: Label | UnsetType | None = UNSET
+    due_date: date | UnsetType | None = UNSET
+    # Users' ids.
+    assignees: Labels | UnsetType = UNSET
+    tags: Labels | UnsetType = UNSET
+
+
+def with_fields(
+    conversation: Conversation, wanted: Fields, stages: Sequence[Stage], people: Collection[str]
+) -> Conversation:
+    """`stages` are those of its board, and `people` the users who may see it."""
+    chosen = {name: getattr(wanted, name) for name in ("priority", "voice", "orchestration")}
+    conversation = replace(conversation, **{name: value for name, value in chosen.items() if value is not UNSET})
+    if wanted.stage_id is not UNSET:
+        stage = stage_of(stages, wanted.stage_id)
+        if wanted.stage_id and stage.id != wanted.stage_id:
+            raise Refusal(400, "stage_not_found", "stageId: its board has no such stage.", field="stageId")
+        if stage != stage_of(stages, conversation.stage_id):
+            conversation = replace(conversation, stage_id=stage.id, position=order.top())
+    if wanted.due_date is not UNSET:
+        conversation = replace(conversation, due_date=wanted.due_date.isoformat() if wanted.due_date else None)
+    if wanted.assignees is not UNSET:
+        if not set(wanted.assignees) <= {*people, *conversation.assignees}:
+            message = "assignees: only users who may see the conversation can be assigned to it."
+            raise Refusal(400, "assignee_not_member", message, field="assignees")
+        conversation = replace(conversation, assignees=tuple(dict.fromkeys(wanted.assignees)))
+    if wanted.tags is not UNSET:
+        conversation = replace(conversation, tags=_each_once(wanted.tags))
+    return conversation
+
+
+def _each_once(tags: Iterable[str]) -> tuple[str, ...]:
+    kept: dict[str, str] = {}
+    for tag in filter(None, map(one_line, tags)):
+        kept.setdefault(tag.casefold(), tag)
+    return tuple(kept.values())
