@@ -8,20 +8,19 @@ from typing import TYPE_CHECKING
 
 from actors import attachments, folders, memory, routing
 from actors.backend import Backend
-from actors.budget import today
 from actors.context import Context
 from actors.live import LiveTurn
 from actors.model_call import AnswerBroken, call_model, call_with_failover
-from actors.prompting import Material, Prompter, gather
+from actors.prompting import Material, Prompter, gather, sections_for
 from actors.tool_offer import Offer
 from actors.tool_steps import ToolSteps
 from eyas.conversations import compaction
 from eyas.conversations.attachments import omit_images
-from eyas.conversations.blocks import Text, ToolCall
+from eyas.conversations.blocks import ToolCall
 from eyas.conversations.history import alternating, mend, speaking_last
 from eyas.conversations.outcome import Ending, StopReason
-from eyas.conversations.prompt import system_prompt
 from eyas.conversations.records import Conversation
+from eyas.conversations.sections import Section, joined
 from eyas.conversations.signals import StepStarted
 from eyas.conversations.views import message_view
 from eyas.folders.reach import Reach
@@ -158,15 +157,16 @@ class ModelLoop(Backend):
             can_search=bool(self._offer.shown_to(prompter.model)),
         )
         if question and recalled:
-            # On the message, not in the system prompt, which has to stay the same to stay cached.
-            compaction.split(prompter.messages, question.seq)[1][0].blocks.insert(0, Text(recalled.text))
+            prompter.attach(Section("memory-recall", recalled.text))
             self.recorder.note({"code": "memory_recalled", "notes": recalled.notes, "tokens": recalled.tokens})
         return prompter
 
     async def _ask_within_window(self, prompter: Prompter) -> StopReason:
         model, window, offered = prompter.model, prompter.facts.context_window, self._offer.shown_to(prompter.model)
         tools = tuple(tool.definition for tool in offered.values())
-        system = system_prompt(model.provider_id, self._agent, self._reach.folders if offered else None, today())
+        briefing, reach = self._material.briefing, self._reach.folders
+        sections = sections_for(self.context, self._conversation, briefing, model, offered, reach)
+        system = joined(sections)
         overhead = round(compaction.text_tokens(system)) + sum(tool.tokens for tool in offered.values())
         own = [] if self.turn.draft.is_empty else mend([self.turn.draft.message()], model.provider_id)
         origin = Origin("chat", self._conversation.user_id, self._conversation.id)

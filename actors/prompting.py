@@ -1,6 +1,8 @@
 """Builds what a model is sent of a conversation: the mended thread, its attachments, and a digest if need be."""
 
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 import trio
 from msgspec import Struct
@@ -11,12 +13,15 @@ from actors.attachments import extract_text
 from actors.context import Context
 from actors.listeners import Listener
 from actors.runtime.cell import current_cell
-from eyas.conversations import attachments, compaction
-from eyas.conversations.blocks import File
+from eyas.conversations import attachments, clock, compaction
+from eyas.conversations.blocks import File, Text
 from eyas.conversations.compaction import Compaction
 from eyas.conversations.history import mend, with_rejections
+from eyas.conversations.prompt import Briefing, Setting, system_sections
 from eyas.conversations.records import Conversation, Message
+from eyas.conversations.sections import Section
 from eyas.providers.models import ModelRef
+from eyas.providers.registry import EMBEDDED
 from eyas.providers.request import PromptMessage
 from eyas.routing.calls import Origin
 from eyas.security.access import User
@@ -34,17 +39,44 @@ class Material(Struct, frozen=True):
     user: User
     thread: list[Message]
     compaction: Compaction | None
+    briefing: Briefing
 
     @property
     def question(self) -> Message | None:
         return next((message for message in reversed(self.thread) if message.role == "user"), None)
 
 
+def read_briefing(db: Db, conversation: Conversation) -> Briefing:
+    return Briefing()
+
+
+def sections_for(
+    context: Context,
+    conversation: Conversation,
+    briefing: Briefing,
+    model: ModelRef,
+    tools: Collection[str],
+    folders: Sequence[Path],
+) -> list[Section]:
+    """The system prompt, for a turn and for the CLI process that is started ahead of it."""
+    setting = Setting(
+        conversation=conversation,
+        briefing=briefing,
+        agent=context.directory.agent_of(conversation.agent_id),
+        provider_id=model.provider_id,
+        window=context.directory.facts(model).context_window,
+        tools=tools,
+        folders=folders,
+    )
+    return system_sections(setting)
+
+
 async def gather(context: Context, conversation: Conversation, last_id: str | None) -> Material:
     def job(db: Db) -> Material:
         user = accounts.user(db, conversation.user_id)
         assert user is not None, "users are never deleted"
-        return Material(conversation, user, table.thread(db, last_id), table.compaction(db, conversation.id))
+        thread, digest = table.thread(db, last_id), table.compaction(db, conversation.id)
+        return Material(conversation, user, thread, digest, read_briefing(db, conversation))
 
     # A reply that could not be stored yet is part of the history all the same.
     turns = context.live.of(conversation.id)
@@ -64,6 +96,25 @@ class Prompter:
         self.sees_images = self.facts.supports_images is not False
         # The turn's own steps, as they were last sent.
         self.own: list[PromptMessage] = []
+        self._question = material.question
+        # What rides on the newest question.
+        self.turn_sections: list[Section] = []
+        if model.provider_id != EMBEDDED:
+            self._mark_times(clock.marks(self._conversation.created_at, material.thread))
+
+    def attach(self, section: Section) -> None:
+        """On the question, not in the system prompt, which has to stay the same to stay cached."""
+        if self._question:
+            blocks = compaction.split(self.messages, self._question.seq)[1][0].blocks
+            blocks.insert(len(self.turn_sections), Text(section.text))
+            self.turn_sections.append(replace(section, zone="turn"))
+
+    def _mark_times(self, marks: dict[int, str]) -> None:
+        if self._question and (now := marks.pop(self._question.seq, None)):
+            self.attach(Section("turn-time", now, generated=True))
+        for message in self.messages if marks else ():
+            if message.question_seq in marks:
+                message.blocks.insert(0, Text(marks[message.question_seq]))
 
     async def load_attachments(self) -> None:
         if not attachments.has_attachments(self.messages):

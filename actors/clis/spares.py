@@ -5,18 +5,18 @@ from contextlib import suppress
 import trio
 
 from actors import folders, placeholders
-from actors.budget import today
 from actors.clis.session import Session
 from actors.context import Context
 from actors.listeners import Listener
 from actors.processes import resident_bytes
+from actors.prompting import read_briefing, sections_for
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Exit, Job, Reply, Restart
 from actors.runtime.supervision import StartChild
 from actors.tool_offer import Offer
 from eyas.clis.planning import Grant, grant, plan_of
 from eyas.clis.profile import Plan, profile_of
-from eyas.conversations.prompt import system_prompt
 from eyas.conversations.records import Conversation
+from eyas.conversations.sections import joined
 from eyas.errors import Refusal
 from eyas.privacy.outbound import Masking
 from eyas.providers.failures import ProviderError
@@ -105,7 +105,9 @@ class Spare(Job):
     async def _plan(self) -> Plan:
         """As the turn will work it out. Where it does otherwise, it starts a process of its own."""
         context, conversation, model = self._context, self._conversation, self._binding.model
-        user = await context.store.read(lambda db: accounts.user(db, conversation.user_id))
+        user, briefing = await context.store.read(
+            lambda db: (accounts.user(db, conversation.user_id), read_briefing(db, conversation))
+        )
         assert user is not None, "users are never deleted"
         profile, agent = profile_of(model.provider_id), context.directory.agent_of(conversation.agent_id)
         reach, offer = folders.reach_of(context, conversation, user)[0], Offer(context, agent, Listener())
@@ -114,7 +116,7 @@ class Spare(Job):
         request = ModelRequest(
             model=model.model_id,
             messages=[],
-            system=system_prompt(model.provider_id, agent, reach.folders if shown else None, today()),
+            system=joined(sections_for(context, conversation, briefing, model, shown, reach.folders)),
             effort=effort.fit(wish.level, context.directory.facts(model).reasoning) if wish else None,
         )
         if context.privacy.value.policy.enabled:

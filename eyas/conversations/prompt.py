@@ -1,10 +1,14 @@
 """The system prompt. It holds nothing that changes from turn to turn, so that providers can cache it."""
 
-from collections.abc import Sequence
-from datetime import date
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from msgspec import Struct
+
 from eyas.agents.agents import Agent
+from eyas.conversations import clock
+from eyas.conversations.records import Conversation
+from eyas.conversations.sections import Section, fitted
 from eyas.providers.registry import EMBEDDED
 
 _FULL = (
@@ -20,12 +24,39 @@ _WITH_TOOLS = (
 )
 
 
-def system_prompt(provider_id: str, agent: Agent | None, folders: Sequence[Path] | None, today: date) -> str:
-    """`folders` is None for a model that has no tools."""
-    own = agent.system_prompt.strip() if agent else ""
-    parts = [own or _SHORT] if provider_id == EMBEDDED else [_FULL, own, f"Today is {today:%A, %Y-%m-%d}."]
-    if folders is not None:
-        listed = "".join(f"\n- {folder}" for folder in folders)
-        reach = f"You can reach only these folders, and relative paths start in the first:{listed}"
-        parts += [_WITH_TOOLS, reach if folders else "You have no folder to work in."]
-    return "\n\n".join(filter(None, parts))
+class Briefing(Struct, frozen=True, kw_only=True):
+    """What the store holds for a conversation's system prompt. `actors.prompting.read_briefing` fills it."""
+
+
+class Setting(Struct, frozen=True, kw_only=True):
+    """All that a system prompt is made from."""
+
+    conversation: Conversation
+    briefing: Briefing
+    agent: Agent | None
+    provider_id: str
+    window: int | None
+    # The names of those that the model is offered.
+    tools: Collection[str]
+    folders: Sequence[Path]
+
+
+def system_sections(setting: Setting) -> list[Section]:
+    """In the order in which they are sent: what many conversations share comes first. An empty one is left out."""
+    own = setting.agent.system_prompt.strip() if setting.agent else ""
+    is_small = setting.provider_id == EMBEDDED
+    sections = [
+        Section("identity", _FULL if not is_small else "" if own else _SHORT, generated=True),
+        Section("agent", own),
+        Section("rules", _WITH_TOOLS if setting.tools else "", generated=True),
+        Section("folders", _reach(setting.folders) if setting.tools else "", generated=True),
+        Section("runtime", "" if is_small else clock.beginning(setting.conversation.created_at), generated=True),
+    ]
+    return fitted(sections, setting.window)
+
+
+def _reach(folders: Sequence[Path]) -> str:
+    if not folders:
+        return "You have no folder to work in."
+    listed = "".join(f"\n- {folder}" for folder in folders)
+    return f"You can reach only these folders, and relative paths start in the first:{listed}"
