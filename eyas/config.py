@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Meta, Struct
@@ -16,6 +18,15 @@ Positive = Annotated[int, Meta(gt=0)]
 HostName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.:\[\]-]+$")]
 
 
+# A sub-path that began like one of EYAS's own could not be told from it.
+PublicUrl = Annotated[
+    str,
+    Meta(
+        pattern=r"^https?://[A-Za-z0-9_.:\[\]-]+(?!/(api|assets|ws|mcp|metrics)(/|\Z))(/[A-Za-z0-9_~-][A-Za-z0-9_.~-]*)*/?\Z"
+    ),
+]
+
+
 class Section(Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
     pass
 
@@ -24,6 +35,17 @@ class Server(Section, frozen=True):
     host: HostName = "127.0.0.1"
     port: Annotated[int, Meta(ge=0, le=65535)] = 3100
     public_hosts: tuple[HostName, ...] = ()
+    public_url: PublicUrl | None = None
+    trusted_proxies: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for network in self.trusted_proxies:
+            ip_network(network, strict=False)
+
+    @property
+    def base_path(self) -> str:
+        """Such as `/eyas`, or empty."""
+        return urlsplit(self.public_url or "").path.rstrip("/")
 
 
 class Log(Section, frozen=True):
@@ -83,6 +105,7 @@ FREE_KEYS: tuple[KeyPath, ...] = (("model", "pricing"),)
 ENVIRONMENT = {
     "EYAS_HOST": "server.host",
     "EYAS_PORT": "server.port",
+    "EYAS_PUBLIC_URL": "server.publicUrl",
     "EYAS_EMBEDDED_MODEL": "model.embedded.source",
     "EYAS_EMBEDDING_MODEL": "memory.embeddingModel",
 }
@@ -149,4 +172,6 @@ def _nest(flat: dict[KeyPath, Any]) -> dict[str, Any]:
 def _problem(error: msgspec.ValidationError, value: object) -> str:
     if "unknown field" in str(error) and not isinstance(value, dict):
         return "there is no such setting; see docs/configuration.md"
+    if "^https?://" in str(error):
+        return f"{value!r} is not an address like https://example.com/eyas, or its path is one of EYAS's own"
     return f"{value!r} is not valid. {re.sub(r' - at `.*', '', str(error))}"

@@ -18,9 +18,12 @@ _ON_EVERY_RESPONSE = [(b"x-content-type-options", b"nosniff"), (b"referrer-polic
 
 class Edge:
     def __init__(self, app: Callable[..., Any], server: Server) -> None:
-        self._app, self._server = app, server
+        self._app, self._server, self._base = app, server, server.base_path
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # A proxy may pass the sub-path on or take it off, and programs on this host leave it out.
+        if self._base and f"{scope['path']}/".startswith(f"{self._base}/"):
+            scope["path"] = scope["path"].removeprefix(self._base) or "/"
         headers = dict(scope["headers"])
         origin = headers[b"origin"].decode("latin-1") if b"origin" in headers else None
         refusal = refusal_for(self._server, headers.get(b"host", b"").decode("latin-1"), origin)

@@ -7,6 +7,7 @@ import trio
 from quart import Blueprint, Response, has_request_context, request
 
 from eyas.errors import Refusal, not_found
+from web.proxy import base_path
 
 BUILT = Path(__file__).parent / "ui" / "dist"
 
@@ -31,7 +32,9 @@ async def shell() -> Response:
     except FileNotFoundError:
         raise Refusal(500, "page_not_built", "The page is not built. Run `make page`.") from None
     headers = {"Content-Security-Policy": CONTENT_SECURITY_POLICY, "Cache-Control": "no-cache"}
-    return Response(html, headers=headers, mimetype="text/html")
+    return Response(
+        html.replace(b'="/assets/', f'="{base_path()}/assets/'.encode()), headers=headers, mimetype="text/html"
+    )
 
 
 @blueprint.get("/assets/<name>")

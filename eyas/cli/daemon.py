@@ -7,6 +7,7 @@ import os
 import resource
 import signal
 import socket
+import sys
 import threading
 
 import msgspec
@@ -95,11 +96,12 @@ async def _open_doors(context: Context, listener: socket.socket) -> None:
     write_whole(context.home.daemon_file, msgspec.json.encode(DaemonFile(url, accounts.command_token)))
     await start_child(context.root, web_spec(context, listener))
     log.info("serving", extra={"url": url, "version": __version__})
-    if needs_setup:
-        # In the fragment, which a browser keeps out of requests and so out of any proxy's log.
-        print(f"Open this link to create the owner: {url}/setup#token={accounts.setup_token}", flush=True)
-    else:
-        print(f"EYAS is at {url}", flush=True)
+    outer = (context.config.server.public_url or url).rstrip("/")
+    # The token is in the fragment, which a browser keeps out of requests and so out of any proxy's log.
+    link = f"Open this link to create the owner: {outer}/setup#token={accounts.setup_token}"
+    behind = "" if outer == url else f"Listening on {url}\n"
+    sys.stdout.write(f"{behind}{link if needs_setup else f'EYAS is at {outer}'}\n")
+    sys.stdout.flush()
 
 
 def _url(listener: socket.socket) -> str:

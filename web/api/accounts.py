@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from msgspec import UNSET, Meta, UnsetType
-from quart import Response, request
+from quart import Response
 
 from actors import folders
 from actors.context import Context
@@ -12,6 +12,7 @@ from eyas.errors import not_found
 from eyas.record import Record
 from eyas.security.access import Caller, Credential, Role, Scope, User
 from eyas.store import accounts as table
+from web.proxy import base_path, client_address, outer_address
 from web.routes import SESSION_COOKIE, Area, Done, json_response
 
 area = Area()
@@ -106,7 +107,7 @@ async def set_up(context: Context, body: Setup) -> Response:
 @area.route("POST", "/auth/login", "public", answers=Session)
 async def log_in(context: Context, body: Login) -> Response:
     """Start a session. Its token comes in the answer and as a cookie."""
-    user = await context.accounts.log_in(body.username, body.password, request.remote_addr or "")
+    user = await context.accounts.log_in(body.username, body.password, client_address())
     return await _logged_in(context, user)
 
 
@@ -116,7 +117,7 @@ async def log_out(context: Context, caller: Caller) -> Response:
     if caller.credential.kind == "session":
         await context.accounts.revoke(caller.user, caller.credential.id)
     response = json_response(Done())
-    response.delete_cookie(SESSION_COOKIE)
+    response.delete_cookie(SESSION_COOKIE, path=base_path() or "/")
     return response
 
 
@@ -129,7 +130,7 @@ async def me(caller: Caller) -> Me:
 @area.route("POST", "/auth/password", "account")
 async def change_password(context: Context, caller: Caller, body: PasswordChange) -> Done:
     """Change one's own password, which ends one's other sessions."""
-    await context.accounts.change_own_password(caller, body.current_password, body.password, request.remote_addr or "")
+    await context.accounts.change_own_password(caller, body.current_password, body.password, client_address())
     return Done()
 
 
@@ -184,10 +185,9 @@ async def revoke_key(context: Context, caller: Caller, key_id: str) -> Done:
 async def _logged_in(context: Context, user: User) -> Response:
     token = await context.accounts.open_session(user)
     response = json_response(Session(_user(user), token))
-    # TLS ends at a proxy, so the page's own origin is what tells whether it is in use.
-    secure = request.headers.get("Origin", "").startswith("https:")
+    path, secure = base_path() or "/", outer_address().startswith("https:")
     lifetime = context.accounts.session_seconds
-    response.set_cookie(SESSION_COOKIE, token, max_age=lifetime, secure=secure, httponly=True, samesite="Lax")
+    response.set_cookie(SESSION_COOKIE, token, lifetime, path=path, secure=secure, httponly=True, samesite="Lax")
     return response
 
 

@@ -25,6 +25,7 @@ from eyas.mcp.servers import Line, McpServerFields, McpTransport, Server, callba
 from eyas.record import Record, new_id
 from eyas.security.access import Caller
 from eyas.store import mcp as table
+from web.proxy import base_path, outer_address
 from web.routes import Area, Done
 
 if TYPE_CHECKING:
@@ -225,9 +226,8 @@ async def get_mcp_prompt(context: Context, server_id: str, body: McpPromptReques
 @area.route("POST", "/mcp/servers/<server_id>/oauth/start", "admin")
 async def start_mcp_sign_in(context: Context, caller: Caller, server_id: str) -> McpSignIn:
     """Where to send the browser. It has ten minutes to come back."""
-    # A browser names the origin that it sees, which a proxy may hide.
-    origin = request.headers.get("Origin") or request.host_url.rstrip("/")
-    return McpSignIn(await manage.start_sign_in(context, manage.link_of(context, server_id), caller.user.id, origin))
+    link = manage.link_of(context, server_id)
+    return McpSignIn(await manage.start_sign_in(context, link, caller.user.id, outer_address()))
 
 
 @area.route("DELETE", "/mcp/servers/<server_id>/oauth", "admin")
@@ -245,7 +245,7 @@ async def finish_mcp_sign_in(context: Context, caller: Caller, issuer: str) -> R
         outcome = {"signedIn": await manage.finish_sign_in(context, caller.user.id, url)}
     except Refusal as refusal:
         outcome = {"signInError": refusal.code}
-    return Response("", 303, {"Location": f"{PAGE}?{urlencode(outcome)}"})
+    return Response("", 303, {"Location": f"{base_path()}{PAGE}?{urlencode(outcome)}"})
 
 
 @area.route("GET", "/mcp/registry", "admin")
@@ -317,7 +317,7 @@ def _view(link: Link, has_signed_in: bool) -> McpServerView:
         header_names=list(server.headers),
         auth="api_key" if server.has_key else "oauth" if has_signed_in or link.status == "needs_sign_in" else "none",
         oauth_client_id=server.oauth_client.client_id if server.oauth_client else None,
-        oauth_callback_path=callback_path(server.id),
+        oauth_callback_path=base_path() + callback_path(server.id),
         catalog_id=server.catalog_id,
         in_file=server.in_file,
         status=link.status,

@@ -3,6 +3,7 @@
 from typing import Any
 
 from eyas.record import Record
+from web.proxy import base_path
 from web.routes import Area
 
 area = Area()
@@ -23,4 +24,4 @@ async def openapi() -> dict[str, Any]:
     """This description."""
     from web.openapi import describe
 
-    return describe()
+    return describe() | {"servers": [{"url": base_path() or "/"}]}

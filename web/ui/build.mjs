@@ -28,7 +28,6 @@ async function bundle(entry, define = {}) {
     absWorkingDir: root,
     entryPoints: [entry],
     outdir: dist,
-    publicPath: "/assets",
     entryNames: "[name]-[hash]",
     chunkNames: "[name]-[hash]",
     assetNames: "[name]-[hash]",

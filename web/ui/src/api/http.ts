@@ -1,3 +1,4 @@
+import { outer } from "./base";
 import { Problem } from "./problem";
 import type { paths } from "./schema";
 import type { Attachment } from "./types";
@@ -27,7 +28,7 @@ function address(template: string, { path = {}, query = {} }: AnyOptions): strin
   const filled = template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name] ?? ""));
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) if (value != null) search.set(name, String(value));
-  return PREFIX + filled + (search.size ? `?${search}` : "");
+  return outer(PREFIX) + filled + (search.size ? `?${search}` : "");
 }
 
 async function exchange(url: string, init: RequestInit): Promise<unknown> {

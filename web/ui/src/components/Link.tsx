@@ -1,4 +1,5 @@
 import type { AriaAttributes, ComponentChildren } from "preact";
+import { outer } from "../api/base";
 import { navigate } from "../state/router";
 
 interface Props extends AriaAttributes {
@@ -15,5 +16,5 @@ export function Link(props: Props) {
     event.preventDefault();
     navigate(props.href);
   }
-  return <a {...props} onClick={follow} />;
+  return <a {...props} href={outer(props.href)} onClick={follow} />;
 }

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { outer } from "../api/base";
 import { CopyButton } from "../components/CopyButton";
 import { t } from "../i18n";
 import { type HighlightAnswer, type HighlightRequest, inPieces } from "./pieces";
@@ -11,7 +12,7 @@ let requests = 0;
 const waiting = new Map<number, (markup: string[]) => void>();
 
 function highlight(code: string, language: string): Promise<string[]> {
-  worker ??= new Worker(HIGHLIGHTER_URL, { type: "module" });
+  worker ??= new Worker(outer(HIGHLIGHTER_URL), { type: "module" });
   worker.onmessage ??= ({ data }: MessageEvent<HighlightAnswer>) => {
     waiting.get(data.id)?.(data.markup);
     waiting.delete(data.id);

@@ -1,6 +1,7 @@
 // Code that is fetched when it is first shown, with its texts and styles, which keeps the first load small.
 import { signal } from "@preact/signals";
 import type { ComponentChildren, FunctionComponent } from "preact";
+import { outer } from "../api/base";
 import { Problem } from "../api/problem";
 import { ProblemNote } from "../components/Callout";
 import { Loading } from "../components/Empty";
@@ -14,7 +15,11 @@ let styles: Promise<unknown> | undefined;
 
 function loadLaterStyles(): Promise<unknown> {
   return (styles ??= new Promise((onload, reject) => {
-    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: LATER_STYLES_URL, onload });
+    const link = Object.assign(document.createElement("link"), {
+      rel: "stylesheet",
+      href: outer(LATER_STYLES_URL),
+      onload,
+    });
     link.onerror = () => {
       styles = undefined;
       link.remove();

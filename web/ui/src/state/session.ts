@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import { outer } from "../api/base";
 import { api, loginEvents } from "../api/http";
 import { Problem } from "../api/problem";
 import type { Schema, User } from "../api/types";
@@ -56,5 +57,5 @@ export async function logOut(): Promise<void> {
   await api.post("/auth/logout");
   forgetAll("draft.");
   // A fresh page holds nothing of this user's.
-  location.assign("/");
+  location.assign(outer("/"));
 }
