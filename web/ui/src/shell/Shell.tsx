@@ -12,22 +12,12 @@ import { permissionsRevision } from "../state/permissions";
 import { loadProjects, projects } from "../state/projects";
 import { path } from "../state/router";
 import { reloadUser } from "../state/session";
-import { onDemand } from "./onDemand";
+import { destinations } from "./destinations";
 import { Page, sidebarIsOpen } from "./Page";
 import { Sidebar } from "./Sidebar";
 
 // Long enough that a slow start does not load everything twice.
 const RESYNC_PATIENCE = 2_000;
-
-const Actors = onDemand("actors.title", async () => (await import("../pages/later")).Actors);
-const Agents = onDemand("agents.title", async () => (await import("../pages/later")).Agents);
-const Autonomy = onDemand("autonomy.title", async () => (await import("../pages/later")).Autonomy);
-const Mcp = onDemand("mcp.title", async () => (await import("../pages/mcp/Mcp")).Mcp);
-const Memory = onDemand("memory.title", async () => (await import("../pages/later")).Memory);
-const Projects = onDemand("projects.title", async () => (await import("../pages/later")).Projects);
-const Security = onDemand("security.title", async () => (await import("../pages/later")).Security);
-const Providers = onDemand("providers.title", async () => (await import("../pages/later")).Providers);
-const Settings = onDemand("settings.title", async () => (await import("../pages/later")).Settings);
 
 export function Shell() {
   const [list] = useState(() => new ConversationList());
@@ -79,15 +69,8 @@ function Route() {
   const [, section, id] = path.value.split("/");
   if (!section) return <NewConversation />;
   if (section === "conversations" && id) return <ConversationPage key={id} id={id} />;
-  if (section === "providers") return <Providers at={id} />;
-  if (section === "mcp-settings") return <Mcp at={id} />;
-  if (section === "agents") return <Agents />;
-  if (section === "projects") return <Projects />;
-  if (section === "memory") return <Memory />;
-  if (section === "autonomy") return <Autonomy />;
-  if (section === "security") return <Security />;
-  if (section === "actors") return <Actors />;
-  if (section === "settings") return <Settings at={id} />;
+  const found = destinations.find((one) => one.section === section);
+  if (found) return <found.Page at={id} />;
   return (
     <Page title={t("notFound.title")}>
       <Empty icon={Compass} text={t("notFound.text")}>

@@ -1,20 +1,6 @@
-import {
-  Blocks,
-  BookMarked,
-  Bot,
-  Box,
-  Hand,
-  LogOut,
-  type LucideIcon,
-  Network,
-  Plug,
-  Settings,
-  Shield,
-  SquarePen,
-  X,
-} from "lucide-preact";
+import { ChevronRight, Library, LogOut, type LucideIcon, SquarePen, Wrench, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/http";
 import { Badge } from "../components/Badge";
 import { IconButton } from "../components/Button";
@@ -26,8 +12,10 @@ import type { ConversationList } from "../state/conversations";
 import { permissionsRevision } from "../state/permissions";
 import { path } from "../state/router";
 import { canChat, isAdmin, logOut, user } from "../state/session";
+import { recall, remember } from "../state/storage";
 import { report } from "../state/toasts";
 import { Conversations } from "./Conversations";
+import { destinations, type Group } from "./destinations";
 import { sidebarIsOpen } from "./Page";
 
 export function Sidebar({ list }: { list: ConversationList }) {
@@ -58,19 +46,12 @@ export function Sidebar({ list }: { list: ConversationList }) {
           <IconButton class="sidebar-toggle" icon={X} label={t("common.close")} onClick={close} />
         </div>
         {canChat.value && <Destination href="/" icon={SquarePen} label={t("nav.new")} />}
-        <Destination href="/projects" icon={Box} label={t("projects.title")} />
-        <Destination href="/agents" icon={Bot} label={t("agents.title")} />
-        <Destination href="/memory" icon={BookMarked} label={t("memory.title")} />
-        <Destination href="/autonomy" icon={Hand} label={t("autonomy.title")}>
-          <WaitingCount />
-        </Destination>
+        <Links group="work" />
+        <Fold group="library" icon={Library} />
         <Conversations list={list} />
         <div class="sidebar-foot">
-          <Destination href="/providers" icon={Blocks} label={t("providers.title")} />
-          {isAdmin.value && <Destination href="/mcp-settings" icon={Plug} label={t("mcp.title")} />}
-          {isAdmin.value && <Destination href="/security" icon={Shield} label={t("security.title")} />}
-          {isAdmin.value && <Destination href="/actors" icon={Network} label={t("actors.title")} />}
-          <Destination href="/settings" icon={Settings} label={t("settings.title")} />
+          {isAdmin.value && <Fold group="admin" icon={Wrench} />}
+          <Links group="foot" />
           {me && (
             <div class="account">
               <span class="avatar" aria-hidden>
@@ -83,6 +64,45 @@ export function Sidebar({ list }: { list: ConversationList }) {
           )}
         </div>
       </nav>
+    </>
+  );
+}
+
+function Links({ group }: { group: Group }) {
+  return (
+    <>
+      {destinations
+        .filter((one) => one.group === group)
+        .map(({ section, icon, title }) => (
+          <Destination key={section} href={`/${section}`} icon={icon} label={t(title)}>
+            {section === "autonomy" && <WaitingCount />}
+          </Destination>
+        ))}
+    </>
+  );
+}
+
+/** It stays as it was left, and opens by itself for a page that is in it. */
+function Fold({ group, icon: Icon }: { group: "library" | "admin"; icon: LucideIcon }) {
+  const [isOpen, setOpen] = useState(!!recall(`nav.${group}`));
+  const holdsPage = destinations.some((one) => one.group === group && one.section === path.value.split("/")[1]);
+  useLayoutEffect(() => setOpen(holdsPage || !!recall(`nav.${group}`)), [holdsPage]);
+  const toggle = () => {
+    remember(`nav.${group}`, isOpen ? "" : "open");
+    setOpen(!isOpen);
+  };
+  return (
+    <>
+      <button type="button" class="nav-row nav-fold" aria-expanded={isOpen} onClick={toggle}>
+        <Icon />
+        {t(`nav.${group}`)}
+        <ChevronRight />
+      </button>
+      {isOpen && (
+        <div class="nav-group">
+          <Links group={group} />
+        </div>
+      )}
     </>
   );
 }

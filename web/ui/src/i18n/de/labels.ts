@@ -22,6 +22,8 @@ export default {
   "problem.openProviders": "Anbietereinstellungen öffnen",
   "problem.openBudget": "Budget öffnen",
 
+  "nav.admin": "Verwaltung",
+  "nav.library": "Bibliothek",
   "nav.home": "Zur Startseite",
   "nav.label": "Hauptnavigation",
   "nav.logOut": "Abmelden",

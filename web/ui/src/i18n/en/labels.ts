@@ -21,6 +21,8 @@ export default {
   "problem.openProviders": "Open provider settings",
   "problem.openBudget": "Open the budget",
 
+  "nav.admin": "Administration",
+  "nav.library": "Library",
   "nav.home": "Back to the start",
   "nav.label": "Main navigation",
   "nav.logOut": "Log out",

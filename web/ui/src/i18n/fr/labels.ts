@@ -22,6 +22,8 @@ export default {
   "problem.openProviders": "Ouvrir les réglages des fournisseurs",
   "problem.openBudget": "Ouvrir le budget",
 
+  "nav.admin": "Administration",
+  "nav.library": "Bibliothèque",
   "nav.home": "Retour à l’accueil",
   "nav.label": "Navigation principale",
   "nav.logOut": "Se déconnecter",

@@ -1,0 +1,45 @@
+// Every page that has an address of its own. A row here gives it its route and its link in the sidebar.
+import { Blocks, BookMarked, Bot, Box, Hand, type LucideIcon, Network, Plug, Settings, Shield } from "lucide-preact";
+import type { FunctionComponent } from "preact";
+import type { Key } from "../i18n";
+import { onDemand } from "./onDemand";
+
+/** `work` and `foot` always show. `library` and `admin` fold, and only owners and admins see `admin`. */
+export type Group = "work" | "library" | "admin" | "foot";
+
+/** `at` is the address's second part. */
+type PageComponent = FunctionComponent<{ at?: string }>;
+
+export interface Destination {
+  /** The address's first part. */
+  section: string;
+  /** With none, the sidebar has no link to it. */
+  group: Group | null;
+  icon: LucideIcon;
+  title: Key;
+  Page: PageComponent;
+}
+
+function page(
+  section: string,
+  group: Group | null,
+  icon: LucideIcon,
+  title: Key,
+  load: () => Promise<PageComponent>,
+): Destination {
+  return { section, group, icon, title, Page: onDemand(title, load) };
+}
+
+const later = () => import("../pages/later");
+
+export const destinations: Destination[] = [
+  page("projects", "work", Box, "projects.title", async () => (await later()).Projects),
+  page("autonomy", "work", Hand, "autonomy.title", async () => (await later()).Autonomy),
+  page("agents", "library", Bot, "agents.title", async () => (await later()).Agents),
+  page("memory", "library", BookMarked, "memory.title", async () => (await later()).Memory),
+  page("mcp-settings", "admin", Plug, "mcp.title", async () => (await import("../pages/mcp/Mcp")).Mcp),
+  page("security", "admin", Shield, "security.title", async () => (await later()).Security),
+  page("actors", "admin", Network, "actors.title", async () => (await later()).Actors),
+  page("providers", "foot", Blocks, "providers.title", async () => (await later()).Providers),
+  page("settings", "foot", Settings, "settings.title", async () => (await later()).Settings),
+];
