@@ -75,3 +75,13 @@ def tool_rows(page, tool):
 
 def approval_card(page):
     return page.get_by_role("region", name="Approval needed")
+
+
+def sidebar_link(page, name):
+    """With the group that holds it unfolded."""
+    sidebar = page.get_by_role("navigation")
+    sidebar.get_by_role("link", name="Settings").wait_for()
+    for fold in sidebar.locator(".nav-fold").all():
+        if fold.get_attribute("aria-expanded") == "false":
+            fold.click()
+    return sidebar.get_by_role("link", name=name)

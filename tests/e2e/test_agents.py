@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.browser import OVERFLOWING, answers, approval_card, button, choose, composer, pick, send
+from tests.e2e.browser import OVERFLOWING, answers, approval_card, button, choose, composer, pick, send, sidebar_link
 from tests.fakes.agent import allow, calling, run, write
 from tests.harness import FAKE_KEY
 
@@ -127,6 +127,6 @@ def test_the_pages_of_agents_fit_380_pixels(visit, api, provider, project):
     assert page.evaluate(OVERFLOWING) == 0
     for name in ("Agents", "Projects", "Memory", "Autonomy", "Security events"):
         button(page, "Open the sidebar").click()
-        page.get_by_role("navigation").get_by_role("link", name=name).click()
+        sidebar_link(page, name).click()
         expect(page.locator(".column").get_by_text("longlong").first).to_be_visible()
         assert page.evaluate(OVERFLOWING) == 0, name

@@ -3,7 +3,7 @@ import shlex
 
 from playwright.sync_api import expect
 
-from tests.e2e.browser import OVERFLOWING, answers, button, send, tool_rows
+from tests.e2e.browser import OVERFLOWING, answers, button, send, sidebar_link, tool_rows
 from tests.fakes.agent import calling
 from tests.fakes.mcp_admin import add, called
 from tests.fakes.mcp_server import Remote, stdio, tool
@@ -27,7 +27,7 @@ def test_a_local_server_is_added_looked_into_changed_and_deleted(visit, api, pro
     markup = "<img src=/leak> [a](javascript:alert(1))"
     body = stdio("kit", "two words", tools=[tool("environment", description=markup), tool("spare")])
     page = visit()
-    page.get_by_role("link", name="MCP servers").click()
+    sidebar_link(page, "MCP servers").click()
     dialog = begin_adding(page, "Local", Name="kit", Command=body["command"], Arguments="'open")
     button(dialog, "Add a variable").click()
     dialog.get_by_placeholder("Name", exact=True).fill("REGION")

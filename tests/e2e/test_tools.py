@@ -4,7 +4,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.browser import answers, approval_card, button, send, tool_rows
+from tests.e2e.browser import answers, approval_card, button, send, sidebar_link, tool_rows
 from tests.fakes.agent import allow, calling, one_call, read, run, write
 from tests.fakes.provider import Gate
 from tests.harness import Daemon
@@ -89,7 +89,7 @@ def test_a_request_is_rejected_decided_elsewhere_or_made_a_rule(visit, api, prov
     for category, level in (("Files", "Auto"), ("Web", "Notice")):
         page.get_by_role("radiogroup", name=category).get_by_label(level).click()
     expect(page.get_by_role("radiogroup", name="Web").get_by_label("Notice")).to_be_checked()
-    page.get_by_role("link", name="Security events").click()
+    sidebar_link(page, "Security events").click()
     expect(page.get_by_role("region", name="Sandbox")).to_contain_text("Active")
     expect(page.get_by_role("main").get_by_role("listitem").first).to_contain_text("A standing rule covers it.")
     assert api.ok("GET", "/autonomy/ladder").items() >= {"files": "auto", "shell": "approve", "web": "notice"}.items()

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.e2e.browser import OVERFLOWING, answer_texts, button, composer, log_in, send
+from tests.e2e.browser import OVERFLOWING, answer_texts, button, composer, log_in, send, sidebar_link
 from tests.fakes.provider import json_response
 from tests.harness import FAKE_KEY, OWNER, Api
 
@@ -23,7 +23,7 @@ def test_login_leads_to_the_wanted_page_and_a_guest_can_only_read(daemon, api, n
     expect(page.get_by_role("alert")).to_contain_text("The name or the password is wrong.")
     log_in(page, "ada", OWNER["password"])
     composer(page).fill("half a thought")
-    expect(page.get_by_role("link", name="Actors")).to_be_hidden()
+    expect(sidebar_link(page, "Actors")).to_be_hidden()
 
     api.ok("PATCH", user, {"password": "a new password"})
     log_in(page, "ada", "a new password")
@@ -161,7 +161,7 @@ def test_every_page_fits_380_pixels_and_the_keyboard_reaches_the_sidebar(visit, 
         expect(page.get_by_role("navigation")).to_be_hidden()
         button(page, "Open the sidebar").press("Enter")
         expect(button(page, "Close")).to_be_focused()
-        page.get_by_role("link", name=name).press("Enter")
+        sidebar_link(page, name).press("Enter")
         expect(page.get_by_text(content)).to_be_visible()
         assert page.evaluate(OVERFLOWING) == 0
     page.get_by_role("link", name="vLLM").press("Enter")
