@@ -3,27 +3,14 @@ import { mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import subsetFont from "subset-font";
+import { plugins } from "./plugins.mjs";
 
 const root = import.meta.dirname;
 const dist = join(root, "dist");
 const assets = new Map();
 
-// The font is the largest part of the first load, and a quarter of it is weights that the page does not use.
-const usedWeightsOnly = {
-  name: "used-weights-only",
-  setup(bundler) {
-    const characters = String.fromCharCode(...Array(0x2300).keys());
-    const options = { targetFormat: "woff2", variationAxes: { wght: { min: 400, max: 700 } } };
-    bundler.onLoad({ filter: /inter-latin-wght-normal\.woff2$/ }, async ({ path }) => ({
-      contents: await subsetFont(await readFile(path), characters, options),
-      loader: "file",
-    }));
-  },
-};
-
 /** Collects the bundle's files in `assets`, and returns those that its first load needs. */
-async function bundle(entry, define = {}) {
+async function bundle(entry, options = {}) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: [entry],
@@ -40,8 +27,7 @@ async function bundle(entry, define = {}) {
     minify: true,
     metafile: true,
     write: false,
-    plugins: [usedWeightsOnly],
-    define,
+    ...options,
   });
   for (const file of outputFiles) assets.set(basename(file.path), file.contents);
   const outputs = Object.entries(metafile.outputs);
@@ -56,8 +42,11 @@ const named = (prefix) => address([...assets.keys()].find((name) => name.startsW
 const highlighter = await bundle("src/markdown/highlighter.worker.ts");
 await bundle("src/styles/later.css");
 const page = await bundle("src/main.tsx", {
-  HIGHLIGHTER_URL: JSON.stringify(address(highlighter.script)),
-  LATER_STYLES_URL: JSON.stringify(named("later-")),
+  plugins,
+  define: {
+    HIGHLIGHTER_URL: JSON.stringify(address(highlighter.script)),
+    LATER_STYLES_URL: JSON.stringify(named("later-")),
+  },
 });
 
 const head = [

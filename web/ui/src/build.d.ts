@@ -6,3 +6,8 @@ declare module "*.svg" {
   const url: string;
   export default url;
 }
+
+declare module "texts:*" {
+  const texts: Record<string, string>;
+  export default texts;
+}

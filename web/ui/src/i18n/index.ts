@@ -1,7 +1,9 @@
 import { signal } from "@preact/signals";
 import { recall, remember } from "../state/storage";
-import first from "./en";
+import type de from "./de";
+import type first from "./en";
 import type later from "./en/later";
+import type fr from "./fr";
 
 export type Key = keyof typeof first | keyof typeof later;
 export type Values = Record<string, unknown>;
@@ -9,29 +11,36 @@ export type Values = Record<string, unknown>;
 export const LANGUAGES = { en: "English", de: "Deutsch", fr: "Français" };
 export type Language = keyof typeof LANGUAGES;
 
-const english = { ...first } as Record<Key, string>;
+type Complete<Catalog extends Record<Key, string>> = Catalog;
+/** Does not compile while a translation lacks a key. */
+export type Translation = Complete<typeof de> | Complete<typeof fr>;
 
-const CATALOGS: Record<Language, () => Promise<{ default: Record<Key, string> }>> = {
-  en: async () => ({ default: english }),
-  de: () => import("./de"),
-  fr: () => import("./fr"),
+// The build cuts each language in two, along the line between en/index.ts and en/later.ts.
+const CATALOGS = {
+  en: { first: () => import("texts:en-first"), later: () => import("texts:en-later") },
+  de: { first: () => import("texts:de-first"), later: () => import("texts:de-later") },
+  fr: { first: () => import("texts:fr-first"), later: () => import("texts:fr-later") },
 };
 
-const catalog = signal<Record<Key, string>>(english);
+const texts: Record<Language, Record<string, string>> = { en: {}, de: {}, fr: {} };
+let wanted: Language = "en";
+let needsLaterTexts = false;
+
 export const language = signal<Language>("en");
 
 export function t(key: Key, values: Values = {}): string {
-  return catalog.value[key].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name] ?? "?"));
+  return texts[language.value][key]!.replace(/\{(\w+)\}/g, (_, name: string) => String(values[name] ?? "?"));
 }
 
-/** The English texts that only code loaded on demand may use. The other languages come whole. */
+/** The texts that only code loaded on demand may use. */
 export async function loadLaterTexts(): Promise<void> {
-  Object.assign(english, (await import("./en/later")).default);
+  needsLaterTexts = true;
+  await Promise.all([load(language.peek(), "later"), load(wanted, "later")]);
 }
 
 /** For keys made from a code that the daemon sent, which may be newer than the catalogs. */
 export function isKey(key: string): key is Key {
-  return Object.hasOwn(english, key);
+  return Object.hasOwn(texts[language.value], key);
 }
 
 export async function chooseLanguage(chosen: Language): Promise<void> {
@@ -43,10 +52,19 @@ export async function startInPreferredLanguage(): Promise<void> {
   const wishes = [recall("language") ?? "", ...navigator.languages.map((tag) => tag.slice(0, 2))];
   const wish = wishes.find((code): code is Language => Object.hasOwn(LANGUAGES, code));
   // English is better than no page.
-  await show(wish ?? "en").catch(console.error);
+  await show(wish ?? "en").catch(() => show("en"));
 }
 
 async function show(next: Language): Promise<void> {
-  catalog.value = (await CATALOGS[next]()).default;
-  language.value = document.documentElement.lang = next;
+  wanted = next;
+  try {
+    await Promise.all([load(next, "first"), needsLaterTexts && load(next, "later")]);
+    language.value = document.documentElement.lang = next;
+  } finally {
+    wanted = language.peek();
+  }
+}
+
+async function load(of: Language, part: "first" | "later"): Promise<void> {
+  Object.assign(texts[of], (await CATALOGS[of][part]()).default);
 }

@@ -1,4 +1,4 @@
-// The pages that load on demand. Each further `import()` would cut the first load into more, and so larger, pieces.
+// Small pages that load on demand together. A large page has an `import()` of its own, which costs the first load nothing.
 export { Actors } from "./actors/Actors";
 export { Agents } from "./agents/Agents";
 export { Autonomy } from "./autonomy/Autonomy";
