@@ -153,6 +153,8 @@ class Conversation(Actor[Message]):
         draft = turn.draft
         draft.end(ending)
         reply = draft.to_store()
+        if card := reply.open_card:
+            self.record = replace(self.record, open_card=card)
         try:
             await self.context.store.write(lambda db: table.save_reply(db, reply), patience=patience)
             self._live.remove(turn)

@@ -14,7 +14,7 @@ from actors.model_call import AnswerBroken, call_model, call_with_failover
 from actors.prompting import Material, Prompter, gather, sections_for
 from actors.tool_offer import Offer
 from actors.tool_steps import ToolSteps
-from eyas.conversations import compaction
+from eyas.conversations import compaction, plans
 from eyas.conversations.attachments import omit_images
 from eyas.conversations.blocks import ToolCall
 from eyas.conversations.history import alternating, mend, speaking_last
@@ -70,7 +70,13 @@ class ModelLoop(Backend):
         for notice in filter(None, [binding.notice, *skipped_folders]):
             self.recorder.note(notice)
 
+        self._offer.add_skill_files(material.briefing.skill_folders)
         await self._offer.follow(material.thread)
+        if context.home.skills.is_dir() or plans.is_wanted(turn.request, material.thread):
+            from actors.preliminaries import card_before_work
+
+            if card := await card_before_work(context, turn, material, model, self._wish, self._offer.shown_to(model)):
+                return turn.draft.wait_on(card)
         steps = ToolSteps(context, turn, conversation, material.user, material.thread, self._reach, self._offer.tools)
         approval = context.permissions.value.approvals.get(turn.request.approval_id or "")
         if approval and approval.status == "approved" and approval.is_open(timestamp()):

@@ -50,6 +50,15 @@ def read_briefing(db: Db, conversation: Conversation) -> Briefing:
     return Briefing()
 
 
+async def with_skills(context: Context, conversation: Conversation, briefing: Briefing) -> Briefing:
+    if not any(conversation.skills.values()):
+        return briefing
+    from eyas.skills import in_use
+
+    text, folders = await trio.to_thread.run_sync(in_use.briefing, context.home.skills, conversation.skills)
+    return replace(briefing, skills=text, skill_folders=folders)
+
+
 def sections_for(
     context: Context,
     conversation: Conversation,
@@ -81,6 +90,7 @@ async def gather(context: Context, conversation: Conversation, last_id: str | No
     # A reply that could not be stored yet is part of the history all the same.
     turns = context.live.of(conversation.id)
     material = await context.store.read(job)
+    material = replace(material, briefing=await with_skills(context, conversation, material.briefing))
     thread = context.live.overlay(turns, conversation.id, material.thread)
     return replace(material, thread=with_rejections(thread, context.permissions.value.rejected(conversation.id)))
 

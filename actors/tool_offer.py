@@ -1,6 +1,7 @@
 """The tools of one turn."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import trio
@@ -34,6 +35,13 @@ class Offer:
         # All that the turn may call, whether or not its definition has been sent.
         self.tools: Mapping[str, Tool[Any]] = self._tools
         self._refused_by: set[ModelRef] = set()
+
+    def add_skill_files(self, folders: Mapping[str, Path]) -> None:
+        if folders:
+            from eyas.skills.in_use import reading_tool
+
+            tool = reading_tool(folders)
+            self._built_in[tool.definition.name] = self._tools[tool.definition.name] = tool
 
     async def follow(self, thread: list[Message]) -> None:
         """Carries on from the tools that the conversation has used, and says which are missing."""

@@ -24,6 +24,7 @@ class Home:
         self.root = Path(environment.get("EYAS_HOME") or "~/.eyas").expanduser().absolute()
         self.config_file = self.root / "config" / "local.yaml"
         self.mcp_file = self.root / "config" / "mcp.yaml"
+        self.skills = self.root / "skills"
         self.data = Path(environment.get("EYAS_DATA_DIR") or self.root / "data").expanduser().absolute()
         self.database = self.data / "sqlite" / "eyas.db"
         self.master_key = self.data / "master.key"

@@ -9,7 +9,7 @@ from actors.clis.session import Session
 from actors.context import Context
 from actors.listeners import Listener
 from actors.processes import resident_bytes
-from actors.prompting import read_briefing, sections_for
+from actors.prompting import read_briefing, sections_for, with_skills
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Exit, Job, Reply, Restart
 from actors.runtime.supervision import StartChild
 from actors.tool_offer import Offer
@@ -111,6 +111,8 @@ class Spare(Job):
         assert user is not None, "users are never deleted"
         profile, agent = profile_of(model.provider_id), context.directory.agent_of(conversation.agent_id)
         reach, offer = folders.reach_of(context, conversation, user)[0], Offer(context, agent, Listener())
+        briefing = await with_skills(context, conversation, briefing)
+        offer.add_skill_files(briefing.skill_folders)
         shown = offer.shown_to(model)
         wish = effort_wish(conversation, self._binding, context.directory)
         request = ModelRequest(

@@ -66,7 +66,7 @@ class Chat:
     def ask(self, text: str) -> bool:
         """Whether the turn completed."""
         self._turn_id = self._last_event_id = None
-        message = {"content": text, **self._model}
+        message = {"content": text, "proposeSkills": False, **self._model}
         command = msgspec.json.encode({"type": "send", "conversationId": self.conversation_id, "message": message})
         result = trio.run(self._turn, command.decode())
         if isinstance(result, StartError):

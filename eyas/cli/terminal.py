@@ -75,6 +75,8 @@ class Terminal:
         self._end_lines()
         if error := meta["error"]:
             self.remark(f"The turn failed ({error['kind']}, {error['code']}): {error['detail']}")
+        elif meta.get("card"):
+            self.remark("A card waits for your answer in the page.")
         elif meta["outcome"] == "waiting_approval":
             self.remark("A tool call waits for your approval in the page.")
         elif meta["outcome"] != "completed":

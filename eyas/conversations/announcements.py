@@ -31,6 +31,10 @@ class McpChanged(Record, frozen=True, tag="mcp"):
     """An MCP server, its state or its tools have changed."""
 
 
+class SkillsChanged(Record, frozen=True, tag="skills"):
+    """A skill has been added, changed, switched or deleted."""
+
+
 class Resync(Record, frozen=True, tag="resync"):
     """Announcements may have been missed: load again whatever is shown."""
 
@@ -42,5 +46,6 @@ Announcement: TypeAlias = (
     | ProvidersChanged
     | PermissionsChanged
     | McpChanged
+    | SkillsChanged
     | Resync
 )

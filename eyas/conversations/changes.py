@@ -64,13 +64,22 @@ class NewMessage(Record, frozen=True):
 
     # False where nobody is there to be asked: the autonomy ladder then applies, and no standing rule does.
     attended: bool | UnsetType = UNSET
+    # Write a plan, and wait for its approval before any tool runs.
+    plan_first: bool | UnsetType = UNSET
+    # False for a client that cannot show a skill's card.
+    propose_skills: bool | UnsetType = UNSET
 
     def check(self) -> TurnRequest:
         if len(self.content.encode()) > MAX_MESSAGE_BYTES:
             raise too_large("content", MAX_MESSAGE_BYTES)
         if not self.content.strip() and not self.attachment_ids:
             raise invalid("content", "A message needs text or an attachment.")
-        return TurnRequest(_pair(self.provider, self.model, "provider", "model"), attended=self.attended is not False)
+        return TurnRequest(
+            _pair(self.provider, self.model, "provider", "model"),
+            attended=self.attended is not False,
+            plan=self.plan_first is True,
+            propose_skills=self.propose_skills is not False,
+        )
 
 
 def create(user_id: str, wanted: NewConversation, looked: Looked, directory: Directory) -> Conversation:

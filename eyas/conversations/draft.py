@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from eyas.conversations.blocks import Block, Text, Thinking
+from eyas.conversations.cards import Card
 from eyas.conversations.outcome import Cost, Ending, Notice, TurnMeta, Usage
 from eyas.conversations.records import Message
 from eyas.providers.events import Answering, Event
@@ -62,6 +63,12 @@ class Draft:
 
     def note(self, notice: Notice) -> None:
         self.update(notices=(*self.meta.notices, notice))
+
+    def wait_on(self, card: Card) -> Ending:
+        """For a backend to end its turn with."""
+        if not self.ended:
+            self.update(card=card)
+        return Ending("waiting_approval")
 
     def end(self, ending: Ending) -> None:
         """The first ending stands."""

@@ -22,7 +22,8 @@ def mend(thread: Iterable[Message], provider_id: str) -> list[PromptMessage]:
             prompt.append(PromptMessage("user", blocks, message.seq))
             continue
         # Most replies are one text, and a long thread has thousands.
-        if len(blocks) == 1 and type(blocks[0]) is Text:
+        card = message.meta.card if message.meta else None
+        if len(blocks) == 1 and type(blocks[0]) is Text and card is None:
             prompt.append(PromptMessage("assistant", blocks))
             continue
         # Files that a turn made are for the user: the model knows them from its own calls.
@@ -35,6 +36,10 @@ def mend(thread: Iterable[Message], provider_id: str) -> list[PromptMessage]:
             if results:
                 images = [image for result in results if type(result) is ToolResult for image in result.images]
                 prompt.append(PromptMessage("user", [*results, *images]))
+        if card is not None:
+            offered, replied = card.exchange()
+            prompt += [PromptMessage("assistant", [Text(offered)])] if offered else []
+            prompt += [PromptMessage("user", [Text(replied)])] if replied else []
     return prompt
 
 

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec.structs import astuple
 
+from eyas.conversations.cards import Card
 from eyas.providers.reasoning import Level
 from eyas.record import Record
 
@@ -110,4 +111,6 @@ class TurnMeta(Record, frozen=True):
     cost: Cost | None = None
     effort: EffortOutcome | None = None
     notices: tuple[Notice, ...] = ()
+    # With the outcome `waiting_approval`: what it waits on, where that is no tool call.
+    card: Card | None = None
     error: TurnError | None = None

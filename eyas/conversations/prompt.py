@@ -27,6 +27,10 @@ _WITH_TOOLS = (
 class Briefing(Struct, frozen=True, kw_only=True):
     """What the store holds for a conversation's system prompt. `actors.prompting.read_briefing` fills it."""
 
+    skills: str = ""
+    # By skill, the folder of those that come with files.
+    skill_folders: dict[str, Path] = {}
+
 
 class Setting(Struct, frozen=True, kw_only=True):
     """All that a system prompt is made from."""
@@ -48,6 +52,7 @@ def system_sections(setting: Setting) -> list[Section]:
     sections = [
         Section("identity", _FULL if not is_small else "" if own else _SHORT, generated=True),
         Section("agent", own),
+        Section("skills", setting.briefing.skills),
         Section("rules", _WITH_TOOLS if setting.tools else "", generated=True),
         Section("folders", _reach(setting.folders) if setting.tools else "", generated=True),
         Section("runtime", "" if is_small else clock.beginning(setting.conversation.created_at), generated=True),

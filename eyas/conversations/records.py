@@ -7,6 +7,7 @@ from msgspec import field
 from eyas.agents.projects import Folder
 from eyas.board import order
 from eyas.conversations.blocks import Block
+from eyas.conversations.cards import OpenCard
 from eyas.conversations.outcome import TurnMeta
 from eyas.providers.models import ModelRef
 from eyas.providers.reasoning import Level
@@ -46,6 +47,10 @@ class Conversation(Record, frozen=True, kw_only=True):
     # Users' ids.
     assignees: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    # By id, whether a skill is in its prompt or has been turned down.
+    skills: dict[str, bool] = field(default_factory=dict)
+    # It counts only while that turn is the newest message.
+    open_card: OpenCard | None = None
     # The newest message. Following parents from it gives the thread.
     head_id: str | None = None
     last_seq: int = 0
@@ -66,6 +71,9 @@ class TurnRequest(Record, frozen=True, omit_defaults=True):
     queued: bool = False
     # The approved call with which it begins.
     approval_id: str | None = None
+    # It writes a plan, and waits, before any tool runs.
+    plan: bool = False
+    propose_skills: bool = True
 
 
 class Message(Record, frozen=True, kw_only=True):
@@ -81,6 +89,11 @@ class Message(Record, frozen=True, kw_only=True):
     request: TurnRequest | None = None
     meta: TurnMeta | None = None
     created_at: str
+
+    @property
+    def open_card(self) -> OpenCard | None:
+        card = self.meta.card if self.meta and self.state == "done" else None
+        return OpenCard(self.id, card.status) if card and card.answer is None else None
 
 
 class Attachment(Record, frozen=True):

@@ -75,6 +75,8 @@ class ConversationSummary(Record, frozen=True):
     due_date: str | None
     assignees: tuple[str, ...]
     tags: tuple[str, ...]
+    # The ids of those in its prompt.
+    skills: list[str]
     created_at: str
     updated_at: str
 
@@ -115,6 +117,8 @@ def message_view(message: Message) -> MessageView:
 
 def summary(conversation: Conversation, *, working: bool = False, awaits_approval: bool = False) -> ConversationSummary:
     activity: Status = "working" if working else "waiting_approval" if awaits_approval else "idle"
+    if activity == "idle" and (card := conversation.open_card) and card.turn_id == conversation.head_id:
+        activity = card.status
     return ConversationSummary(
         id=conversation.id,
         title=conversation.title,
@@ -135,6 +139,7 @@ def summary(conversation: Conversation, *, working: bool = False, awaits_approva
         due_date=conversation.due_date,
         assignees=conversation.assignees,
         tags=conversation.tags,
+        skills=[skill_id for skill_id, is_used in conversation.skills.items() if is_used],
         created_at=conversation.created_at,
         updated_at=conversation.updated_at,
     )

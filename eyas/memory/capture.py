@@ -1,14 +1,13 @@
 """What a model is asked after a turn, and which of the facts in its answer become notes."""
 
-import json
 import re
-from collections.abc import Container, Iterator, Sequence
-from typing import Any
+from collections.abc import Container, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from eyas.conversations.titles import one_line
+from eyas.json_text import objects_in
 from eyas.memory.block import defused, shortened
 from eyas.memory.notes import NewNote, Note, Scope, created, title_for
 from eyas.memory.terms import index_terms
@@ -30,7 +29,6 @@ INSTRUCTIONS = (
 )
 
 _PLACEHOLDER = re.compile(rf"\[[^\Wa-z]+_\d+\\?\]|(?i:\b(?:{'|'.join(map(label, TYPES))})\\?_\d+\b)")
-_THINKING = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 _SAME = 0.8
 
 
@@ -52,10 +50,9 @@ def question(message: str, answer: str, known: Sequence[Note]) -> str:
 
 
 def facts_in(answer: str, known: Sequence[Note]) -> list[Fact]:
-    """Whatever can be read of it: models wrap JSON in prose and fences, and the cap cuts it off."""
     ids = {str(number): note.id for number, note in enumerate(known, start=1)}
     facts = []
-    for found in _objects(_THINKING.sub("", answer)):
+    for found in (one for one in objects_in(answer) if "text" in one):
         title, text = _clean(found.get("title")), _clean(found["text"])
         # Small models copy the example.
         if len(text) <= MAX_FACT and index_terms(text) and f'"text": "{text}"' not in INSTRUCTIONS:
@@ -90,17 +87,6 @@ def merged(
         return None
     note = created(scope.user_id, NewNote(fact.text, title, scope.project_id))
     return None, replace(note, author="capture", conversation_id=conversation_id)
-
-
-def _objects(text: str) -> Iterator[dict[str, Any]]:
-    decoder = json.JSONDecoder(strict=False)
-    for brace in re.finditer(r"\{", text):
-        try:
-            found, _ = decoder.raw_decode(text, brace.start())
-        except (ValueError, RecursionError):
-            continue
-        if "text" in found:
-            yield found
 
 
 def _clean(value: object) -> str:

@@ -15,7 +15,7 @@ from eyas.providers.models import ModelRef, Price
 from eyas.providers.request import ModelRequest
 from eyas.routing.effort import Wish
 
-Purpose: TypeAlias = Literal["chat", "raw", "title", "triage", "summary", "judge", "memory"]
+Purpose: TypeAlias = Literal["chat", "raw", "title", "triage", "summary", "judge", "plan", "enhancer", "memory"]
 
 
 class Origin(Struct, frozen=True):

@@ -2,10 +2,10 @@
 
 from eyas.conversations.compaction import Compaction
 from eyas.conversations.records import Attachment, Conversation, Message
-from eyas.store.rows import Table
+from eyas.store.rows import Table, to_json
 from eyas.store.storage import Db
 
-_conversations = Table("conversations", Conversation, json=("folders", "assignees", "tags"))
+_conversations = Table("conversations", Conversation, json=("folders", "assignees", "tags", "skills", "open_card"))
 _messages = Table("messages", Message, json=("blocks", "request", "meta"))
 _attachments = Table("attachments", Attachment)
 _compactions = Table("compactions", Compaction)
@@ -55,6 +55,14 @@ def page(
 def save_reply(db: Db, reply: Message) -> None:
     """An ended reply is final, so a save that was overtaken changes nothing."""
     _messages.update(db, reply, ("state", "blocks", "meta"), "state != 'done'")
+    if card := reply.open_card:
+        db.execute("UPDATE conversations SET open_card = ? WHERE id = ?", (to_json(card), reply.conversation_id))
+
+
+def save_answer(db: Db, conversation: Conversation, answered: Message, *new_messages: Message) -> None:
+    """The answer to its card is the one thing that an ended reply still takes."""
+    _messages.update(db, answered, ("meta",))
+    update(db, conversation, *new_messages)
 
 
 def message(db: Db, conversation_id: str, message_id: str | None) -> Message | None:

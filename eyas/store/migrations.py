@@ -53,6 +53,8 @@ MIGRATIONS = (
         due_date TEXT,
         assignees TEXT NOT NULL DEFAULT '[]',
         tags TEXT NOT NULL DEFAULT '[]',
+        skills TEXT NOT NULL DEFAULT '{}',
+        open_card TEXT,
         head_id TEXT,
         last_seq INTEGER NOT NULL,
         created_at TEXT NOT NULL,

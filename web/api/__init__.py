@@ -7,6 +7,7 @@ AREAS = {
     "agents": ("agents", "tools"),
     "autonomy": ("autonomy", "security"),
     "bridge": ("internal",),
+    "cards": ("conversations/*/cards",),
     "clis": ("model",),
     "conversations": ("conversations",),
     "mcp": ("mcp", "conversations/*/questions"),
@@ -19,4 +20,5 @@ AREAS = {
     "raw": ("model",),
     "routing": ("model", "routing"),
     "sign_in": ("model",),
+    "skills": ("skills", "conversations/*/skills"),
 }

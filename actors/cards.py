@@ -1,0 +1,52 @@
+"""The answer to a card. It runs in the conversation's actor, so that only one of two answers counts."""
+
+import trio
+from msgspec.structs import replace
+
+from actors.conversation import Conversation
+from actors.live import LiveTurn
+from eyas.conversations import changes
+from eyas.conversations.announcements import MessageAccepted, SkillsChanged
+from eyas.conversations.cards import SkillCard
+from eyas.conversations.records import Message, TurnRequest
+from eyas.conversations.views import message_view
+from eyas.errors import Refusal, invalid, not_found
+from eyas.routing.binding import resolve
+from eyas.security.access import Caller
+from eyas.skills import library
+from eyas.skills.choices import with_skill
+from eyas.store import conversations as table
+
+
+async def answer(actor: Conversation, caller: Caller, turn_id: str, choice: str) -> tuple[Message, LiveTurn | None]:
+    """The answered reply, and the turn that goes on from it. Both are stored in one transaction."""
+    context, record = actor.context, replace(actor.record, open_card=None)
+    reply = await context.store.read(lambda db: table.message(db, actor.id, turn_id))
+    if reply is None or reply.meta is None or reply.meta.card is None or reply.state != "done":
+        raise not_found("card")
+    card, request = reply.meta.card, reply.request or TurnRequest()
+    if choice not in card.choices:
+        raise invalid("answer", f"Answer with one of: {', '.join(card.choices)}.")
+    if card.answer is not None or record.head_id != turn_id:
+        raise Refusal(409, "card_closed", "This card has been answered, or a later message has taken its place.")
+    card = replace(card, answer=choice)
+    binding = resolve(record, request.model, context.directory) if card.goes_on else None
+
+    if isinstance(card, SkillCard):
+        record = with_skill(record, card.skill_id, used=choice == "use")
+        if choice == "disable":
+            caller.require("admin")
+            await trio.to_thread.run_sync(library.switch, context.home.skills, card.skill_id, False)
+            context.hub.publish(None, SkillsChanged())
+
+    answered = replace(reply, meta=replace(reply.meta, card=card))
+    following: list[Message] = []
+    if binding is not None:
+        record, following_reply = changes.open_reply(record, request, binding, queued=False)
+        following.append(following_reply)
+    await context.store.write(lambda db: table.save_answer(db, record, answered, *following))
+    actor.record = record
+    turn = context.live.add(following[0]) if following else None
+    context.hub.publish(record.user_id, MessageAccepted(actor.id, message_view(answered)))
+    actor.announce()
+    return answered, turn

@@ -1,0 +1,1 @@
+"""Skills: instructions in Markdown files, which a conversation takes up when they match."""
