@@ -1,5 +1,7 @@
 """Failures that a person is meant to read."""
 
+import errno
+
 
 class Refusal(Exception):
     """A request that cannot be met. The page translates `code`; `message` is for programs and terminals."""
@@ -32,3 +34,17 @@ def too_large(field: str, limit: int) -> Refusal:
 
 class StartError(Exception):
     """Why a command cannot run, in one line that names the remedy."""
+
+
+_REMEDIES = {
+    errno.ENOSPC: "Make room on that disk.",
+    errno.EDQUOT: "Make room on that disk.",
+    errno.EROFS: "Make that disk writable, or choose another place.",
+    errno.EACCES: "Run this as the user who owns it.",
+    errno.ENOENT: "Check the path.",
+}
+
+
+def explained(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}. {_REMEDIES.get(error.errno or 0, '')}".rstrip()

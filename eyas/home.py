@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -12,11 +12,14 @@ from msgspec import Struct
 from eyas.errors import StartError
 
 
-class DaemonFile(Struct, frozen=True):
+class DaemonFile(Struct, frozen=True, rename="camel"):
     """How the `eyas` command finds the running daemon, and proves that it acts for the owner."""
 
     url: str
     token: str
+    pid: int
+    version: str
+    started_at: float
 
 
 class Home:
@@ -29,6 +32,7 @@ class Home:
         self.database = self.data / "sqlite" / "eyas.db"
         self.master_key = self.data / "master.key"
         self.daemon_file = self.data / "daemon.json"
+        self.lock_file = self.data / "daemon.lock"
         self.models = self.data / "models"
 
     def attachments(self, conversation_id: str) -> Path:
@@ -41,9 +45,10 @@ class Home:
         try:
             self.database.parent.mkdir(parents=True, exist_ok=True)
             self.data.chmod(0o700)
-            lock = (self.data / "daemon.lock").open("a+")
+            lock = self.lock_file.open("a+")
         except OSError as error:
-            raise StartError(f"Cannot use the data folder {self.data}: {error.strerror}.") from None
+            remedy = "Make it a folder that this user can write to, or set EYAS_DATA_DIR to one."
+            raise StartError(f"Cannot use the data folder {self.data}: {error.strerror}. {remedy}") from None
         with lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -52,24 +57,49 @@ class Home:
                     f"Another EYAS daemon is already running on {self.data}. Stop it, or set another EYAS_HOME."
                 ) from None
             try:
+                # What a crash left names a daemon that is gone.
+                self.daemon_file.unlink(missing_ok=True)
                 yield
             finally:
                 self.daemon_file.unlink(missing_ok=True)
+
+    def is_claimed(self) -> bool:
+        try:
+            with self.lock_file.open() as lock:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except (BlockingIOError, FileNotFoundError) as error:
+            return isinstance(error, BlockingIOError)
+        return False
 
     def read_daemon_file(self) -> DaemonFile:
         return msgspec.json.decode(self.daemon_file.read_bytes(), type=DaemonFile)
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """After a crash, the file is either as it was or complete."""
-    unfinished = path.with_name(path.name + ".part")
-    with unfinished.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    unfinished.replace(path)
-    folder = os.open(path.parent, os.O_RDONLY)
+    with whole_file(path) as unfinished:
+        unfinished.write_bytes(content)
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yields the path to write to. After a failure or a crash, the file is either as it was or complete."""
+    unfinished = path.with_name(f"{path.name}.{os.urandom(4).hex()}.part")
     try:
-        os.fsync(folder)
+        yield unfinished
+        _flush(unfinished)
+        unfinished.replace(path)
+    except BaseException as error:
+        with suppress(OSError):
+            unfinished.unlink()
+        if isinstance(error, OSError) and error.filename in (None, str(unfinished)):
+            error.filename = str(path)
+        raise
+    _flush(path.parent)
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
     finally:
-        os.close(folder)
+        os.close(descriptor)

@@ -7,13 +7,16 @@ import os
 import resource
 import signal
 import socket
+import sqlite3
 import sys
 import threading
+import time
 
 import msgspec
 import trio
 
 from actors.context import Context
+from actors.notifier import notify, watchdog_spec
 from actors.runtime import ActorError, Cell, StartFailed, running
 from actors.runtime.supervision import start_child
 from actors.store import open_store_client
@@ -23,6 +26,7 @@ from eyas.errors import Refusal, StartError
 from eyas.home import DaemonFile, Home, write_whole
 from eyas.isolation.recovery import finish_commands
 from eyas.providers.registry import Provider
+from eyas.store.files import explained
 from supervisors.tree import drain, new_context, root_spec
 from web.server import web_spec
 
@@ -46,6 +50,8 @@ def run_daemon(config: Config, home: Home, known: list[Provider], listener: sock
             cause = cause.__cause__
         if isinstance(cause, StartError):
             raise cause from None
+        if isinstance(cause, sqlite3.Error):
+            raise explained(home.database, cause) from None
         log.error("start_failed", exc_info=failure)
         raise StartError(f"{failure}.") from None
 
@@ -68,9 +74,10 @@ async def _run(config: Config, home: Home, known: list[Provider], listener: sock
                     log.error("tree_gave_up")
                     return 1
                 log.info("stopping")
-                watchdog = threading.Timer(STOP_DEADLINE, os._exit, [1])
-                watchdog.daemon = True
-                watchdog.start()
+                notify("STOPPING=1")
+                deadline = threading.Timer(STOP_DEADLINE, os._exit, [1])
+                deadline.daemon = True
+                deadline.start()
                 with contextlib.suppress(ActorError):
                     if not await drain(context):
                         log.error("replies_lost")
@@ -93,8 +100,12 @@ async def _open_doors(context: Context, listener: socket.socket) -> None:
         except Refusal as refusal:
             raise StartError(f"EYAS_SETUP_USERNAME, EYAS_SETUP_PASSWORD: {refusal.message}") from None
         needs_setup = False
-    write_whole(context.home.daemon_file, msgspec.json.encode(DaemonFile(url, accounts.command_token)))
+    daemon_file = DaemonFile(url, accounts.command_token, os.getpid(), __version__, time.time())
+    write_whole(context.home.daemon_file, msgspec.json.encode(daemon_file))
     await start_child(context.root, web_spec(context, listener))
+    notify(f"READY=1\nSTATUS=Serving at {url}")
+    if watchdog := watchdog_spec(context.root):
+        await start_child(context.root, watchdog)
     log.info("serving", extra={"url": url, "version": __version__})
     outer = (context.config.server.public_url or url).rstrip("/")
     # The token is in the fragment, which a browser keeps out of requests and so out of any proxy's log.

@@ -8,13 +8,18 @@ from typing import TypeAlias
 
 import msgspec
 
-from eyas.doctor import basics, clis
+from eyas.cli.console import printable
+from eyas.doctor import basics, clis, data, programs, providers, serving
 from eyas.doctor.findings import Finding, Installation
 
 Check: TypeAlias = Callable[[Installation], Iterator[Finding]]
 
 # In the order of their lines. None of them changes the installation, or needs the daemon.
-CHECKS: tuple[Check, ...] = (basics.configuration, basics.data_folder, basics.kernel_sandbox, clis.coding_clis)
+CHECKS: tuple[Check, ...] = (
+    *(basics.configuration, basics.data_folder, data.disk, data.database, data.workspaces),
+    *(serving.page, serving.daemon, serving.access, programs.service),
+    *(basics.kernel_sandbox, programs.helpers, providers.providers, programs.mcp_servers, clis.coding_clis),
+)
 
 
 def doctor(*, as_json: bool, prove: bool) -> int:
@@ -47,11 +52,5 @@ def _line(finding: Finding) -> str:
 
 
 def _printable(finding: Finding) -> Finding:
-    """A path or a CLI's own words may hold line breaks, escapes, or bytes that are no text."""
-
-    def plain(text: str) -> str:
-        return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
-
-    return msgspec.structs.replace(
-        finding, message=plain(finding.message), remedy=finding.remedy and plain(finding.remedy)
-    )
+    remedy = finding.remedy and printable(finding.remedy)
+    return msgspec.structs.replace(finding, message=printable(finding.message), remedy=remedy)

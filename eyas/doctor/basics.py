@@ -4,7 +4,6 @@ import os
 import shlex
 import stat
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -54,12 +53,8 @@ def kernel_sandbox(installation: Installation) -> Iterator[Finding]:
     if (reason := installation.sandbox.reason) is None:
         yield found("ok", "It is active for commands and coding CLIs.")
         return
-    is_required = False
-    with suppress(StartError, OSError):
-        config = load_config(installation.home.config_file, installation.environment)
-        is_required = config.security.cli_sandbox == "required"
     why, remedy = _NO_SANDBOX[reason]
-    if is_required:
+    if installation.config and installation.config.security.cli_sandbox == "required":
         refused = "security.cliSandbox is `required`, so commands and CLI turns with tools are refused."
         yield found("failure", f"There is none: {why}. {refused}", remedy)
     else:

@@ -6,6 +6,8 @@ from typing import Literal, TypeAlias
 
 import trio
 
+from eyas.config import Config, load_config
+from eyas.errors import StartError
 from eyas.home import Home
 from eyas.isolation import sandbox
 from eyas.record import Record
@@ -35,3 +37,11 @@ class Installation:
     @cached_property
     def sandbox(self) -> sandbox.SandboxStatus:
         return trio.run(sandbox.status)
+
+    @cached_property
+    def config(self) -> Config | None:
+        """None where it is not valid, which its own check reports."""
+        try:
+            return load_config(self.home.config_file, self.environment)
+        except (StartError, OSError):
+            return None

@@ -123,7 +123,10 @@ class Accounts:
                 table.delete_sessions(db, user_id, except_id=by.credential.id)
             return user
 
-        return await self._revoking(user_id, job)
+        changed = await self._revoking(user_id, job)
+        if password_hash:
+            self._throttle.forgive(changed.username_key)
+        return changed
 
     async def change_own_password(self, caller: Caller, current: str, new: str, address: str) -> None:
         if not await self._verify(caller.user.username_key, caller.user, current, address):

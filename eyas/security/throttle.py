@@ -25,3 +25,6 @@ class Throttle:
         self._failures = {key: times for key, times in self._failures.items() if times[-1] > now - WINDOW}
         for key in (("account", account), ("address", address)):
             self._failures.setdefault(key, deque(maxlen=PER_ADDRESS)).append(now)
+
+    def forgive(self, account: str) -> None:
+        self._failures.pop(("account", account), None)

@@ -1,10 +1,9 @@
 """The schema, as an ordered list of steps. A released step never changes: add another."""
 
 import sqlite3
-from contextlib import closing
 from pathlib import Path
 
-from eyas.errors import StartError
+from eyas.store import files
 
 MIGRATIONS = (
     """
@@ -213,16 +212,30 @@ MIGRATIONS = (
 )
 
 
-def migrate(path: Path) -> None:
+# A larger database is checked only before a migration, a backup and by the doctor: it would hold up every start.
+CHECKED_AT_START = 128 * 2**20
+
+
+def migrate(path: Path, *, keep_copy: bool = True) -> None:
     """Each step is one transaction, so a failure leaves the database as the step before left it."""
-    try:
-        with closing(sqlite3.connect(path, isolation_level=None, timeout=15)) as db:
-            (version,) = db.execute("PRAGMA user_version").fetchone()
-            if version > len(MIGRATIONS):
-                raise StartError(f"{path} was written by a newer EYAS. Upgrade EYAS; the file is untouched.")
-            if db.execute("PRAGMA journal_mode = WAL").fetchone() != ("wal",):
-                raise StartError(f"{path} cannot use SQLite's WAL mode. Set EYAS_DATA_DIR to a local disk.")
-            for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
-                db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")
-    except sqlite3.Error as error:
-        raise StartError(f"Cannot open the database {path} in WAL mode: {error}.") from None
+    if path.exists():
+        with files.reading(path) as db:
+            version = require_known(db, path)
+            is_behind = 0 < version < len(MIGRATIONS)
+            if is_behind or files.size(db) <= CHECKED_AT_START:
+                files.require_intact(db, path)
+            if is_behind and keep_copy:
+                files.copy(db, path.with_name(f"{path.stem}.version-{version}.db"))
+    with files.writing(path) as db:
+        if db.execute("PRAGMA journal_mode = WAL").fetchone() != ("wal",):
+            raise files.DatabaseFault(f"{path} cannot use SQLite's WAL mode.", "Set EYAS_DATA_DIR to a local disk.")
+        version = files.version(db)
+        for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
+            db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")
+
+
+def require_known(db: sqlite3.Connection, path: Path) -> int:
+    """Returns its version."""
+    if (version := files.version(db)) > len(MIGRATIONS):
+        raise files.DatabaseFault(f"{path} was written by a newer EYAS, and is untouched.", "Upgrade EYAS.")
+    return version

@@ -58,6 +58,8 @@ export default {
   "error.request_timeout": "Das Hochladen dauerte zu lange. Prüfe dein Netzwerk und versuche es erneut.",
   "error.job_ended": "Der Auftrag wurde vorzeitig beendet. Starte ihn erneut.",
   "error.restarting": "Ein Teil von EYAS startet neu. Versuche es gleich noch einmal.",
+  "error.database_damaged":
+    "Die Datenbank ist beschädigt. Ein Admin sollte auf dem Host „eyas doctor“ ausführen und eine Sicherung wiederherstellen.",
   "error.store_unavailable":
     "Nichts wurde gespeichert. Prüfe, ob die Platte des Servers Platz hat und kein anderes Programm die Datenbank sperrt.",
   "error.internal_error":

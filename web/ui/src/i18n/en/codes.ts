@@ -49,6 +49,8 @@ export default {
   "error.request_timeout": "The upload took too long. Check your network and try again.",
   "error.job_ended": "The job was ended before it was done. Start it again.",
   "error.restarting": "A part of EYAS is restarting. Try again in a moment.",
+  "error.database_damaged":
+    "The database is damaged. Ask an admin to run “eyas doctor” on the host, and to restore a backup.",
   "error.store_unavailable":
     "Nothing was saved. Check that the server’s disk has room and that no other program locks the database.",
   "error.internal_error": "Something went wrong in EYAS. Try again; if it recurs, its log has the details.",

@@ -55,6 +55,8 @@ export default {
   "error.request_timeout": "L’envoi a pris trop de temps. Vérifiez votre réseau et réessayez.",
   "error.job_ended": "La tâche a été arrêtée avant la fin. Relancez-la.",
   "error.restarting": "Une partie d’EYAS redémarre. Réessayez dans un instant.",
+  "error.database_damaged":
+    "La base de données est endommagée. Demandez à un administrateur d’exécuter « eyas doctor » sur l’hôte et de restaurer une sauvegarde.",
   "error.store_unavailable":
     "Rien n’a été enregistré. Vérifiez l’espace disque du serveur et qu’aucun autre programme ne verrouille la base.",
   "error.internal_error":

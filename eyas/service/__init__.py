@@ -1,0 +1,1 @@
+"""EYAS as a service of the operating system."""

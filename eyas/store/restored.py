@@ -1,0 +1,62 @@
+"""What changes in a database when it is restored from a backup."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from eyas.mcp.servers import Server
+from eyas.record import timestamp
+from eyas.security.vault import Vault
+from eyas.store import mcp
+from eyas.store.storage import Db
+
+# The original may have gone on since the backup, or still run, so the copy starts nothing by itself.
+STANDSTILL = (
+    "UPDATE approvals SET expires_at = :now WHERE status IN ('pending', 'approved') AND used_at IS NULL "
+    "AND expires_at > :now",
+    # The next start ends a running turn as interrupted, and Resume goes on with it.
+    "UPDATE messages SET state = 'running' WHERE state = 'queued'",
+)
+# A column that is named so holds a path, or JSON with paths in it. What people and models wrote stays as it is.
+_HOLDS_PATHS = re.compile(r"(^|_)(folders?|paths?|root)(_|$)")
+_COLUMNS = """
+    SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
+    WHERE t.type = 'table' AND t.sql NOT LIKE 'CREATE VIRTUAL%'"""
+
+
+def settle(db: Db, vault: Vault, moved: Callable[[str], str]) -> None:
+    def moved_value(stored: Any) -> Any:
+        if not isinstance(stored, str):
+            return stored
+        with suppress(ValueError):
+            before = json.loads(stored)
+            return stored if (after := _within(before, moved)) == before else json.dumps(after, ensure_ascii=False)
+        return moved(stored)
+
+    db.create_function("moved", 1, moved_value, deterministic=True)
+    db.execute("BEGIN IMMEDIATE")
+    for statement in STANDSTILL:
+        db.execute(statement, {"now": timestamp()})
+    for table, column in db.execute(_COLUMNS).fetchall():
+        if _HOLDS_PATHS.search(column):
+            table, column = _quoted(table), _quoted(column)
+            db.execute(f"UPDATE {table} SET {column} = moved({column}) WHERE {column} != moved({column})")
+    servers = mcp.load(db, vault)
+    mcp.save(db, vault, servers, msgspec.convert(_within(msgspec.to_builtins(servers), moved), dict[str, Server]))
+    db.execute("COMMIT")
+
+
+def _within(value: Any, moved: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _within(inner, moved) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_within(inner, moved) for inner in value]
+    return moved(value) if isinstance(value, str) else value
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
