@@ -1,11 +1,28 @@
+from contextlib import closing
+
 import pytest
 from hypothesis import settings
 
 from tests.fakes.provider import FakeProvider
-from tests.harness import Daemon
+from tests.forking import Forker
+from tests.harness import Daemon, clean_environment
 
 settings.register_profile("eyas", derandomize=True, deadline=None, database=None)
 settings.load_profile("eyas")
+
+
+@pytest.fixture(scope="session")
+def forker(tmp_path_factory):
+    with closing(Forker(clean_environment(tmp_path_factory.mktemp("forker")))) as running:
+        yield running
+
+
+@pytest.fixture(autouse=True)
+def _forked_daemons(request, forker):
+    is_fresh = any(map(request.node.get_closest_marker, ("real", "fresh_process")))
+    Daemon.forker = None if is_fresh else forker
+    yield
+    Daemon.forker = None
 
 
 @pytest.fixture

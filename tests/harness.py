@@ -18,6 +18,7 @@ OWNER = {"username": "owner", "password": "correct horse battery"}
 FAKE_KEY = "made-up-key-0123456789"
 TEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PATIENCE = 30
+COMMAND = (sys.executable, "-P", "-m", "eyas")
 
 _KEPT = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "LANG")
 
@@ -148,7 +149,10 @@ class Api(httpx2.Client):
 
 
 class Daemon:
-    def __init__(self, folder, config=None, command=(sys.executable, "-P", "-m", "eyas"), **environment):
+    # A quicker way to start, where a test allows it.
+    forker = None
+
+    def __init__(self, folder, config=None, command=COMMAND, **environment):
         self.folder, self.command = folder, list(command)
         self.environment = clean_environment(folder, **environment)
         self.home = folder / "home" / ".eyas"
@@ -168,15 +172,18 @@ class Daemon:
     def start(self, command=None, cwd=None):
         """A restart keeps the port, as a service's would."""
         with self.log_file.open("ab") as log:
-            self.process = subprocess.Popen(
-                command or [*self.command, "serve"],
-                env=self.environment,
-                cwd=cwd or self.folder,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                text=True,
-                start_new_session=True,
-            )
+            if self.forker and command is None and self.command == list(COMMAND):
+                self.process = self.forker.start(self.environment, cwd or self.folder, log)
+            else:
+                self.process = subprocess.Popen(
+                    command or [*self.command, "serve"],
+                    env=self.environment,
+                    cwd=cwd or self.folder,
+                    stdout=subprocess.PIPE,
+                    stderr=log,
+                    text=True,
+                    start_new_session=True,
+                )
         with self.process.stdout as output:
             link = next(filter(None, (re.search(r"(http://127[\d.]+:(\d+))\S*", line) for line in output)), None)
         assert link, self.log

@@ -16,7 +16,8 @@ OVERFLOWING = """[document.documentElement, ...document.querySelectorAll("main, 
 @contextmanager
 def chromium():
     """Playwright runs an event loop in this thread until the block ends, so no trio test may run inside it."""
-    system = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    system = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=system) as browser:
         yield browser
 

@@ -6,7 +6,7 @@ from tests.e2e.browser import chromium
 from tests.harness import OWNER
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     with chromium() as running:
         yield running

@@ -3,6 +3,8 @@ import pytest
 
 from tests.harness import Daemon
 
+pytestmark = pytest.mark.fresh_process
+
 
 def refusal(daemon, **environment):
     result = daemon.run("serve", **environment)
