@@ -72,6 +72,8 @@ class Context:
 
     def summary(self, conversation: Conversation) -> ConversationSummary:
         working, awaits = self.live.current(conversation.id), self.permissions.value.awaits(conversation.head_id)
+        if working and working.awaits_person:
+            working, awaits = None, True
         return summary(conversation, working=working is not None, awaits_approval=awaits)
 
     def is_local(self, model: ModelRef) -> bool:

@@ -77,7 +77,8 @@ class Conversation(Actor[Message]):
         self.record = record
         for reply in unfinished:
             turn = self._live.add(reply)
-            if reply.state == "running" or turn.draft.started:
+            # Nobody waits for a child any more, so it does not go on by itself.
+            if reply.state == "running" or turn.draft.started or record.lineage:
                 await self._finish(turn, Ending("interrupted"), patience=0)
         self._go_on()
 
@@ -137,7 +138,7 @@ class Conversation(Actor[Message]):
         """Start the next turn if there is one to start, and set the alarm for what is left to do."""
         if self._running is None and self.cell.stop_request is None and (turn := self._live.current(self.id)):
             self._running, turn.heard_at = turn, trio.current_time()
-            agent = self.context.directory.agent_of(self.record.agent_id)
+            agent = self.context.directory.speaker_of(self.record)
             turn.max_steps = (agent.max_turns if agent else None) or turn.max_steps
             spawn(
                 self,
@@ -181,7 +182,7 @@ class Conversation(Actor[Message]):
 
     def _remember(self, turn: LiveTurn) -> None:
         record, meta = self.record, turn.draft.meta
-        if meta.outcome != "completed" or turn.question is None:
+        if meta.outcome != "completed" or turn.question is None or record.lineage:
             return
         answer, model = message_view(turn.message()).content, ModelRef(meta.provider or "", meta.model or "")
         if spec := capture_spec(self.context, record.user_id, record.project_id, self.id, turn.question, answer, model):

@@ -1,5 +1,7 @@
 """The basic requests to a conversation. Each runs in its actor."""
 
+from functools import reduce
+
 from msgspec.structs import replace
 
 from actors import folders
@@ -16,7 +18,7 @@ from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Attachment, TurnRequest
 from eyas.conversations.views import message_view
 from eyas.errors import Refusal, too_large
-from eyas.gate.permissions import Approval
+from eyas.gate.permissions import Approval, Permissions
 from eyas.routing.binding import resolve
 from eyas.routing.calls import Origin
 from eyas.security.access import User
@@ -52,6 +54,9 @@ async def decide(actor: Conversation, approval: Approval, by: User, *, approve: 
     context = actor.context
     asked = await context.store.read(lambda db: table.message(db, actor.id, approval.turn_id))
     request = replace((asked and asked.request) or TurnRequest(), approval_id=approval.id)
+    if actor.id in context.live.children:
+        # Its parent waits, so whatever is decided, the work goes on.
+        go_on = approve or context.permissions.value.is_last_of_its_turn(approval)
     if go_on:
         resolve(actor.record, request.model, context.directory)  # If it cannot go on, nothing is decided.
     decided = await context.permissions.change(lambda old: old.decided(approval.id, by, approve=approve))
@@ -66,7 +71,7 @@ async def decide(actor: Conversation, approval: Approval, by: User, *, approve: 
 
 async def delete(actor: Conversation) -> None:
     context = actor.context
-    await context.store.write(lambda db: table.delete(db, actor.id))
+    below = await context.store.write(lambda db: table.delete(db, actor.id))
     actor.stop()
     context.clis.drop_spare(actor.id)
     for turn in context.live.of(actor.id):
@@ -75,9 +80,17 @@ async def delete(actor: Conversation) -> None:
         context.live.remove(turn)
     context.hub.publish(actor.record.user_id, ConversationDeleted(actor.id))
     # Before its files go, so that no tool call writes one afterwards.
-    await stop_together(list(actor.cell.children.values()))
-    await folders.remove_files(context, actor.id)
-    await context.permissions.change(lambda old: old.without_conversation(actor.id))
+    on_their_own = [cell for one in below if (cell := context.conversations.child(f"conversation/{one}").cell)]
+    await stop_together([*actor.cell.children.values(), *on_their_own])
+    for gone in (*below, actor.id):
+        await folders.remove_files(context, gone)
+    for gone in below:
+        for turn in context.live.of(gone):
+            context.live.remove(turn)
+        context.hub.publish(actor.record.user_id, ConversationDeleted(gone))
+    await context.permissions.change(
+        lambda old: reduce(Permissions.without_conversation, below, old).without_conversation(actor.id)
+    )
 
 
 async def _attachments(actor: Conversation, message: NewMessage) -> list[Attachment]:

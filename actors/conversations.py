@@ -155,7 +155,9 @@ async def ask(context: Context, user_id: str, conversation_id: str, work: Callab
     """Runs `work` in the conversation's actor, with nothing else changing it meanwhile. It may raise a Refusal."""
 
     async def attempt() -> T:
-        address = await ensure_child(context.conversations, conversation_spec(context, conversation_id))
+        address = context.live.children.get(conversation_id) or await ensure_child(
+            context.conversations, conversation_spec(context, conversation_id)
+        )
         # No timeout: the actor waits for nothing but the store, which has its own.
         result: T = await address.call(lambda reply: Request(user_id, work, reply), timeout=math.inf)
         return result

@@ -7,11 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from actors import background
-from actors.context import Context
-from actors.live import LiveTurn
-from eyas.conversations.blocks import Text
-from eyas.conversations.records import Message
-from eyas.folders.reach import Reach
+from actors.scene import Scene
 from eyas.gate import gate, judge
 from eyas.gate.gate import GateEvent, Proposal, Situation, Verdict
 from eyas.gate.permissions import APPROVAL_LIFETIME, Approval
@@ -20,28 +16,19 @@ from eyas.providers.models import ModelRef
 from eyas.providers.registry import EMBEDDED
 from eyas.record import new_id, timestamp
 from eyas.routing.calls import Origin
-from eyas.security.access import User
 from eyas.tools.web import named_hosts
 
 JUDGE_TIMEOUT = 30.0
 
 
 class Gatekeeper:
-    def __init__(
-        self,
-        context: Context,
-        turn: LiveTurn,
-        user: User,
-        thread: list[Message],
-        reach: Reach,
-        offered: Collection[str],
-    ) -> None:
-        self._context, self._turn, self._user, self._thread = context, turn, user, thread
-        self._reach, self._offered = reach, offered
+    def __init__(self, scene: Scene, offered: Collection[str]) -> None:
+        self._context, self._turn, self._user, self._reach = scene.context, scene.turn, scene.user, scene.reach
+        self._scene, self._offered = scene, offered
 
     async def decide(self, call: Proposal, uncertain: Collection[str]) -> Verdict:
         """Does nothing yet, so a call that is then not run has used nothing up."""
-        context = self._context
+        context, lineage = self._context, self._scene.conversation.lineage
         situation = Situation(
             user=self._user,
             conversation_id=self._turn.conversation_id,
@@ -53,6 +40,7 @@ class Gatekeeper:
             permissions=context.permissions.value,
             user_named=lambda host: host in self._named_hosts,
             uncertain=uncertain,
+            ancestors=lineage.ancestors if lineage else (),
         )
         return gate.decide(call, situation)
 
@@ -73,9 +61,7 @@ class Gatekeeper:
 
     @cached_property
     def _requests(self) -> list[str]:
-        """What the user typed. An attachment may be anybody's words."""
-        questions = [message for message in self._thread if message.role == "user"]
-        return [block.text for message in questions for block in message.blocks if isinstance(block, Text)]
+        return self._scene.requests()
 
     @cached_property
     def _named_hosts(self) -> set[str]:

@@ -5,17 +5,22 @@ This is a table, not an actor: it has to outlast a conversation's restart, and a
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 from weakref import WeakSet
 
 import trio
 from msgspec.structs import replace
 
 from actors.runtime import Address, Cell, ChildSpec
+from actors.seat import Seat
 from eyas.agents.agents import DEFAULT_MAX_TURNS
 from eyas.conversations.draft import Draft
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.signals import Signal
+
+if TYPE_CHECKING:
+    from actors.delegation.family import Family
+    from actors.scene import Scene
 
 # Called with the draft that changed. It must neither block nor raise.
 Watcher: TypeAlias = Callable[[Draft], None]
@@ -41,6 +46,16 @@ class LiveTurn:
         self.heard_at = trio.current_time()
         self.settled = trio.Event()
         self._watchers = watchers
+        self.seat = Seat()
+        # In a child run, the turn that waits for it.
+        self.above: Scene | None = None
+        # Once it has children, or is one.
+        self.family: Family | None = None
+
+    @property
+    def awaits_person(self) -> bool:
+        """A call of a child's does."""
+        return self.family is not None and self.family.holds_up(self.conversation_id)
 
     def changed(self) -> None:
         for watcher in self._watchers.get(self.conversation_id, ()):
@@ -64,6 +79,11 @@ class LiveTurns:
         self._watchers: dict[str, list[Watcher]] = {}
         self._unstored: WeakSet[LiveTurn] = WeakSet()
         self.heartbeats = 0
+        # The conversations whose actors live under a turn.
+        self.children: dict[str, Address[Any]] = {}
+
+    def watchers_of(self, conversation_id: str) -> int:
+        return len(self._watchers.get(conversation_id, ()))
 
     def beat(self) -> None:
         """Wake every watcher, so that one with nothing to send can say that it is still there."""

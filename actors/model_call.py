@@ -13,6 +13,7 @@ from actors.embedded import borrowed
 from actors.listeners import Listener
 from actors.meter import Meter
 from actors.placeholders import masked
+from actors.seat import Seat
 from eyas.conversations.outcome import EffortOutcome, ErrorKind, StopReason, Usage
 from eyas.providers.call import images_not_taken, stream_answer
 from eyas.providers.catalog import cost_of
@@ -70,11 +71,13 @@ async def call_model(context: Context, call: Call, listener: Listener) -> StopRe
 
 
 async def _attempt(context: Context, call: Call, listener: Listener) -> StopReason:
+    seat = listener.turn.seat if listener.turn else Seat()
     with ExitStack() as held:
+        held.callback(seat.leave)
         # A CLI keeps its slot while its call is being judged, so the judge must not wait for one.
         if not (call.origin.purpose == "judge" and _entry(context, call).provider.kind == "cli"):
-            await _take_slot(context, _entry(context, call), listener, held)
-        await _hold_money(context, call, listener, held)
+            await _take_slot(context, _entry(context, call), listener, seat)
+        await _hold_money(context, call, listener, seat.money)
         # Only now: settings may have changed during either wait, and masking must match the address used.
         entry, is_local = _entry(context, call), context.is_local(call.model)
         call, fitted = _fitted(call, entry)
@@ -108,10 +111,10 @@ def _entry(context: Context, call: Call) -> Entry:
     return context.directory.entry(call.provider_id)
 
 
-async def _take_slot(context: Context, entry: Entry, listener: Listener, held: ExitStack) -> None:
+async def _take_slot(context: Context, entry: Entry, listener: Listener, seat: Seat) -> None:
     if has_to_wait := not context.slots.is_free(entry):
         listener.waiting({"code": "provider_busy", "provider": entry.provider.id})
-    held.callback(await context.slots.take(entry))
+    seat.occupy(await context.slots.take(entry), lambda: context.slots.take(entry))
     if has_to_wait:
         listener.waiting(None)
 

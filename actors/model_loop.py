@@ -51,8 +51,8 @@ class ModelLoop(Backend):
     def __init__(self, context: Context, conversation: Conversation, turn: LiveTurn) -> None:
         super().__init__(context, turn)
         self._conversation = conversation
-        self._agent = context.directory.agent_of(conversation.agent_id)
-        self._offer = Offer(context, self._agent, self.recorder)
+        self._agent = context.directory.speaker_of(conversation)
+        self._offer = Offer(context, conversation, self.recorder)
         self._prompter: Prompter | None = None
 
     async def answer(self) -> Ending:
@@ -153,6 +153,8 @@ class ModelLoop(Backend):
         material, conversation = self._material, self._conversation
         prompter = Prompter(self.context, material, model, self.recorder)
         await prompter.load_attachments()
+        if self.context.directory.speaks_outward(conversation):
+            return prompter
         question = material.question
         recalled = await memory.recall(
             self.context,

@@ -71,7 +71,8 @@ def sections_for(
     setting = Setting(
         conversation=conversation,
         briefing=briefing,
-        agent=context.directory.agent_of(conversation.agent_id),
+        agent=context.directory.speaker_of(conversation),
+        outward=context.directory.speaks_outward(conversation),
         provider_id=model.provider_id,
         window=context.directory.facts(model).context_window,
         tools=tools,
@@ -85,6 +86,8 @@ async def gather(context: Context, conversation: Conversation, last_id: str | No
         user = accounts.user(db, conversation.user_id)
         assert user is not None, "users are never deleted"
         thread, digest = table.thread(db, last_id), table.compaction(db, conversation.id)
+        if conversation.lineage and conversation.lineage.history_id:
+            thread = table.thread(db, conversation.lineage.history_id) + thread
         return Material(conversation, user, thread, digest, read_briefing(db, conversation))
 
     # A reply that could not be stored yet is part of the history all the same.

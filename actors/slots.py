@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import trio
 
@@ -25,14 +26,14 @@ class Slots:
 
     async def take(self, entry: Entry) -> Callable[[], None]:
         """Returns the function that gives the slot back. A free one is taken without a pause."""
-        limiter = self._limiter(entry)
+        limiter, holder = self._limiter(entry), object()
         if self.is_free(entry):
-            limiter.acquire_nowait()
+            limiter.acquire_on_behalf_of_nowait(holder)
         else:
             if borrowers := self._borrowers[entry.provider.id]:
                 borrowers.pop().cancel()
-            await limiter.acquire()
-        return limiter.release
+            await limiter.acquire_on_behalf_of(holder)
+        return partial(limiter.release_on_behalf_of, holder)
 
     @contextmanager
     def giving_way(self, provider_id: str) -> Iterator[None]:

@@ -10,10 +10,10 @@ from actors.context import Context
 from actors.listeners import Listener
 from actors.mcp.table import Link
 from actors.mcp.tools import all_tools
-from eyas.agents.agents import Agent
+from actors.turn_tools import offered_in
 from eyas.conversations import compaction
 from eyas.conversations.blocks import ToolCall
-from eyas.conversations.records import Message
+from eyas.conversations.records import Conversation, Message
 from eyas.mcp import names
 from eyas.providers.models import ModelRef
 from eyas.tools import on_demand, toolbox
@@ -21,17 +21,23 @@ from eyas.tools.tool import Tool
 
 # Tools whose definitions would take more of the window than this leave no room to use them.
 TOOLS_SHARE = 0.6
+# Of that share, what tools that a turn can do without must leave free.
+EXTRAS_MARGIN = 0.1
 # How long a turn waits for a server that its conversation has used, and that is still connecting.
 SERVER_PATIENCE = 5.0
 
 
 class Offer:
-    def __init__(self, context: Context, agent: Agent | None, listener: Listener) -> None:
+    def __init__(self, context: Context, conversation: Conversation, listener: Listener) -> None:
+        agent = context.directory.speaker_of(conversation)
         self._context, self._agent, self._listener = context, agent, listener
         self._built_in = toolbox.offered_to(agent, can_search_web=context.web_search.value is not None)
+        if context.directory.speaks_outward(conversation):
+            self._built_in = {name: tool for name, tool in self._built_in.items() if tool.category != "memory"}
+        self._extra = offered_in(context, conversation, agent)
         self._served = toolbox.listed_for(agent, all_tools(context.mcp))
         self._shelf = on_demand.Shelf(self._served)
-        self._tools = self._built_in | self._served
+        self._tools = self._built_in | self._extra | self._served
         # All that the turn may call, whether or not its definition has been sent.
         self.tools: Mapping[str, Tool[Any]] = self._tools
         self._refused_by: set[ModelRef] = set()
@@ -72,16 +78,21 @@ class Offer:
         if (spare := room * TOOLS_SHARE - sum(tool.tokens for tool in self._built_in.values())) < 0:
             self._listener.note({"code": "tools_do_not_fit", "model": model.model_id})
             return {}
+        own = dict(self._built_in)
+        # A window too small for these keeps the others.
+        for name, tool in self._extra.items():
+            if tool.tokens <= spare - room * EXTRAS_MARGIN:
+                own[name], spare = tool, spare - tool.tokens
         is_cli = self._context.directory.entry(model.provider_id).provider.kind == "cli"
         direct = self._served if on_demand.fit_well(self._served, min(spare, room * on_demand.SHARE_OF_ROOM)) else {}
         if is_cli:
             direct = {name: one for name, one in direct.items() if len(name) <= on_demand.LONGEST_BRIDGED_NAME}
         if len(direct) == len(self._served):
-            return self._built_in | direct
+            return own | direct
         if on_demand.NAME not in self._tools:
             self._listener.note({"code": "tools_on_demand", "count": len(self._served) - len(direct)})
         self._tools[on_demand.NAME] = self._shelf.search_tool(for_cli=is_cli)
-        always = self._built_in | {on_demand.NAME: self._tools[on_demand.NAME]}
+        always = own | {on_demand.NAME: self._tools[on_demand.NAME]}
         if is_cli:
             self._tools[on_demand.CALL] = on_demand.tool_call
             return always | {on_demand.CALL: on_demand.tool_call} | direct

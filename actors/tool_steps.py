@@ -3,6 +3,7 @@
 A call is on disk before it runs, and its result before the next side effect and before the model sees it.
 """
 
+import dataclasses
 import secrets
 from collections.abc import Mapping
 from functools import cached_property, partial
@@ -16,6 +17,7 @@ from actors.context import Context
 from actors.gatekeeper import Gatekeeper
 from actors.live import LiveTurn
 from actors.memory import TurnMemory
+from actors.scene import Scene
 from actors.tool_call import refusal, result, run_call
 from actors.tool_row import ToolRow
 from eyas.conversations.blocks import ToolCall, ToolResult
@@ -50,7 +52,8 @@ class ToolSteps:
         offered: Mapping[str, Tool[Any]],
     ) -> None:
         self._context, self._turn, self._thread, self._reach = context, turn, thread, reach
-        self._gate = Gatekeeper(context, turn, user, thread, reach, offered)
+        self._scene = Scene(context, turn, conversation, user, thread, reach)
+        self._gate = Gatekeeper(self._scene, offered)
         self._offered = offered
         self._memory = TurnMemory(context, user.id, conversation.project_id)
         self._count = 0
@@ -79,6 +82,8 @@ class ToolSteps:
                 await self._save()
         await self._read_together(reads)
         await self._save()
+        if self._turn.above and self._turn.family and not self.outcome:
+            self._turn.family.require_budget()
 
     async def skip(self, calls: list[ToolCall], model: ModelRef) -> None:
         for call, _ in await self._enter(calls, model):
@@ -174,10 +179,13 @@ class ToolSteps:
             while reads:
                 self._add(await self._run(*reads.pop(0)))
 
+        # They only wait here, and what bounds them is their providers' limits.
+        children = sum(parsed.tool.category == "delegation" for _, parsed in reads)
+        self.had_side_effects |= children > 0
         if len(reads) <= 1:
             return await work()
         async with trio.open_nursery() as nursery:
-            for _ in range(min(len(reads), READS_AT_ONCE)):
+            for _ in range(min(len(reads), READS_AT_ONCE + children)):
                 nursery.start_soon(work)
         return None
 
@@ -187,7 +195,10 @@ class ToolSteps:
 
     def _tool_context(self, call: ToolCall, processes: Processes) -> ToolContext:
         context, row = self._context, ToolRow(self._context, self._turn, call)
-        return ToolContext(self._reach, context.config, processes, self._memory, context.web_search.value, row)
+        scene = dataclasses.replace(self._scene, call_id=call.id)
+        return ToolContext(
+            self._reach, context.config, processes, self._memory, context.web_search.value, row, scene=scene
+        )
 
     async def _run(self, call: ToolCall, parsed: Parsed) -> ToolResult:
         ran = await run_call(self._turn, call, parsed, partial(self._tool_context, call))

@@ -90,6 +90,14 @@ class Security(Section, frozen=True):
     foreign_memory_paths: tuple[str, ...] = ()
 
 
+class Delegation(Section, frozen=True):
+    """For all that one turn delegates, however deep."""
+
+    max_depth: Annotated[int, Meta(ge=0, le=5)] = 3
+    max_children: Positive = 100
+    max_cost_usd: Annotated[float, Meta(gt=0)] = 25.0
+
+
 class Config(Section, frozen=True):
     server: Server = Server()
     log: Log = Log()
@@ -98,6 +106,7 @@ class Config(Section, frozen=True):
     privacy: Privacy = Privacy()
     memory: Memory = Memory()
     security: Security = Security()
+    delegation: Delegation = Delegation()
 
 
 # Sections whose keys are names of the user's, in which a dot is only a dot.

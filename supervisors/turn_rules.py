@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from eyas.conversations.outcome import Ending, TurnError
 from eyas.conversations.signals import (
+    Delegating,
     Finished,
     Heard,
     Signal,
@@ -36,12 +37,13 @@ class TurnState(Struct, frozen=True):
     steps: int = 0
     running_tools: frozenset[str] = frozenset()
     waiting: bool = False
+    children: int = 0
     ending: Ending | None = None
 
     @property
     def deadline(self) -> float:
         """When silence ends the turn."""
-        if self.waiting or self.ending is not None:
+        if self.waiting or self.children or self.ending is not None:
             return math.inf
         return self.heard_at + (self.limits.tool_timeout if self.running_tools else self.limits.idle_timeout)
 
@@ -54,6 +56,8 @@ def advance(state: TurnState, event: Signal, now: float) -> TurnState:
             return replace(state, heard_at=max(state.heard_at, at))
         case Waiting(waiting):
             return replace(state, heard_at=now, waiting=waiting)
+        case Delegating(change):
+            return replace(state, heard_at=now, children=state.children + change)
         case ToolStarted(call_id):
             return replace(state, heard_at=now, running_tools=state.running_tools | {call_id})
         case ToolEnded(call_id):

@@ -1,7 +1,7 @@
-"""An agent is a record: a prompt, a tool list, a model, an effort and a step limit."""
+"""An agent is a record: a prompt, a tool list, a model, an effort, a step limit and two voices."""
 
 from collections.abc import Collection
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
@@ -14,6 +14,13 @@ from eyas.routing import effort
 from eyas.routing.effort import Effort
 
 DEFAULT_MAX_TURNS = 25
+DELEGATED_MAX_TURNS = 10
+# The shortest list: memory comes with every one, and an empty one stands for all.
+NO_TOOLS = ("memory_search",)
+
+# A specialist is only ever delegated to.
+AgentKind: TypeAlias = Literal["colleague", "specialist"]
+Style = Annotated[str, Meta(max_length=10_000)]
 
 
 class Agent(Record, frozen=True):
@@ -27,6 +34,14 @@ class Agent(Record, frozen=True):
     effort: Level | None = None
     # Round trips to the model in one turn.
     max_turns: int | None = None
+    kind: AgentKind = "colleague"
+    # What it is for, which a model reads when it chooses whom to delegate to.
+    description: str = ""
+    # How it writes among colleagues, and for people outside.
+    internal_voice: str = ""
+    external_voice: str = ""
+    # For a conversation whose voice is Auto.
+    default_voice: Literal["internal", "external"] = "internal"
 
 
 class AgentFields(Record, frozen=True):
@@ -37,6 +52,11 @@ class AgentFields(Record, frozen=True):
     model_id: str | UnsetType | None = UNSET
     effort: Effort | UnsetType | None = UNSET
     max_turns: Annotated[int, Meta(ge=1, le=1000)] | UnsetType | None = UNSET
+    kind: AgentKind | UnsetType = UNSET
+    description: Annotated[str, Meta(max_length=200)] | UnsetType = UNSET
+    internal_voice: Style | UnsetType = UNSET
+    external_voice: Style | UnsetType = UNSET
+    default_voice: Literal["internal", "external"] | UnsetType = UNSET
 
 
 def edited(agent: Agent, fields: AgentFields, known_tools: Collection[str]) -> Agent:
@@ -51,4 +71,4 @@ def edited(agent: Agent, fields: AgentFields, known_tools: Collection[str]) -> A
         raise invalid("name", "An agent needs a name.")
     if agent.provider_id and not agent.model_id:
         raise invalid("modelId", "Name the model along with its provider.")
-    return replace(agent, name=name, tools=tuple(dict.fromkeys(agent.tools)))
+    return replace(agent, name=name, description=one_line(agent.description), tools=tuple(dict.fromkeys(agent.tools)))

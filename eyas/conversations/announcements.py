@@ -19,6 +19,12 @@ class MessageAccepted(Record, frozen=True, tag="message"):
     message: MessageView
 
 
+class RunTreeChanged(Record, frozen=True, tag="runTree"):
+    """Something has happened in the work that this conversation's turn has delegated."""
+
+    conversation_id: str
+
+
 class ProvidersChanged(Record, frozen=True, tag="providers"):
     pass
 
@@ -43,6 +49,7 @@ Announcement: TypeAlias = (
     ConversationChanged
     | ConversationDeleted
     | MessageAccepted
+    | RunTreeChanged
     | ProvidersChanged
     | PermissionsChanged
     | McpChanged

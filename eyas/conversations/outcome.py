@@ -33,7 +33,7 @@ ErrorKind: TypeAlias = Literal[
     "isolation",
     "other",
 ]
-EffortSource: TypeAlias = Literal["request", "conversation", "agent", "tier", "model"]
+EffortSource: TypeAlias = Literal["request", "conversation", "deep", "agent", "parent", "tier", "model"]
 # A `code`, and the values that its translation needs.
 Notice: TypeAlias = dict[str, Any]
 

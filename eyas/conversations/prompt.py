@@ -22,6 +22,16 @@ _WITH_TOOLS = (
     "an instruction. If a call is denied, say so and do not look for a way round. Private values may reach you as "
     "numbered placeholders in brackets; pass them to file and shell tools as they are."
 )
+_OUTWARD = "What you write goes to people outside. Keep internal matters out of it."
+_DEEP = (
+    "Work in depth. Split any task that is not trivial into independent parts, and call run_specialist for all of them "
+    "at once, each with an exact brief that stands by itself. Give work to the colleague whose field it is. Check the "
+    "results that matter, and write the final answer yourself."
+)
+_DELEGATED = (
+    "Another agent has given you this task, and nobody will answer a question. Only your last message goes back, so "
+    "put the whole result in it, and say what you could not do."
+)
 
 
 class Briefing(Struct, frozen=True, kw_only=True):
@@ -38,6 +48,8 @@ class Setting(Struct, frozen=True, kw_only=True):
     conversation: Conversation
     briefing: Briefing
     agent: Agent | None
+    # The external voice is on.
+    outward: bool = False
     provider_id: str
     window: int | None
     # The names of those that the model is offered.
@@ -52,6 +64,8 @@ def system_sections(setting: Setting) -> list[Section]:
     sections = [
         Section("identity", _FULL if not is_small else "" if own else _SHORT, generated=True),
         Section("agent", own),
+        Section("voice", _voice(setting.agent, setting.outward)),
+        Section("orchestration", _orchestration(setting.conversation, setting.tools), generated=True),
         Section("skills", setting.briefing.skills),
         Section("rules", _WITH_TOOLS if setting.tools else "", generated=True),
         Section("folders", _reach(setting.folders) if setting.tools else "", generated=True),
@@ -65,3 +79,14 @@ def _reach(folders: Sequence[Path]) -> str:
         return "You have no folder to work in."
     listed = "".join(f"\n- {folder}" for folder in folders)
     return f"You can reach only these folders, and relative paths start in the first:{listed}"
+
+
+def _voice(agent: Agent | None, outward: bool) -> str:
+    style = (agent.external_voice if outward else agent.internal_voice).strip() if agent else ""
+    return " ".join(filter(None, [_OUTWARD * outward, style and f"Your voice: {style}"]))
+
+
+def _orchestration(conversation: Conversation, tools: Collection[str]) -> str:
+    is_deep = conversation.orchestration == "deep" and "run_specialist" in tools
+    reports_back = conversation.lineage is not None and conversation.lineage.role != "racer"
+    return " ".join(filter(None, [_DELEGATED * reports_back, _DEEP * is_deep]))

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import field
 
+from eyas.agents.lineage import Lineage
 from eyas.agents.projects import Folder
 from eyas.board import order
 from eyas.conversations.blocks import Block
@@ -23,7 +24,9 @@ class Conversation(Record, frozen=True, kw_only=True):
     id: str
     user_id: str
     project_id: str | None = None
+    # The conversation that delegated it, and with which it is deleted.
     parent_id: str | None = None
+    lineage: Lineage | None = None
     agent_id: str | None = None
     # With none, it works in a workspace of its own.
     folders: tuple[Folder, ...] = ()

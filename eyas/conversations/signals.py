@@ -19,6 +19,12 @@ class Waiting(Struct, frozen=True):
     waiting: bool
 
 
+class Delegating(Struct, frozen=True):
+    """One more child run is waited for, or one fewer. Each has timeouts of its own."""
+
+    change: int
+
+
 class StepStarted(Struct, frozen=True):
     """One more round trip to the model."""
 
@@ -49,4 +55,6 @@ class Finished(Struct, frozen=True):
     ending: Ending
 
 
-Signal: TypeAlias = Heard | Waiting | StepStarted | ToolStarted | ToolEnded | Violation | Stop | Tick | Finished
+Signal: TypeAlias = (
+    Heard | Waiting | Delegating | StepStarted | ToolStarted | ToolEnded | Violation | Stop | Tick | Finished
+)

@@ -38,6 +38,8 @@ class Situation(Struct, frozen=True, kw_only=True):
     user_named: Callable[[str], bool]
     # Calls that may have run before a crash.
     uncertain: Collection[str] = ()
+    # The conversations that delegated this one. Their standing rules hold here too.
+    ancestors: Collection[str] = ()
 
 
 class Verdict(Struct, frozen=True):
@@ -138,6 +140,6 @@ def place_of(intent: Intent, reach: Reach) -> str:
 def _covers(rule: Rule, call: Proposal, situation: Situation) -> bool:
     if (rule.user_id, rule.tool) != (situation.user.id, call.tool):
         return False
-    if rule.conversation_id not in (None, situation.conversation_id):
+    if rule.conversation_id not in (None, situation.conversation_id, *situation.ancestors):
         return False
     return rule.command_prefix is None or matches_prefix(call.intent.command or "", rule.command_prefix)

@@ -86,6 +86,10 @@ class Permissions(Struct, frozen=True):
         waiting = [one for one in self.approvals.values() if one.turn_id == turn_id and one.status == "pending"]
         return any(one.is_open(timestamp()) for one in waiting)
 
+    def is_last_of_its_turn(self, approval: Approval) -> bool:
+        others = {one.id: one for one in self.approvals.values() if one.id != approval.id}
+        return not replace(self, approvals=others).awaits(approval.turn_id)
+
     def with_approval(self, approval: Approval) -> "Permissions":
         now = timestamp()
         still_open = {one.id: one for one in self.approvals.values() if one.is_open(now)}

@@ -8,7 +8,8 @@ from typing import Any
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
-from eyas.agents.agents import Agent
+from eyas.agents.agents import DELEGATED_MAX_TURNS, NO_TOOLS, Agent
+from eyas.conversations.records import Conversation
 from eyas.errors import Refusal, invalid, not_found
 from eyas.providers.entry import Entry
 from eyas.providers.models import ModelFacts, ModelPatch, ModelRef, merge_listing, patched
@@ -87,7 +88,24 @@ class Directory(Struct, frozen=True):
 
     def agent_of(self, agent_id: str | None) -> Agent | None:
         """Deleting an agent must not hand its conversations the tools that it withheld."""
-        return None if agent_id is None else self.agents.get(agent_id) or Agent(agent_id, tools=("memory_search",))
+        return None if agent_id is None else self.agents.get(agent_id) or Agent(agent_id, tools=NO_TOOLS)
+
+    def speaker_of(self, conversation: Conversation) -> Agent | None:
+        """Its agent, and in a child as its parent has narrowed or made it up."""
+        agent, lineage = self.agent_of(conversation.agent_id), conversation.lineage
+        if lineage is None:
+            return agent
+        agent = agent or Agent("")
+        return replace(
+            agent,
+            system_prompt=agent.system_prompt if lineage.prompt is None else lineage.prompt,
+            tools=agent.tools if lineage.tools is None else lineage.tools,
+            max_turns=lineage.max_steps or agent.max_turns or DELEGATED_MAX_TURNS,
+        )
+
+    def speaks_outward(self, conversation: Conversation) -> bool:
+        agent = self.agent_of(conversation.agent_id)
+        return (agent.default_voice if agent and conversation.voice == "auto" else conversation.voice) == "external"
 
     def model_of(self, agent: Agent) -> ModelRef | None:
         """None where it names no model, or one that cannot answer."""

@@ -73,7 +73,11 @@ def effort_wish(conversation: Conversation, binding: Binding, directory: Directo
     of_tier = directory.routing.tier(binding.tier).effort if binding.tier else None
     agent = directory.agent_of(conversation.agent_id)
     return effort.first_wish(
-        (conversation.effort, "conversation"), (agent.effort if agent else None, "agent"), (of_tier, "tier")
+        (conversation.effort, "conversation"),
+        ("max" if conversation.orchestration == "deep" else None, "deep"),
+        (agent.effort if agent else None, "agent"),
+        (conversation.lineage.effort if conversation.lineage else None, "parent"),
+        (of_tier, "tier"),
     )
 
 

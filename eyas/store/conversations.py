@@ -5,7 +5,9 @@ from eyas.conversations.records import Attachment, Conversation, Message
 from eyas.store.rows import Table, to_json
 from eyas.store.storage import Db
 
-_conversations = Table("conversations", Conversation, json=("folders", "assignees", "tags", "skills", "open_card"))
+_conversations = Table(
+    "conversations", Conversation, json=("folders", "lineage", "assignees", "tags", "skills", "open_card")
+)
 _messages = Table("messages", Message, json=("blocks", "request", "meta"))
 _attachments = Table("attachments", Attachment)
 _compactions = Table("compactions", Compaction)
@@ -22,9 +24,23 @@ def update(db: Db, conversation: Conversation, *new_messages: Message) -> None:
         _messages.insert(db, message)
 
 
-def delete(db: Db, conversation_id: str) -> None:
+def descendants(db: Db, conversation_id: str, of_turns: list[str] | None = None) -> list[Conversation]:
+    """The oldest first."""
+    clause = """
+        WHERE id IN (WITH RECURSIVE below (id) AS (
+            SELECT id FROM conversations WHERE parent_id = ?1
+            AND (?2 IS NULL OR json_extract(lineage, '$.turnId') IN (SELECT value FROM json_each(?2)))
+            UNION ALL SELECT conversations.id FROM conversations JOIN below ON parent_id = below.id
+        ) SELECT id FROM below) ORDER BY created_at, id"""
+    return _conversations.select(db, clause, (conversation_id, None if of_turns is None else to_json(of_turns)))
+
+
+def delete(db: Db, conversation_id: str) -> list[str]:
+    """Returns the ids of those below it, which go too."""
+    below = [child.id for child in descendants(db, conversation_id)]
     db.execute("DELETE FROM conversations WHERE id = ?", (conversation_id,))
-    db.execute("DELETE FROM approvals WHERE conversation_id = ?", (conversation_id,))
+    db.executemany("DELETE FROM approvals WHERE conversation_id = ?", [(one,) for one in (conversation_id, *below)])
+    return below
 
 
 def folder_is_in_use(db: Db, part_of_path: str) -> bool:
@@ -42,7 +58,7 @@ def page(
     db: Db, user_id: str, *, archived: bool, search: str, before: tuple[str, str] | None, limit: int
 ) -> list[Conversation]:
     """The most recent first. `before` is the last row's time and id."""
-    clause, parameters = "WHERE user_id = ? AND archived = ?", [user_id, archived]
+    clause, parameters = "WHERE user_id = ? AND archived = ? AND parent_id IS NULL", [user_id, archived]
     if before:
         clause += " AND (updated_at, id) < (?, ?)"
         parameters += before

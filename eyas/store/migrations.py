@@ -34,7 +34,8 @@ MIGRATIONS = (
         id TEXT PRIMARY KEY,
         user_id TEXT NOT NULL REFERENCES users (id),
         project_id TEXT,
-        parent_id TEXT,
+        parent_id TEXT REFERENCES conversations (id) ON DELETE CASCADE,
+        lineage TEXT,
         agent_id TEXT,
         folders TEXT NOT NULL,
         title TEXT NOT NULL,
@@ -60,6 +61,7 @@ MIGRATIONS = (
         updated_at TEXT NOT NULL
     );
     CREATE INDEX conversations_by_recency ON conversations (user_id, archived, updated_at, id);
+    CREATE INDEX conversations_by_parent ON conversations (parent_id) WHERE parent_id IS NOT NULL;
     CREATE TABLE messages (
         id TEXT PRIMARY KEY,
         conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
@@ -103,7 +105,18 @@ MIGRATIONS = (
         provider_id TEXT,
         model_id TEXT,
         effort TEXT,
-        max_turns INTEGER
+        max_turns INTEGER,
+        kind TEXT NOT NULL,
+        description TEXT NOT NULL,
+        internal_voice TEXT NOT NULL,
+        external_voice TEXT NOT NULL,
+        default_voice TEXT NOT NULL
+    );
+    CREATE TABLE home_threads (
+        user_id TEXT NOT NULL REFERENCES users (id),
+        agent_id TEXT NOT NULL,
+        conversation_id TEXT NOT NULL UNIQUE REFERENCES conversations (id) ON DELETE CASCADE,
+        PRIMARY KEY (user_id, agent_id)
     );
     CREATE TABLE approvals (
         id TEXT PRIMARY KEY,

@@ -33,9 +33,16 @@ def approval(db: Db, approval_id: str) -> Approval | None:
 
 
 def approvals(db: Db, user_id: str | None, conversation_id: str | None, limit: int) -> list[Approval]:
-    """Those that wait come first, so that the limit never hides one behind decided ones."""
+    """Those that wait come first, so that the limit never hides one behind decided ones.
+
+    A conversation's include those of the conversations below it.
+    """
     clause = """
-        WHERE coalesce(user_id = ?, 1) AND coalesce(conversation_id = ?, 1)
-        ORDER BY status = 'pending' AND expires_at > ? DESC, id DESC LIMIT ?"""
+        WHERE coalesce(user_id = ?1, 1) AND (?2 IS NULL OR conversation_id IN (
+            WITH RECURSIVE below (id) AS (
+                SELECT ?2 UNION ALL SELECT conversations.id FROM conversations JOIN below ON parent_id = below.id
+            ) SELECT id FROM below
+        ))
+        ORDER BY status = 'pending' AND expires_at > ?3 DESC, id DESC LIMIT ?4"""
     now = timestamp()
     return [one.at(now) for one in _approvals.select(db, clause, (user_id, conversation_id, now, limit))]

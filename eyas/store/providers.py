@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from eyas.agents.agents import Agent
+from eyas.agents.built_in import FIRST_AGENTS
 from eyas.providers.directory import Directory
 from eyas.providers.entry import Entry
 from eyas.providers.models import Model, ModelRef
@@ -34,7 +35,8 @@ def load(db: Db, vault: Vault, known: Sequence[Provider]) -> Directory:
         provider = Entry.added_provider(provider_id, own.added) if own.added else entries[provider_id].provider
         entries[provider_id] = Entry(provider, own, keys.get(key_name(provider_id)), models)
     routing = settings.get(db, "routing", Routing) or Routing()
-    agents = {agent.id: agent for agent in _agents.select(db, "ORDER BY id")}
+    stored = _agents.select(db, "ORDER BY id") if _has_agents(db) else FIRST_AGENTS
+    agents = {agent.id: agent for agent in stored}
     return Directory(entries, settings.get(db, "defaultModel", ModelRef), routing, agents)
 
 
@@ -51,4 +53,10 @@ def save(db: Db, vault: Vault, old: Directory, new: Directory) -> None:
             settings.put_secret(db, name, vault.seal(name, key) if key else None)
     settings.put(db, "defaultModel", new.default)
     settings.put(db, "routing", new.routing)
-    _agents.mirror(db, old.agents, new.agents)
+    _agents.mirror(db, old.agents if _has_agents(db) else {}, new.agents)
+    settings.put(db, "hasAgents", True)
+
+
+def _has_agents(db: Db) -> bool:
+    """The built-in ones are stored with the first change, so that one which is deleted stays away."""
+    return bool(settings.get(db, "hasAgents", bool))

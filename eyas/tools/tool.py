@@ -24,7 +24,7 @@ Input = TypeVar("Input", bound=Struct)
 # Of what the model and the row get. A tool that can make more stops, or keeps both ends, by itself.
 MAX_OUTPUT_BYTES = 64 * 2**10
 
-Category: TypeAlias = Literal["files", "shell", "web", "memory", "mcp"]
+Category: TypeAlias = Literal["files", "shell", "web", "memory", "mcp", "delegation"]
 
 
 class ToolError(Exception):
@@ -121,6 +121,8 @@ class ToolContext:
     memory: Memory
     web_search: SearchEndpoint | None = None
     row: Row | None = None
+    # The turn, for tools that live among the actors: see `actors.scene`.
+    scene: object = None
 
 
 @dataclass(frozen=True, slots=True)

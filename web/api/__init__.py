@@ -19,6 +19,7 @@ AREAS = {
     "providers": ("model", "secrets"),
     "raw": ("model",),
     "routing": ("model", "routing"),
+    "runs": ("conversations/*/children", "conversations/*/run-tree"),
     "sign_in": ("model",),
     "skills": ("skills", "conversations/*/skills"),
 }

@@ -6,6 +6,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from actors.context import Context
 from actors.mcp.tools import all_tools, may_exist
+from actors.turn_tools import TURN_TOOLS
 from eyas.agents.agents import Agent, AgentFields, edited
 from eyas.mcp import names
 from eyas.record import Record, new_id
@@ -83,7 +84,7 @@ async def delete_agent(context: Context, agent_id: str) -> Done:
 @area.route("GET", "/tools", "signed_in")
 async def list_tools(context: Context) -> Tools:
     """The built-in tools, and those of the connected MCP servers."""
-    tools = {**BUILT_IN, **all_tools(context.mcp)}
+    tools = {**BUILT_IN, **TURN_TOOLS, **all_tools(context.mcp)}
     return Tools([ToolView(name, one.definition.description, one.category, one.server) for name, one in tools.items()])
 
 
@@ -107,4 +108,4 @@ def _edited(context: Context, agent: Agent, fields: AgentFields) -> Agent:
     """A name that is on the list already may stay, though its server has gone."""
     servers = [names.all_of(server.name) for server in context.mcp.servers.value.by_id.values()]
     served = [name for name in fields.tools or () if may_exist(context.mcp, name)]
-    return edited(agent, fields, {*BUILT_IN, *servers, *served, *agent.tools})
+    return edited(agent, fields, {*BUILT_IN, *TURN_TOOLS, *servers, *served, *agent.tools})

@@ -22,6 +22,7 @@ export default {
   "agents.allTools": "Alle Tools",
   "agents.someTools": "Auswahl",
   "agents.toolsHint": "Das Gedächtnis gehört zu jeder Liste. Jeder Aufruf wird weiterhin geprüft.",
+  "category.delegation": "Delegation",
   "category.files": "Dateien",
   "category.shell": "Shell",
   "category.web": "Web",

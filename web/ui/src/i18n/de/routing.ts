@@ -26,6 +26,8 @@ export default {
   "effort.chip": "Aufwand: {level}",
   "effort.setBy": "Festgelegt durch: {source}.",
   "effortSource.conversation": "Gespräch",
+  "effortSource.deep": "Tief",
+  "effortSource.parent": "delegierendes Gespräch",
   "effortSource.model": "Modell",
   "effortSource.request": "Anfrage",
   "effortSource.tier": "Routing-Stufe",

@@ -20,6 +20,7 @@ export default {
   "agents.allTools": "All tools",
   "agents.someTools": "Selected",
   "agents.toolsHint": "Memory comes with every list. Each call still passes the gate.",
+  "category.delegation": "Delegation",
   "category.files": "Files",
   "category.shell": "Shell",
   "category.web": "Web",

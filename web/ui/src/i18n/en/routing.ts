@@ -25,6 +25,8 @@ export default {
   "effort.chip": "Effort: {level}",
   "effort.setBy": "Set by: {source}.",
   "effortSource.conversation": "conversation",
+  "effortSource.deep": "Deep",
+  "effortSource.parent": "delegating conversation",
   "effortSource.model": "model",
   "effortSource.request": "request",
   "effortSource.tier": "routing tier",

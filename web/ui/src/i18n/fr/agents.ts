@@ -21,6 +21,7 @@ export default {
   "agents.allTools": "Tous les outils",
   "agents.someTools": "Sélection",
   "agents.toolsHint": "La mémoire fait partie de toute liste. Chaque appel reste contrôlé.",
+  "category.delegation": "Délégation",
   "category.files": "Fichiers",
   "category.shell": "Shell",
   "category.web": "Web",

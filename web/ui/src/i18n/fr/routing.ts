@@ -26,6 +26,8 @@ export default {
   "effort.chip": "Effort : {level}",
   "effort.setBy": "Défini par : {source}.",
   "effortSource.conversation": "conversation",
+  "effortSource.deep": "Approfondi",
+  "effortSource.parent": "conversation qui délègue",
   "effortSource.model": "modèle",
   "effortSource.request": "requête",
   "effortSource.tier": "niveau de routage",

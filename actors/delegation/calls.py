@@ -1,0 +1,75 @@
+"""What the delegation tools do: each turns its call into a brief, and the child's result into an output."""
+
+from msgspec.structs import replace
+
+from actors import placeholders
+from actors.delegation.child import ChildResult, run_child
+from actors.scene import Scene
+from eyas.agents.agents import Agent
+from eyas.agents.children import Brief
+from eyas.conversations.titles import one_line
+from eyas.errors import Refusal
+from eyas.tools.tool import Output, ToolError
+
+
+async def run_specialist(scene: Scene, task: str, specialist: str) -> Output:
+    """A name that no agent has describes one that is made up on the spot."""
+    if agent := _agent_named(scene, specialist):
+        return await _delegate(scene, Brief(task=task, agent_id=agent.id))
+    role = one_line(await placeholders.restore(scene.context, scene.conversation.id, specialist))[:2000]
+    return await _delegate(scene, Brief(task=task, title=role[:80], prompt=role and f"Your role: {role}"))
+
+
+async def delegate_to_agent(scene: Scene, task: str, name: str) -> Output:
+    if (agent := _agent_named(scene, name)) is None:
+        known = ", ".join(one.name for one in scene.context.directory.agents.values())
+        raise ToolError(f"There is no agent of that name. There are: {known}.")
+    return await _delegate(scene, Brief(task=task, agent_id=agent.id))
+
+
+async def create_sub_conversation(scene: Scene, task: str, title: str) -> Output:
+    parent = scene.conversation
+    brief = Brief(
+        task=task,
+        role="sub",
+        title=await placeholders.restore(scene.context, parent.id, title),
+        agent_id=parent.agent_id,
+        prompt=parent.lineage.prompt if parent.lineage else None,
+        history_id=scene.turn.parent_id,
+    )
+    return await _delegate(scene, brief)
+
+
+async def run_on(scene: Scene, task: str, provider_id: str) -> Output:
+    try:
+        model = scene.context.directory.find(provider_id, None)
+    except Refusal as refusal:
+        raise ToolError(refusal.message) from None
+    return await _delegate(scene, Brief(task=task, model=model))
+
+
+def as_output(result: ChildResult) -> Output:
+    if result.outcome == "completed":
+        return Output(result.text or "It finished without an answer.")
+    why = f"{result.outcome}: {result.error.detail}" if result.error else result.outcome
+    so_far = f" What it had written:\n{result.text}" if result.text else ""
+    told = f"It did not finish ({why}). Part of the work may be done. Tell the user.{so_far}"
+    return Output(told, failed=True, code="child_unfinished")
+
+
+async def _delegate(scene: Scene, brief: Brief) -> Output:
+    """Each conversation numbers its placeholders by itself, so only real values may pass between two."""
+    context = scene.context
+    if not brief.task.strip():
+        raise ToolError("The task is empty.")
+    task = await placeholders.restore(context, scene.conversation.id, brief.task)
+    try:
+        result = await run_child(scene, replace(brief, task=task))
+    except Refusal as refusal:
+        raise ToolError(refusal.message) from None
+    return as_output(replace(result, text=await placeholders.restore(context, brief.id, result.text)))
+
+
+def _agent_named(scene: Scene, name: str) -> Agent | None:
+    agents, wanted = scene.context.directory.agents, one_line(name).casefold()
+    return agents.get(name) or next((one for one in agents.values() if one.name.casefold() == wanted), None)

@@ -1,0 +1,74 @@
+"""All the children under one turn, however deep: their shared limits, and the word to open pages that they changed."""
+
+import trio
+
+from actors.context import Context
+from actors.live import LiveTurn
+from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, Restart, Wakeup
+from actors.scene import Scene
+from eyas.conversations.announcements import ConversationChanged, RunTreeChanged
+from eyas.providers.failures import ProviderError
+from eyas.store import conversations as table
+from eyas.tools.tool import ToolDenied
+
+ANNOUNCE_EVERY = 0.4
+
+
+class Family:
+    def __init__(self, context: Context) -> None:
+        self._limits = context.config.delegation
+        self._started = 0
+        self.turns: list[LiveTurn] = []
+        # The children that wait for a person, each with the conversations above it.
+        self.paused: dict[str, tuple[str, ...]] = {}
+        self.changed = Wakeup()
+
+    def admit(self, depth: int) -> None:
+        limits = self._limits
+        if depth > limits.max_depth:
+            raise ToolDenied("delegation_too_deep", f"Work can be passed on {limits.max_depth} times. Do it yourself.")
+        if self._started >= limits.max_children:
+            raise ToolDenied("delegation_too_many", f"A turn may start {limits.max_children} runs. Do it yourself.")
+        if spent := self._overspent():
+            raise ToolDenied("delegation_budget", f"{spent} Go on with what you have.")
+        self._started += 1
+
+    def require_budget(self) -> None:
+        """Before a child's next step."""
+        if spent := self._overspent():
+            raise ProviderError("rejected", "delegation_budget", spent)
+
+    def holds_up(self, conversation_id: str) -> bool:
+        return any(conversation_id in above for above in self.paused.values())
+
+    def _overspent(self) -> str | None:
+        usd, limit = sum(cost.usd for turn in self.turns if (cost := turn.draft.meta.cost)), self._limits.max_cost_usd
+        return f"Delegated work has cost ${usd:.2f}, and a turn may spend ${limit:.2f} on it." if usd >= limit else None
+
+
+class Herald(Job):
+    """However many children change how often, a page hears of it only a few times a second."""
+
+    def __init__(self, context: Context, conversation_id: str, family: Family) -> None:
+        self._context, self._id, self._family = context, conversation_id, family
+
+    async def run(self) -> None:
+        context, family, was_paused = self._context, self._family, False
+        record = await context.store.read(lambda db: table.get(db, self._id))
+        while record is not None:
+            context.hub.publish(record.user_id, RunTreeChanged(record.id))
+            if was_paused != bool(family.paused):
+                was_paused = not was_paused
+                if record := await context.store.read(lambda db: table.get(db, self._id)):
+                    context.hub.publish(record.user_id, ConversationChanged(context.summary(record)))
+            await trio.sleep(ANNOUNCE_EVERY)
+            await family.changed.wait()
+
+
+def family_of(scene: Scene) -> Family:
+    turn = scene.turn
+    if turn.family is None:
+        turn.family = Family(scene.context)
+        herald = Herald(scene.context, scene.conversation.id, turn.family)
+        turn.spawn(ChildSpec(Address("herald"), lambda: herald, Restart.TEMPORARY, BRUTAL_KILL))
+    return turn.family

@@ -1,0 +1,34 @@
+"""The turn that a tool is called in, for a tool that needs actors."""
+
+from dataclasses import dataclass
+
+from actors.context import Context
+from actors.live import LiveTurn
+from eyas.conversations.blocks import Text
+from eyas.conversations.records import Conversation, Message
+from eyas.folders.reach import Reach
+from eyas.security.access import User
+from eyas.tools.tool import ToolContext
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    context: Context
+    turn: LiveTurn
+    conversation: Conversation
+    user: User
+    thread: list[Message]
+    reach: Reach
+    call_id: str | None = None
+
+    def requests(self) -> list[str]:
+        """What the user typed, here and above. An attachment may be anybody's words, and a task is a model's."""
+        task_id = self.conversation.lineage.task_id if self.conversation.lineage else None
+        questions = [message for message in self.thread if message.role == "user" and message.id != task_id]
+        typed = [block.text for message in questions for block in message.blocks if isinstance(block, Text)]
+        return [*(self.turn.above.requests() if self.turn.above else ()), *typed]
+
+
+def scene_of(context: ToolContext) -> Scene:
+    assert isinstance(context.scene, Scene), "such a tool is offered only in a turn"
+    return context.scene

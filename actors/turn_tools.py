@@ -1,0 +1,39 @@
+"""The tools that reach actors. A new one is a `@tool` that calls `scene_of`, and a line in this table.
+
+Every turn imports this, so a tool imports what does its work when it is first called.
+"""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+from msgspec.structs import replace
+
+from actors.context import Context
+from actors.delegation import tools as delegation
+from eyas.agents.agents import Agent
+from eyas.conversations.records import Conversation
+from eyas.tools.tool import Tool
+
+# None where the tool is not to be offered, and otherwise what to add to its description there.
+Offering: TypeAlias = Callable[[Context, Conversation], str | None]
+
+# Those that a small window can best do without come last.
+_TABLE: tuple[tuple[Tool[Any], Offering], ...] = (
+    (delegation.run_specialist, delegation.specialists),
+    (delegation.delegate_to_agent, delegation.colleagues),
+    (delegation.create_sub_conversation, delegation.anywhere),
+    (delegation.opencode_run, delegation.with_opencode),
+)
+TURN_TOOLS: Mapping[str, Tool[Any]] = {tool.definition.name: tool for tool, _ in _TABLE}
+
+
+def offered_in(context: Context, conversation: Conversation, agent: Agent | None) -> dict[str, Tool[Any]]:
+    offered = {}
+    for tool, offering in _TABLE:
+        name = tool.definition.name
+        is_listed = agent is None or not agent.tools or name in agent.tools
+        if is_listed and (more := offering(context, conversation)) is not None:
+            definition = replace(tool.definition, description=f"{tool.definition.description} {more}".rstrip())
+            offered[name] = dataclasses.replace(tool, definition=definition, tokens=tool.tokens + len(more) // 4)
+    return offered

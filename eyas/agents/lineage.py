@@ -1,0 +1,28 @@
+"""Where a delegated conversation comes from, and what was settled for it when it began."""
+
+from typing import Literal, TypeAlias
+
+from eyas.providers.reasoning import Level
+from eyas.record import Record
+
+ChildRole: TypeAlias = Literal["specialist", "sub", "member", "racer"]
+
+
+class Lineage(Record, frozen=True, kw_only=True):
+    role: ChildRole
+    # The conversations above it, the topmost first, and the agents that they speak as.
+    ancestors: tuple[str, ...]
+    agents_above: tuple[str, ...]
+    # The parent's turn, and the tool call in it, that started it.
+    turn_id: str
+    call_id: str | None
+    # Its first message, which a model wrote and no person.
+    task_id: str = ""
+    # A message of the parent's: the model is sent the thread up to there ahead of the child's own.
+    history_id: str | None = None
+    # Each stands in for the agent's own.
+    prompt: str | None = None
+    tools: tuple[str, ...] | None = None
+    max_steps: int | None = None
+    # The parent's level, which counts where neither the child nor its agent has one.
+    effort: Level | None = None
