@@ -9,7 +9,6 @@ import trio
 from actors.context import Context
 from actors.listeners import Listener
 from actors.mcp.table import Link
-from actors.mcp.tools import all_tools
 from actors.turn_tools import offered_in
 from eyas.conversations import compaction
 from eyas.conversations.blocks import ToolCall
@@ -35,7 +34,7 @@ class Offer:
         if context.directory.speaks_outward(conversation):
             self._built_in = {name: tool for name, tool in self._built_in.items() if tool.category != "memory"}
         self._extra = offered_in(context, conversation, agent)
-        self._served = toolbox.listed_for(agent, all_tools(context.mcp))
+        self._served = self._served_now()
         self._shelf = on_demand.Shelf(self._served)
         self._tools = self._built_in | self._extra | self._served
         # All that the turn may call, whether or not its definition has been sent.
@@ -60,7 +59,7 @@ class Offer:
                     name.startswith(names.prefix(link.server.name)) for name in used
                 ):
                     await link.settled()
-        self._served |= toolbox.listed_for(self._agent, all_tools(self._context.mcp))
+        self._served |= self._served_now()
         self._tools |= self._served
         self._shelf.want(used)
         for link in links:
@@ -102,6 +101,13 @@ class Offer:
     def refused_by(self, model: ModelRef) -> None:
         self._refused_by.add(model)
         self._listener.note({"code": "tools_unsupported", "model": model.model_id})
+
+    def _served_now(self) -> dict[str, Tool[Any]]:
+        if not self._context.mcp.links:
+            return {}
+        from actors.mcp.tools import all_tools
+
+        return toolbox.listed_for(self._agent, all_tools(self._context.mcp))
 
     def _concerns(self, link: Link) -> bool:
         listed = self._agent.tools if self._agent else ()

@@ -13,7 +13,7 @@ from actors.embedder import Embedder
 from actors.heartbeat import Heartbeat
 from actors.hub import Hub, HubClient
 from actors.janitor import Janitor
-from actors.mcp.server import first_servers, mcp_service
+from actors.mcp.service import first_servers, mcp_service
 from actors.memory_capture import capture_switches
 from actors.refresh import refreshes_at_start
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec

@@ -8,10 +8,8 @@ import trio
 
 from actors.context import Context
 from actors.mcp import load_sdk
-from actors.mcp.permissions import drop_stale_permissions
 from actors.mcp.table import Link
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job
-from actors.shared import Custodian
 from eyas.conversations.announcements import McpChanged
 from eyas.errors import Refusal
 from eyas.mcp import names, written
@@ -20,9 +18,6 @@ from eyas.mcp.inventory import McpFailure
 from eyas.mcp.memory_stores import Blocked, blocked_reason
 from eyas.mcp.servers import Server, Servers
 from eyas.mcp.working_folder import working_folder
-from eyas.security.vault import Vault
-from eyas.store import mcp as table
-from eyas.store.storage import Db
 
 log = logging.getLogger(__name__)
 
@@ -118,28 +113,7 @@ def server_spec(context: Context, link: Link) -> ChildSpec:
     return ChildSpec(address, lambda: McpServer(context, link), shutdown=BRUTAL_KILL)
 
 
-async def first_servers(context: Context) -> list[ChildSpec]:
-    await drop_stale_permissions(context)
-    servers = context.mcp.servers.value.by_id.values()
-    links = [context.mcp.links.get(server.id) or new_link(context, server) for server in servers]
-    return [server_spec(context, link) for link in links if link.server.enabled]
-
-
-def mcp_service(context: Context) -> Custodian[Servers]:
-    """`config/mcp.yaml` is read once: after a restart of the service, its servers still run as they were."""
-    vault, shared = Vault(context.home.master_key), context.mcp.servers
-
-    def load(db: Db) -> Servers:
-        stored = table.load(db, vault)
-        if not hasattr(shared, "value"):
-            return _with_file(context, Servers(stored))
-        in_file = {key: server for key, server in shared.value.by_id.items() if server.in_file}
-        return Servers(stored | in_file, shared.value.file_problems)
-
-    return Custodian(shared, context.store, load, lambda db, old, new: table.save(db, vault, old.by_id, new.by_id))
-
-
-def _with_file(context: Context, servers: Servers) -> Servers:
+def with_file(context: Context, servers: Servers) -> Servers:
     found, problems = written.from_file(context.home.mcp_file, os.environ)
     for server in found:
         try:

@@ -8,9 +8,6 @@ import trio
 from actors.runtime import Address, Reply
 from actors.runtime.supervision import SupervisorAddress
 from actors.shared import Shared
-from eyas.mcp.forms import McpAnswer, McpQuestion
-from eyas.mcp.inventory import Inventory, McpFailure
-from eyas.mcp.memory_stores import Blocked
 from eyas.mcp.servers import Server, Servers
 from eyas.tools.tool import Tool
 
@@ -18,6 +15,9 @@ if TYPE_CHECKING:
     from mcp.client.oauth import Challenge
 
     from actors.mcp.connection import Connection
+    from eyas.mcp.forms import McpAnswer, McpQuestion
+    from eyas.mcp.inventory import Inventory, McpFailure
+    from eyas.mcp.memory_stores import Blocked
 
 McpStatus: TypeAlias = Literal["connecting", "connected", "error", "needs_sign_in", "blocked", "disabled"]
 
@@ -37,7 +37,7 @@ class Link:
         self.challenge: Challenge | None = None
         self._changed, self._poked, self._next_round = trio.Event(), trio.Event(), trio.Event()
 
-    def set(self, status: McpStatus, failure: McpFailure | None = None) -> None:
+    def set(self, status: McpStatus, failure: "McpFailure | None" = None) -> None:
         self.status, self.failure = status, failure
         self._changed.set()
         self._changed = trio.Event()
