@@ -39,6 +39,7 @@ class Server(Section, frozen=True):
     trusted_proxies: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        urlsplit(self.public_url or "").port  # noqa: B018 - it raises ValueError, as the loop does
         for network in self.trusted_proxies:
             ip_network(network, strict=False)
 

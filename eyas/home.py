@@ -24,7 +24,8 @@ class DaemonFile(Struct, frozen=True, rename="camel"):
 
 class Home:
     def __init__(self, environment: Mapping[str, str]) -> None:
-        self.root = Path(environment.get("EYAS_HOME") or "~/.eyas").expanduser().absolute()
+        default = Path(environment.get("HOME") or "~", ".eyas")
+        self.root = Path(environment.get("EYAS_HOME") or default).expanduser().absolute()
         self.config_file = self.root / "config" / "local.yaml"
         self.mcp_file = self.root / "config" / "mcp.yaml"
         self.skills = self.root / "skills"

@@ -187,6 +187,7 @@ class Daemon:
         with self.process.stdout as output:
             link = next(filter(None, (re.search(r"(http://127[\d.]+:(\d+))\S*", line) for line in output)), None)
         assert link, self.log
+        self.greeting = link.string
         self.link, self.url, self.environment["EYAS_PORT"] = link[0], link[1], link[2]
         self.token = json.loads((self.home / "data" / "daemon.json").read_text())["token"]
         self.api = Api(self.url, self.token)

@@ -8,7 +8,6 @@ import resource
 import signal
 import socket
 import sqlite3
-import sys
 import threading
 import time
 
@@ -110,9 +109,8 @@ async def _open_doors(context: Context, listener: socket.socket) -> None:
     outer = (context.config.server.public_url or url).rstrip("/")
     # The token is in the fragment, which a browser keeps out of requests and so out of any proxy's log.
     link = f"Open this link to create the owner: {outer}/setup#token={accounts.setup_token}"
-    behind = "" if outer == url else f"Listening on {url}\n"
-    sys.stdout.write(f"{behind}{link if needs_setup else f'EYAS is at {outer}'}\n")
-    sys.stdout.flush()
+    behind = "" if outer == url else f"Listening on {url}. "
+    print(behind + (link if needs_setup else f"EYAS is at {outer}"), flush=True)
 
 
 def _url(listener: socket.socket) -> str:
