@@ -23,7 +23,7 @@ from actors.model_loop import ModelLoop
 from actors.runtime import Actor, Cell, Exit, Ignore, Reply, spawn
 from actors.store import LOCK_PATIENCE
 from eyas.conversations import changes, records
-from eyas.conversations.announcements import ConversationChanged
+from eyas.conversations.announcements import ConversationChanged, ThreadChanged
 from eyas.conversations.outcome import Ending
 from eyas.conversations.records import TurnRequest
 from eyas.conversations.titles import first_words
@@ -33,7 +33,7 @@ from eyas.providers.models import ModelRef
 from eyas.routing.binding import resolve
 from eyas.routing.calls import Origin
 from eyas.store import conversations as table
-from eyas.store.storage import StoreUnavailable
+from eyas.store.storage import Db, StoreUnavailable
 
 RETIRE_AFTER = 30.0
 SAVE_AGAIN_AFTER = 2.0
@@ -122,10 +122,24 @@ class Conversation(Actor[Message]):
             if turn is self._running or turn.draft.settled:
                 await self._finish(turn, Ending("interrupted"), patience=2)
 
-    async def open_turn(self, record: records.Conversation, request: TurnRequest, *asked: records.Message) -> LiveTurn:
+    async def open_turn(
+        self,
+        record: records.Conversation,
+        request: TurnRequest,
+        *asked: records.Message,
+        also: Callable[[Db, records.Message], None] | None = None,
+    ) -> LiveTurn:
+        """`also` is given the reply, in the transaction that stores it."""
         binding = resolve(record, request.model, self.context.directory)
         record, reply = changes.open_reply(record, request, binding, queued=self._running is not None)
-        await self.save(record, *asked, reply)
+
+        def job(db: Db) -> None:
+            table.update(db, record, *asked, reply)
+            if also:
+                also(db, reply)
+
+        await self.context.store.write(job)
+        self.record = record
         turn = self._live.add(reply)
         self.announce()
         return turn
@@ -182,7 +196,7 @@ class Conversation(Actor[Message]):
 
     def _remember(self, turn: LiveTurn) -> None:
         record, meta = self.record, turn.draft.meta
-        if meta.outcome != "completed" or turn.question is None or record.lineage:
+        if meta.outcome != "completed" or turn.gave_way or turn.question is None or record.lineage:
             return
         answer, model = message_view(turn.message()).content, ModelRef(meta.provider or "", meta.model or "")
         if spec := capture_spec(self.context, record.user_id, record.project_id, self.id, turn.question, answer, model):
@@ -190,3 +204,6 @@ class Conversation(Actor[Message]):
 
     def announce(self) -> None:
         self.context.hub.publish(self.record.user_id, ConversationChanged(self.context.summary(self.record)))
+
+    def announce_thread(self) -> None:
+        self.context.hub.publish(self.record.user_id, ThreadChanged(self.id))

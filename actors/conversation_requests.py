@@ -1,16 +1,17 @@
 """The basic requests to a conversation. Each runs in its actor."""
 
-from functools import reduce
+from contextlib import suppress
+from functools import partial, reduce
 
 from msgspec.structs import replace
 
-from actors import folders
+from actors import folders, send_keys
 from actors.clis.warming import warm_up
 from actors.conversation import Conversation
 from actors.live import LiveTurn
 from actors.runtime.cell import stop_together
 from actors.screening import screened
-from eyas.conversations import changes
+from eyas.conversations import changes, records
 from eyas.conversations.announcements import ConversationDeleted, MessageAccepted
 from eyas.conversations.attachments import MAX_BYTES_PER_MESSAGE
 from eyas.conversations.changes import ConversationPatch, NewMessage
@@ -22,16 +23,28 @@ from eyas.gate.permissions import Approval, Permissions
 from eyas.routing.binding import resolve
 from eyas.routing.calls import Origin
 from eyas.security.access import User
+from eyas.store import branches
 from eyas.store import conversations as table
 
 
 async def send(actor: Conversation, message: NewMessage) -> LiveTurn:
+    turn = await send_keys.once(actor, message, lambda: accept(actor, message, actor.record))
+    if message.steer and turn.request.queued and not turn.request.steers:
+        from actors import queueing
+
+        with suppress(Refusal):  # It is stored all the same, and gets its turn.
+            await queueing.steer(actor, turn.id)
+    return turn
+
+
+async def accept(actor: Conversation, message: NewMessage, before: records.Conversation) -> LiveTurn:
+    """The message follows the head of `before`."""
     context, request = actor.context, message.check()
     origin = Origin("chat", actor.record.user_id, actor.id)
     content = await screened(context, origin, message, resolve(actor.record, request.model, context.directory))
     had_title = bool(actor.record.title)
-    record, question = changes.ask(actor.record, content, await _attachments(actor, message))
-    turn = await actor.open_turn(record, request, question)
+    record, question = changes.ask(before, content, await _attachments(actor, message))
+    turn = await actor.open_turn(record, request, question, also=partial(send_keys.claim, message))
     if not had_title and content.strip():
         actor.opening = content
     context.hub.publish(record.user_id, MessageAccepted(actor.id, message_view(question)))
@@ -58,6 +71,8 @@ async def decide(actor: Conversation, approval: Approval, by: User, *, approve: 
         # Its parent waits, so whatever is decided, the work goes on.
         go_on = approve or context.permissions.value.is_last_of_its_turn(approval)
     if go_on:
+        if asked and asked.id not in await context.store.read(lambda db: branches.line(db, actor.record.head_id)):
+            raise Refusal(409, "approval_off_branch", "This was asked on another branch. Switch to it first.")
         resolve(actor.record, request.model, context.directory)  # If it cannot go on, nothing is decided.
     decided = await context.permissions.change(lambda old: old.decided(approval.id, by, approve=approve))
     if go_on:

@@ -132,7 +132,7 @@ async def draft_to_follow(
         if current := context.live.current(conversation_id):
             return current.draft
         left_off = last
-    return (live.get(left_off.id) or Draft(left_off)) if left_off else None
+    return (live.get(left_off.id) or Draft(left_off)) if left_off and left_off.role == "assistant" else None
 
 
 async def _look_up(

@@ -47,7 +47,7 @@ class Gatekeeper:
     async def settle(self, call: Proposal, arguments: dict[str, Any], verdict: Verdict, model: ModelRef) -> Verdict:
         """To `allow`, `deny`, or `ask` with its approval filed."""
         if verdict.action == "judge":
-            verdict = await self._judge(call, arguments, model)
+            verdict = replace(await self._judge(call, arguments, model), rule_would_count=verdict.rule_would_count)
         if verdict.action == "ask":
             verdict = replace(verdict, approval_id=await self._file(call, arguments, verdict))
         elif approval_id := verdict.approval_id:
@@ -95,6 +95,7 @@ class Gatekeeper:
             place=gate.place_of(call.intent, self._reach),
             reason=verdict.reason,
             needs_admin=verdict.needs_admin,
+            rule_would_count=verdict.rule_would_count,
             created_at=timestamp(),
             expires_at=timestamp(APPROVAL_LIFETIME),
         )

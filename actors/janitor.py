@@ -8,7 +8,7 @@ import trio
 from actors.context import Context
 from actors.runtime import Actor
 from eyas.record import timestamp
-from eyas.store import accounts
+from eyas.store import accounts, edits
 from eyas.store.storage import StoreUnavailable
 
 INTERVAL = 60.0
@@ -30,6 +30,7 @@ class Janitor(Actor[Never]):
         if self._rounds % ROUNDS_PER_SWEEP == 0:
             with suppress(StoreUnavailable):  # The next sweep will do.
                 await self._context.store.write(lambda db: accounts.delete_expired(db, timestamp()), patience=0)
+                await self._context.store.write(edits.delete_expired, patience=0)
             await self._sweep_cli_homes()
         self._rounds += 1
 

@@ -42,6 +42,8 @@ class LiveTurn:
         self.report: Callable[[Signal], None] = self.address.signal
         # What the user last wrote, once the backend has read the thread.
         self.question: str | None = None
+        # It is ending, so that a message that steers can take over.
+        self.gave_way = False
         self.max_steps = DEFAULT_MAX_TURNS
         self.heard_at = trio.current_time()
         self.settled = trio.Event()
@@ -112,6 +114,19 @@ class LiveTurns:
         if reply.id not in turns:
             turns[reply.id] = LiveTurn(reply, self._watchers)
         return turns[reply.id]
+
+    def move(self, waiting: list[Message]) -> None:
+        """The queue's messages, in their new order."""
+        for message in waiting:
+            turns = self._turns[message.conversation_id]
+            if turn := turns.pop(message.id, None):
+                turn.parent_id, turn.request = message.parent_id, message.request or TurnRequest()
+                turn.draft.move(message)
+                turns[turn.id] = turn
+
+    def is_steered(self, turn: LiveTurn) -> bool:
+        waiting = [other for other in self.of(turn.conversation_id) if other is not turn and not other.draft.started]
+        return any(other.request.steers for other in waiting)
 
     def unstored(self, reply: Message) -> LiveTurn:
         """A turn that can be watched, and belongs to no conversation."""

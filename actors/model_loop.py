@@ -94,6 +94,10 @@ class ModelLoop(Backend):
         for step in itertools.count(1):
             if steps.outcome is not None:
                 return Ending(steps.outcome, "tool_use")
+            if self.context.live.is_steered(self.turn):
+                self.turn.gave_way = True
+                self.recorder.note({"code": "steered"})
+                return Ending.after("tool_use")
             self.turn.report(StepStarted())
             self.recorder.next_step(step)
             stop_reason = await call_with_failover(models, self.recorder, self._ask)

@@ -16,6 +16,7 @@ from actors.runtime.cell import current_cell
 from eyas.conversations import attachments, clock, compaction
 from eyas.conversations.blocks import File, Text
 from eyas.conversations.compaction import Compaction
+from eyas.conversations.edits import FileEdit, with_undoing_told
 from eyas.conversations.history import mend, with_rejections
 from eyas.conversations.prompt import Briefing, Setting, system_sections
 from eyas.conversations.records import Conversation, Message
@@ -25,7 +26,7 @@ from eyas.providers.registry import EMBEDDED
 from eyas.providers.request import PromptMessage
 from eyas.routing.calls import Origin
 from eyas.security.access import User
-from eyas.store import accounts
+from eyas.store import accounts, edits
 from eyas.store import conversations as table
 from eyas.store.storage import Db, StoreUnavailable
 
@@ -40,6 +41,7 @@ class Material(Struct, frozen=True):
     thread: list[Message]
     compaction: Compaction | None
     briefing: Briefing
+    undone: list[FileEdit]
 
     @property
     def question(self) -> Message | None:
@@ -85,10 +87,13 @@ async def gather(context: Context, conversation: Conversation, last_id: str | No
     def job(db: Db) -> Material:
         user = accounts.user(db, conversation.user_id)
         assert user is not None, "users are never deleted"
-        thread, digest = table.thread(db, last_id), table.compaction(db, conversation.id)
+        thread = table.thread(db, last_id)
+        digest = table.compaction_of(db, conversation.id, thread)
         if conversation.lineage and conversation.lineage.history_id:
             thread = table.thread(db, conversation.lineage.history_id) + thread
-        return Material(conversation, user, thread, digest, read_briefing(db, conversation))
+        return Material(
+            conversation, user, thread, digest, read_briefing(db, conversation), edits.undone(db, conversation.id)
+        )
 
     # A reply that could not be stored yet is part of the history all the same.
     turns = context.live.of(conversation.id)
@@ -104,7 +109,7 @@ class Prompter:
     def __init__(self, context: Context, material: Material, model: ModelRef, listener: Listener) -> None:
         self._context, self._conversation, self._listener = context, material.conversation, listener
         self.model, self.facts = model, context.directory.facts(model)
-        self.messages = mend(material.thread, model.provider_id)
+        self.messages = with_undoing_told(mend(material.thread, model.provider_id), material.undone, material.thread)
         self._stored = material.compaction
         self.sees_images = self.facts.supports_images is not False
         # The turn's own steps, as they were last sent.

@@ -7,7 +7,7 @@ import dataclasses
 import secrets
 from collections.abc import Mapping
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import trio
 from msgspec.structs import replace
@@ -34,6 +34,9 @@ from eyas.store import conversations
 from eyas.tools import toolbox
 from eyas.tools.tool import Processes, Tool, ToolContext, ToolDenied, ToolError
 from eyas.tools.toolbox import Parsed
+
+if TYPE_CHECKING:
+    from actors.edit_log import EditLog
 
 TOOL_BUDGET = 100
 READS_AT_ONCE = 8
@@ -112,6 +115,7 @@ class ToolSteps:
                 parsed = error
             entered.append((call, parsed))
         draft.add([call for call, _ in entered])
+        draft.not_started |= {call.id: call for call, _ in entered}
         self._turn.changed()
         return entered
 
@@ -193,6 +197,12 @@ class ToolSteps:
     def _earlier(self) -> Earlier:
         return Earlier(self._thread, self._turn.request.queued, partial(toolbox.side_effect_of, offered=self._offered))
 
+    @cached_property
+    def _edit_log(self) -> "EditLog":
+        from actors.edit_log import EditLog
+
+        return EditLog(self._context.store, self._turn, self._reach)
+
     def _tool_context(self, call: ToolCall, processes: Processes) -> ToolContext:
         context, row = self._context, ToolRow(self._context, self._turn, call)
         scene = dataclasses.replace(self._scene, call_id=call.id)
@@ -201,12 +211,16 @@ class ToolSteps:
         )
 
     async def _run(self, call: ToolCall, parsed: Parsed) -> ToolResult:
+        if parsed.proposal.intent.writes:
+            parsed = self._edit_log.watching(parsed)
+        del self._turn.draft.not_started[call.id]
         ran = await run_call(self._turn, call, parsed, partial(self._tool_context, call))
         if ran.status == "denied":
             self._gate.record(call.name, Verdict("deny", ran.code or ""))
         return ran
 
     def _add(self, outcome: ToolResult) -> None:
+        self._turn.draft.not_started.pop(outcome.call_id, None)
         self._turn.draft.add([outcome])
         self._turn.changed()
 

@@ -25,6 +25,12 @@ class RunTreeChanged(Record, frozen=True, tag="runTree"):
     conversation_id: str
 
 
+class ThreadChanged(Record, frozen=True, tag="thread"):
+    """Other than at its end: another branch is shown, the queue has changed, or file edits were undone."""
+
+    conversation_id: str
+
+
 class ProvidersChanged(Record, frozen=True, tag="providers"):
     pass
 
@@ -49,6 +55,7 @@ Announcement: TypeAlias = (
     ConversationChanged
     | ConversationDeleted
     | MessageAccepted
+    | ThreadChanged
     | RunTreeChanged
     | ProvidersChanged
     | PermissionsChanged

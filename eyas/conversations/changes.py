@@ -62,6 +62,10 @@ class NewMessage(Record, frozen=True):
     # Replace what the privacy policy blocks with placeholders, instead of refusing the message.
     privacy: Literal["mask"] | UnsetType = UNSET
 
+    # Sent during a turn, it reaches the model before its next call.
+    steer: bool | UnsetType = UNSET
+    # Sent again with the same key, it is stored once.
+    idempotency_key: Annotated[str, Meta(min_length=1, max_length=200)] | UnsetType = UNSET
     # False where nobody is there to be asked: the autonomy ladder then applies, and no standing rule does.
     attended: bool | UnsetType = UNSET
     # Write a plan, and wait for its approval before any tool runs.
@@ -75,7 +79,7 @@ class NewMessage(Record, frozen=True):
         if not self.content.strip() and not self.attachment_ids:
             raise invalid("content", "A message needs text or an attachment.")
         return TurnRequest(
-            _pair(self.provider, self.model, "provider", "model"),
+            model_named(self.provider, self.model, "provider", "model"),
             attended=self.attended is not False,
             plan=self.plan_first is True,
             propose_skills=self.propose_skills is not False,
@@ -94,7 +98,7 @@ def create(user_id: str, wanted: NewConversation, looked: Looked, directory: Dir
 
 
 def patch(conversation: Conversation, change: ConversationPatch, looked: Looked, directory: Directory) -> Conversation:
-    if model := _pair(change.provider_id, change.model_id, "providerId", "modelId"):
+    if model := model_named(change.provider_id, change.model_id, "providerId", "modelId"):
         directory.require(model)
     conversation = _set(conversation, change, looked, model, directory)
     if change.title is not UNSET:
@@ -157,7 +161,7 @@ def open_reply(
     conversation, reply = _append(conversation, "assistant")
     meta = TurnMeta(provider=binding.model.provider_id, model=binding.model.model_id)
     return conversation, replace(
-        reply, state="queued" if queued else "running", request=replace(request, queued=queued), meta=meta
+        reply, state="queued" if queued else "running", request=replace(request, queued=queued, steers=False), meta=meta
     )
 
 
@@ -189,7 +193,7 @@ def _pinned(conversation: Conversation, model: ModelRef, *, picked: bool) -> Con
     return replace(conversation, provider_id=model.provider_id, model_id=model.model_id, picked=picked)
 
 
-def _pair(provider: str | UnsetType, model: str | UnsetType, *names: str) -> ModelRef | None:
+def model_named(provider: str | UnsetType, model: str | UnsetType, *names: str) -> ModelRef | None:
     if provider is UNSET and model is UNSET:
         return None
     if provider is UNSET or model is UNSET:

@@ -6,11 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from eyas.conversations.blocks import Block, Text, Thinking
+from eyas.conversations.blocks import Block, Text, Thinking, ToolCall, ToolResult
 from eyas.conversations.cards import Card
 from eyas.conversations.outcome import Cost, Ending, Notice, TurnMeta, Usage
 from eyas.conversations.records import Message
 from eyas.providers.events import Answering, Event
+
+NOT_STARTED = "This call did not run: the turn ended before it was started."
 
 
 class Draft:
@@ -25,6 +27,8 @@ class Draft:
         self._open_text = io.StringIO(newline="")
         # The latest word on a long wait. It replaces the one before, and is not stored.
         self.progress: Notice | None = None
+        # Calls that are known not to have started. After a crash that is known of none.
+        self.not_started: dict[str, ToolCall] = {}
         self.revision = self.saved_revision = 0
         self.started = self.ended = self.settled = message.state == "done"
 
@@ -57,6 +61,10 @@ class Draft:
                 self._close_block()
                 self.closed_blocks.append(event)
 
+    def move(self, message: Message) -> None:
+        """To another place in the queue, before it has started."""
+        self._message, self.seq = message, message.seq
+
     def update(self, **fields: Any) -> None:
         self.revision += 1
         self.meta = replace(self.meta, **fields)
@@ -74,6 +82,8 @@ class Draft:
         """The first ending stands."""
         if not self.ended:
             self._close_block()
+            for call in self.not_started.values():
+                self.closed_blocks.append(ToolResult(call.id, call.name, "skipped", NOT_STARTED, code="not_started"))
             self.update(outcome=ending.outcome, stop_reason=ending.stop_reason, error=ending.error)
             self.started = self.ended = True
             self.progress = None

@@ -72,6 +72,8 @@ class TurnRequest(Record, frozen=True, omit_defaults=True):
     attended: bool = True
     # It was sent during an earlier turn, so its author did not know how that one would end.
     queued: bool = False
+    # It goes first among those that wait, and the running turn gives way to it before its next model call.
+    steers: bool = False
     # The approved call with which it begins.
     approval_id: str | None = None
     # It writes a plan, and waits, before any tool runs.

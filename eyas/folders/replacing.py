@@ -8,8 +8,8 @@ from eyas.folders.opening import LISTING
 from eyas.record import new_id
 
 
-def replace(folder: int, name: str, content: bytes, was: os.stat_result | None) -> None:
-    """`was` is the file as it was read, or None for a new one. Its mode and owner are kept."""
+def replace(folder: int, name: str, content: bytes, was: os.stat_result | None, mode: int | None = None) -> None:
+    """`was` is the file as it was read, or None for a new one. Its owner is kept, and its mode if none is given."""
     # A rename would get past a file's own write protection.
     if was and not os.access(name, os.W_OK, dir_fd=folder):
         raise PermissionError(errno.EACCES, "It is read-only")
@@ -24,8 +24,10 @@ def replace(folder: int, name: str, content: bytes, was: os.stat_result | None) 
                 for owner in (-1, was.st_gid), (was.st_uid, -1):
                     with suppress(OSError):
                         os.fchown(descriptor, *owner)
+            if mode is None:
+                mode = was.st_mode & 0o777 if was else os.fstat(folder).st_mode & 0o664
             with suppress(PermissionError):
-                os.fchmod(descriptor, was.st_mode & 0o777 if was else os.fstat(folder).st_mode & 0o664)
+                os.fchmod(descriptor, mode)
             os.fsync(descriptor)
         if _version(_status(folder, name)) != _version(was):
             raise OSError(errno.EBUSY, "Another program changed it meanwhile. Read it again")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from eyas.folders.reach import Reach
 from eyas.gate.permissions import Permissions, Rule
@@ -51,6 +52,8 @@ class Verdict(Struct, frozen=True):
     needs_admin: bool = False
     # Whether the turn ends to wait for the person who is asked.
     parks: bool = True
+    # The gate has looked for a standing rule, and found none.
+    rule_would_count: bool = False
 
 
 class GateEvent(Record, frozen=True):
@@ -113,7 +116,14 @@ def _decide(call: Proposal, situation: Situation) -> Verdict:
     may_rely_on_rules = situation.attended and (situation.user.is_admin or not needs_admin)
     if may_rely_on_rules and any(_covers(rule, call, situation) for rule in permissions.rules.values()):
         return Verdict("allow", "standing_rule")
+    verdict = _without_a_rule(call, situation, host, unconfined=unconfined, needs_admin=needs_admin)
+    return replace(verdict, rule_would_count=may_rely_on_rules)
 
+
+def _without_a_rule(
+    call: Proposal, situation: Situation, host: str | None, *, unconfined: bool, needs_admin: bool
+) -> Verdict:
+    intent, permissions = call.intent, situation.permissions
     if unconfined:
         return Verdict("ask", "no_sandbox", needs_admin=True)
     if permissions.find(situation.conversation_id, call.fingerprint, "rejected"):

@@ -32,6 +32,8 @@ class Approval(Record, frozen=True, kw_only=True):
     reason: str
     # The call would run with all of the daemon's own rights.
     needs_admin: bool
+    # A standing rule of its user's would have allowed the call.
+    rule_would_count: bool = False
     status: ApprovalStatus = "pending"
     decided_by: str | None = None
     used_at: str | None = None
@@ -132,11 +134,14 @@ class Permissions(Struct, frozen=True):
 
     def without_tools(self, is_gone: Callable[[str], bool]) -> "Permissions":
         """Their rules go, and their unused approvals lapse."""
+        rules = {one.id: one for one in self.rules.values() if not is_gone(one.tool)}
+        return replace(self.lapsed(lambda one: is_gone(one.tool)), rules=rules)
+
+    def lapsed(self, is_over: Callable[[Approval], bool]) -> "Permissions":
         now = timestamp()
         unused = [one for one in self.approvals.values() if one.is_open(now) and one.status != "rejected"]
-        lapsed = {one.id: replace(one, expires_at=now) for one in unused if is_gone(one.tool)}
-        rules = {one.id: one for one in self.rules.values() if not is_gone(one.tool)}
-        return Permissions({**self.approvals, **lapsed}, rules, self.ladder)
+        lapsed = {one.id: replace(one, expires_at=now) for one in unused if is_over(one)}
+        return replace(self, approvals={**self.approvals, **lapsed})
 
     def without_conversation(self, conversation_id: str) -> "Permissions":
         approvals = {one.id: one for one in self.approvals.values() if one.conversation_id != conversation_id}

@@ -96,6 +96,15 @@ def thread(db: Db, last_id: str | None, limit: int = -1) -> list[Message]:
     return sorted(messages, key=lambda message: message.seq)
 
 
+def all_messages(db: Db, conversation_id: str) -> list[Message]:
+    return _messages.select(db, "WHERE conversation_id = ? ORDER BY seq", (conversation_id,))
+
+
+def move(db: Db, waiting: list[Message]) -> None:
+    for one in waiting:
+        _messages.update(db, one, ("parent_id", "seq", "request"))
+
+
 def unfinished(db: Db, conversation_id: str) -> list[Message]:
     clause = "INDEXED BY unfinished_messages WHERE conversation_id = ? AND state != 'done' ORDER BY seq"
     return _messages.select(db, clause, (conversation_id,))
@@ -108,6 +117,12 @@ def with_unfinished_turns(db: Db) -> list[str]:
 
 def compaction(db: Db, conversation_id: str) -> Compaction | None:
     return _compactions.first(db, "WHERE conversation_id = ?", (conversation_id,))
+
+
+def compaction_of(db: Db, conversation_id: str, messages: list[Message]) -> Compaction | None:
+    """A digest stands for the ancestors of one question, so it holds only on a branch that has that question."""
+    found = compaction(db, conversation_id)
+    return found if found and any(one.seq == found.from_seq for one in messages) else None
 
 
 def delete_compaction(db: Db, conversation_id: str) -> None:

@@ -76,6 +76,33 @@ MIGRATIONS = (
         UNIQUE (conversation_id, seq)
     );
     CREATE INDEX unfinished_messages ON messages (conversation_id, seq) WHERE state != 'done';
+    CREATE INDEX messages_by_parent ON messages (conversation_id, parent_id);
+    CREATE TABLE send_keys (
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        key TEXT NOT NULL,
+        digest BLOB NOT NULL,
+        turn_id TEXT NOT NULL,
+        PRIMARY KEY (conversation_id, key)
+    ) WITHOUT ROWID;
+    CREATE TABLE file_edits (
+        id TEXT PRIMARY KEY,
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        turn_id TEXT NOT NULL,
+        path TEXT NOT NULL,
+        before TEXT NOT NULL,
+        after TEXT,
+        mode INTEGER NOT NULL,
+        new_folders INTEGER NOT NULL,
+        flaw TEXT,
+        undone_after INTEGER,
+        created_at TEXT NOT NULL
+    );
+    CREATE INDEX file_edits_by_conversation ON file_edits (conversation_id, undone_after);
+    CREATE TABLE file_copies (
+        edit_id TEXT PRIMARY KEY REFERENCES file_edits (id) ON DELETE CASCADE,
+        created_at TEXT NOT NULL,
+        content BLOB NOT NULL
+    );
     CREATE TABLE attachments (
         id TEXT PRIMARY KEY,
         conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
@@ -128,6 +155,7 @@ MIGRATIONS = (
         place TEXT NOT NULL,
         reason TEXT NOT NULL,
         needs_admin INTEGER NOT NULL,
+        rule_would_count INTEGER NOT NULL,
         status TEXT NOT NULL,
         decided_by TEXT,
         used_at TEXT,

@@ -21,5 +21,6 @@ AREAS = {
     "routing": ("model", "routing"),
     "runs": ("conversations/*/children", "conversations/*/run-tree"),
     "sign_in": ("model",),
+    "thread": ("conversations/*/thread", "conversations/*/fork", "conversations/*/export"),
     "skills": ("skills", "conversations/*/skills"),
 }

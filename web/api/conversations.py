@@ -18,13 +18,16 @@ from eyas.conversations import records
 from eyas.conversations.attachments import IMAGE_TYPES
 from eyas.conversations.changes import ConversationPatch, NewConversation, NewMessage, file_name
 from eyas.conversations.frames import Cursor
+from eyas.conversations.outline import Outline, outline
 from eyas.conversations.views import AttachmentView, ConversationSummary, MessageView, message_view
 from eyas.errors import not_found
 from eyas.record import Record
 from eyas.routing.binding import EffectiveBinding, effective_binding, effort_options
 from eyas.routing.effort import EffortOptions
 from eyas.security.access import Caller
+from eyas.store import branches, edits
 from eyas.store import conversations as table
+from eyas.store.storage import Db
 from web import sse
 from web.routes import LARGE_BODY, Area, Done
 
@@ -59,6 +62,7 @@ class ConversationDetail(ConversationSummary, frozen=True):
     messages: list[MessageView]
     # There are earlier messages than these.
     has_more: bool
+    outline: Outline
 
 
 class Stopped(Record, frozen=True):
@@ -68,7 +72,7 @@ class Stopped(Record, frozen=True):
 @area.route("POST", "/conversations", "chat", status=201)
 async def create_conversation(context: Context, caller: Caller, body: NewConversation) -> ConversationDetail:
     """Start a conversation."""
-    return _detail(context, await conversations.create(context, caller.user, body), [])
+    return await _detail(context, await conversations.create(context, caller.user, body), [])
 
 
 @area.route("GET", "/conversations", "read")
@@ -94,7 +98,7 @@ async def get_conversation(
     found = await conversations.thread(
         context, caller.user.id, conversation_id, before=query.before, limit=query.limit or -1
     )
-    return _detail(context, *found)
+    return await _detail(context, *found)
 
 
 @area.route("PATCH", ONE, "chat")
@@ -190,10 +194,16 @@ async def download_attachment(context: Context, caller: Caller, conversation_id:
     return Response(await file.read_bytes(), headers=headers, content_type=media_type)
 
 
-def _detail(
+async def _detail(
     context: Context, conversation: records.Conversation, messages: list[records.Message]
 ) -> ConversationDetail:
+    def read(db: Db) -> tuple[list[list[str]], set[str]]:
+        undone = {edit.turn_id for edit in edits.undone(db, conversation.id)}
+        return branches.versions(db, conversation.id, messages), undone
+
+    versions, undone = await context.store.read(read) if messages else ([], set())
     return ConversationDetail(
+        outline=outline(conversation, messages, versions, undone),
         **asdict(context.summary(conversation)),
         effective_binding=effective_binding(conversation, context.directory),
         auto_routing_enabled=context.directory.routing.auto_enabled,

@@ -7,20 +7,9 @@ import { Field } from "../../components/Form";
 import { t } from "../../i18n";
 import { user } from "../../state/session";
 
-// The reasons for which the gate asks only after it has looked for a standing rule.
-const AFTER_RULES = [
-  "no_sandbox",
-  "rejected_before",
-  "mcp_tool",
-  "network",
-  "unnamed_host",
-  "no_judge",
-  "judge_unsure",
-];
-
-/** This only decides whether one is offered. */
-export function ruleWouldCount({ reason, userId }: Approval): boolean {
-  return AFTER_RULES.includes(reason) && userId === user.value?.id;
+/** A rule holds for whoever makes it, so it is offered only to the user who was asked. */
+export function ruleWouldCount({ ruleWouldCount, userId }: Approval): boolean {
+  return ruleWouldCount && userId === user.value?.id;
 }
 
 interface Props {
