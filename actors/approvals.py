@@ -3,11 +3,12 @@
 from actors import conversations
 from actors.context import Context
 from actors.mcp.tools import may_exist
-from eyas.errors import invalid, not_found
+from eyas.errors import Refusal, invalid, not_found
 from eyas.gate.permissions import Approval, Rule
 from eyas.record import new_id, timestamp
 from eyas.security.access import Caller
 from eyas.store import permissions as table
+from eyas.store.conversations import seen_by
 from eyas.tools.commands import check_prefix
 from eyas.tools.toolbox import BUILT_IN
 
@@ -15,9 +16,18 @@ from eyas.tools.toolbox import BUILT_IN
 async def decide(context: Context, caller: Caller, approval_id: str, *, approve: bool, go_on: bool) -> Approval:
     """One's own, or as an admin anyone's."""
     approval = await context.store.read(lambda db: table.approval(db, approval_id))
-    if approval is None or not (approval.user_id == caller.user.id or caller.may("admin")):
+    if approval is None:
         raise not_found("approval")
+    if not (approval.user_id == caller.user.id or caller.may("admin")):
+        if not await is_among(context, caller, approval.conversation_id):
+            raise not_found("approval")
+        raise Refusal(403, "approval_not_yours", "Only whoever sent the message, or an admin, can decide this.")
     return await conversations.decide(context, approval, caller.user, approve=approve, go_on=go_on)
+
+
+async def is_among(context: Context, caller: Caller, conversation_id: str) -> bool:
+    """Who sees a conversation sees its approvals, whoever's turns asked for them."""
+    return await context.store.read(lambda db: seen_by(db, caller.user.id, conversation_id)) is not None
 
 
 async def add_rule(context: Context, user_id: str, tool: str, conversation_id: str | None, prefix: str | None) -> Rule:

@@ -11,12 +11,15 @@ from actors.embedder import Embeddings
 from actors.hub import HubClient
 from actors.live import LiveTurn, LiveTurns
 from actors.mcp.table import McpTable
+from actors.project_table import ProjectTable
 from actors.runtime import Actor, Address, ChildSpec
 from actors.runtime.supervision import SupervisorAddress
 from actors.shared import Shared
 from actors.slots import Slots
 from actors.store import StoreClient
+from eyas.agents.agents import Agent
 from eyas.config import Config
+from eyas.conversations.announcements import Announcement
 from eyas.conversations.records import Conversation
 from eyas.conversations.views import ConversationSummary, summary
 from eyas.folders.places import Places
@@ -48,6 +51,7 @@ class Context:
     privacy: Shared[Scanner] = field(default_factory=lambda: Shared("privacy"))
     permissions: Shared[Permissions] = field(default_factory=lambda: Shared("approvals"))
     web_search: Shared[SearchEndpoint | None] = field(default_factory=lambda: Shared("search"))
+    projects: ProjectTable = field(default_factory=ProjectTable)
     ledger: Ledger = field(default_factory=Ledger)
     slots: Slots = field(default_factory=Slots)
     # By provider, the address and key whose last answer was that the key is no good.
@@ -75,6 +79,16 @@ class Context:
         if working and working.awaits_person:
             working, awaits = None, True
         return summary(conversation, working=working is not None, awaits_approval=awaits)
+
+    def announce(self, conversation: Conversation, announcement: Announcement) -> None:
+        """To everyone who may see the conversation."""
+        for user_id in self.projects.value.people(conversation):
+            self.hub.publish(user_id, announcement)
+
+    def tool_agent(self, conversation: Conversation) -> Agent | None:
+        """Whose tool list and step limit hold: its own agent's, or else those of its project's."""
+        agent_id = conversation.agent_id or self.projects.value.default_agent_id(conversation.project_id)
+        return self.directory.agent_of(agent_id)
 
     def is_local(self, model: ModelRef) -> bool:
         return is_local(model, self.directory, self.privacy.value.policy, self.config)

@@ -64,6 +64,8 @@ class Conversation(Actor[Message]):
     def __init__(self, context: Context, conversation_id: str) -> None:
         self.context, self.id = context, conversation_id
         self._live = context.live
+        # Whose request is being served.
+        self.asker: str | None = None
         self._running: LiveTurn | None = None
         # The message whose first words are the title, until a model has been asked for a better one.
         self.opening: str | None = None
@@ -93,11 +95,14 @@ class Conversation(Actor[Message]):
 
     async def _serve(self, request: Request) -> None:
         try:
-            if request.user_id != self.record.user_id:
+            if request.user_id not in self.context.projects.value.people(self.record):
                 raise not_found("conversation")
+            self.asker = request.user_id
             request.reply.send(await request.work(self))
         except Refusal as refusal:
             request.reply.fail(refusal)
+        finally:
+            self.asker = None
 
     async def on_child_exit(self, child: Cell, exit: Exit) -> None:
         if (turn := self._running) is not None and child.name == turn.address.name:
@@ -130,6 +135,7 @@ class Conversation(Actor[Message]):
         also: Callable[[Db, records.Message], None] | None = None,
     ) -> LiveTurn:
         """`also` is given the reply, in the transaction that stores it."""
+        request = replace(request, user_id=self.asker or request.user_id or record.user_id)
         binding = resolve(record, request.model, self.context.directory)
         record, reply = changes.open_reply(record, request, binding, queued=self._running is not None)
 
@@ -145,8 +151,16 @@ class Conversation(Actor[Message]):
         return turn
 
     async def save(self, record: records.Conversation, *messages: records.Message) -> None:
-        await self.context.store.write(lambda db: table.update(db, record, *messages))
+        signed = [self.signed(message) for message in messages]
+        await self.context.store.write(lambda db: table.update(db, record, *signed))
         self.record = record
+
+    def signed(self, message: records.Message) -> records.Message:
+        return replace(message, author_id=message.author_id or self.asker) if message.role == "user" else message
+
+    def _as_senders(self, turn: LiveTurn) -> records.Conversation:
+        """A turn takes the conversation for its sender's, so that nothing in it can act with the creator's rights."""
+        return replace(self.record, user_id=turn.request.user_id or self.record.user_id)
 
     def _go_on(self) -> None:
         """Start the next turn if there is one to start, and set the alarm for what is left to do."""
@@ -156,7 +170,9 @@ class Conversation(Actor[Message]):
             turn.max_steps = (agent.max_turns if agent else None) or turn.max_steps
             spawn(
                 self,
-                self.context.turn_spec(self.context, turn, partial(ModelLoop, self.context, self.record, turn)),
+                self.context.turn_spec(
+                    self.context, turn, partial(ModelLoop, self.context, self._as_senders(turn), turn)
+                ),
             )
         if any(turn.draft.settled for turn in self._live.of(self.id)):
             self.deadline = trio.current_time() + SAVE_AGAIN_AFTER
@@ -188,14 +204,17 @@ class Conversation(Actor[Message]):
         opening, self.opening, meta = self.opening, None, turn.draft.meta
         if opening is None or self.record.title != (words := first_words(opening)):
             return
-        origin, model = Origin("title", self.record.user_id, self.id), ModelRef(meta.provider or "", meta.model or "")
+        origin, model = (
+            Origin("title", self._as_senders(turn).user_id, self.id),
+            ModelRef(meta.provider or "", meta.model or ""),
+        )
         if spec := title_spec(
             self.context, origin, opening, model, lambda title: self.address.signal(Retitle(words, title))
         ):
             spawn(self, spec)
 
     def _remember(self, turn: LiveTurn) -> None:
-        record, meta = self.record, turn.draft.meta
+        record, meta = self._as_senders(turn), turn.draft.meta
         if meta.outcome != "completed" or turn.gave_way or turn.question is None or record.lineage:
             return
         answer, model = message_view(turn.message()).content, ModelRef(meta.provider or "", meta.model or "")
@@ -203,7 +222,7 @@ class Conversation(Actor[Message]):
             spawn(self, spec)
 
     def announce(self) -> None:
-        self.context.hub.publish(self.record.user_id, ConversationChanged(self.context.summary(self.record)))
+        self.context.announce(self.record, ConversationChanged(self.context.summary(self.record)))
 
     def announce_thread(self) -> None:
         self.context.hub.publish(self.record.user_id, ThreadChanged(self.id))

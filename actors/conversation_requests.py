@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 from msgspec.structs import replace
 
-from actors import folders, send_keys
+from actors import folders, projects, send_keys
 from actors.clis.warming import warm_up
 from actors.conversation import Conversation
 from actors.live import LiveTurn
@@ -23,7 +23,7 @@ from eyas.gate.permissions import Approval, Permissions
 from eyas.routing.binding import resolve
 from eyas.routing.calls import Origin
 from eyas.security.access import User
-from eyas.store import branches
+from eyas.store import branches, sharing
 from eyas.store import conversations as table
 
 
@@ -40,14 +40,14 @@ async def send(actor: Conversation, message: NewMessage) -> LiveTurn:
 async def accept(actor: Conversation, message: NewMessage, before: records.Conversation) -> LiveTurn:
     """The message follows the head of `before`."""
     context, request = actor.context, message.check()
-    origin = Origin("chat", actor.record.user_id, actor.id)
+    origin = Origin("chat", actor.asker or actor.record.user_id, actor.id)
     content = await screened(context, origin, message, resolve(actor.record, request.model, context.directory))
     had_title = bool(actor.record.title)
     record, question = changes.ask(before, content, await _attachments(actor, message))
     turn = await actor.open_turn(record, request, question, also=partial(send_keys.claim, message))
     if not had_title and content.strip():
         actor.opening = content
-    context.hub.publish(record.user_id, MessageAccepted(actor.id, message_view(question)))
+    context.announce(record, MessageAccepted(actor.id, message_view(actor.signed(question))))
     return turn
 
 
@@ -57,10 +57,28 @@ async def resume(actor: Conversation) -> LiveTurn:
 
 
 async def patch(actor: Conversation, change: ConversationPatch, looked: changes.Looked) -> None:
-    changed = changes.patch(actor.record, change, looked, actor.context.directory)
+    before, known = actor.record, actor.context.projects.value
+    changed = changes.patch(before, change, replace(looked, projects=known), actor.context.directory)
+    if is_moved := changed.project_id != before.project_id:
+        if actor.asker != before.user_id:
+            raise Refusal(403, "not_yours_to_move", "Only its creator can move it to another project.")
+        if known.is_shared(changed.project_id) and not known.is_shared(before.project_id):
+            await actor.context.store.write(lambda db: sharing.open_up(db, [actor.id]))
     await actor.save(changed)
     actor.announce()
     warm_up(actor.context, changed)
+    if is_moved:
+        await _leave_behind(actor, before)
+
+
+async def _leave_behind(actor: Conversation, before: records.Conversation) -> None:
+    """To those who saw it only where it was, it is gone."""
+    context, known = actor.context, actor.context.projects.value
+    if left := set(known.people(before)).difference(known.people(actor.record)):
+        context.projects.narrowings += 1
+        for user_id in left:
+            context.hub.publish(user_id, ConversationDeleted(actor.id))
+        await projects.shut_out(context, left, [actor.id])
 
 
 async def decide(actor: Conversation, approval: Approval, by: User, *, approve: bool, go_on: bool) -> Approval:
@@ -86,6 +104,7 @@ async def decide(actor: Conversation, approval: Approval, by: User, *, approve: 
 
 async def delete(actor: Conversation) -> None:
     context = actor.context
+    context.projects.value.require_may_delete(actor.asker or "", actor.record)
     below = await context.store.write(lambda db: table.delete(db, actor.id))
     actor.stop()
     context.clis.drop_spare(actor.id)
@@ -93,7 +112,7 @@ async def delete(actor: Conversation) -> None:
         turn.draft.end(Ending("stopped"))
         turn.settle()
         context.live.remove(turn)
-    context.hub.publish(actor.record.user_id, ConversationDeleted(actor.id))
+    context.announce(actor.record, ConversationDeleted(actor.id))
     # Before its files go, so that no tool call writes one afterwards.
     on_their_own = [cell for one in below if (cell := context.conversations.child(f"conversation/{one}").cell)]
     await stop_together([*actor.cell.children.values(), *on_their_own])

@@ -9,7 +9,7 @@ import trio
 from msgspec import UNSET
 
 from actors import conversation_requests as requests
-from actors import folders, projects
+from actors import folders
 from actors.clis.warming import CUT_SHORT, warm_up
 from actors.context import Context
 from actors.conversation import Conversation, Message, Request
@@ -41,7 +41,7 @@ async def create(context: Context, user: User, wanted: changes.NewConversation) 
     await context.store.write(lambda db: table.insert(db, conversation))
     if not conversation.folders:
         folders.make_workspace(context, conversation)
-    context.hub.publish(user.id, ConversationChanged(context.summary(conversation)))
+    context.announce(conversation, ConversationChanged(context.summary(conversation)))
     warm_up(context, conversation)
     return conversation
 
@@ -91,6 +91,7 @@ async def stop(context: Context, user_id: str, conversation_id: str) -> bool:
 
 
 async def owned(context: Context, user_id: str, conversation_id: str) -> records.Conversation:
+    """The access check: it is the user's own and private, or in a project that they are in."""
     return await context.store.read(lambda db: _owned(db, user_id, conversation_id))
 
 
@@ -138,15 +139,15 @@ async def draft_to_follow(
 async def _look_up(
     context: Context, user: User, wanted: changes.NewConversation | changes.ConversationPatch
 ) -> changes.Looked:
-    project = await projects.owned(context, user.id, wanted.project_id) if wanted.project_id else None
+    known = context.projects.value
+    project = known.effective(known.joined(user.id, wanted.project_id)) if wanted.project_id else None
     typed = wanted.working_directories
-    return changes.Looked(project, None if typed is UNSET else await folders.checked(context, user, typed))
+    return changes.Looked(project, None if typed is UNSET else await folders.checked(context, user, typed), known)
 
 
 def _owned(db: Db, user_id: str, conversation_id: str) -> records.Conversation:
-    """Another user's conversation is, to this one, no conversation at all."""
-    conversation = table.get(db, conversation_id)
-    if conversation is None or conversation.user_id != user_id:
+    """One that the user may not see is, to them, no conversation at all."""
+    if (conversation := table.seen_by(db, user_id, conversation_id)) is None:
         raise not_found("conversation")
     return conversation
 

@@ -80,8 +80,7 @@ async def remove_files(context: Context, conversation_id: str) -> None:
 
 
 async def _owns(context: Context, user: User, conversation_id: str) -> bool:
-    conversation = await context.store.read(lambda db: table.get(db, conversation_id))
-    return conversation is not None and conversation.user_id == user.id
+    return await context.store.read(lambda db: table.seen_by(db, user.id, conversation_id)) is not None
 
 
 def _require_grant(context: Context, user: User, path: Path, as_typed: str) -> None:

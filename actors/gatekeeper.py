@@ -83,7 +83,7 @@ class Gatekeeper:
     async def _file(self, call: Proposal, arguments: dict[str, Any], verdict: Verdict) -> str:
         """A call that is already waiting is asked about once, under its latest turn."""
         conversation_id = self._turn.conversation_id
-        waiting = self._context.permissions.value.find(conversation_id, call.fingerprint, "pending")
+        waiting = self._context.permissions.value.find(conversation_id, call.fingerprint, "pending", self._user.id)
         approval = Approval(
             id=new_id(),
             conversation_id=conversation_id,

@@ -17,8 +17,8 @@ DRILL_DOWNS = 3
 async def recall(
     context: Context, user_id: str, project_id: str | None, message: str, window: int | None, *, can_search: bool
 ) -> Recalled | None:
-    """The block to attach to a message. None where no note bears on it, or none fits."""
-    if user_id not in context.embeddings.holders:
+    """The block to attach to a message. None where no note bears on it, none fits, or others would read it."""
+    if user_id not in context.embeddings.holders or context.projects.value.is_shared(project_id):
         return None
     scope = Scope(user_id, project_id)
     hits = await find(context, scope, message, strict=True)
@@ -45,6 +45,8 @@ class TurnMemory:
         return block.whole_note(found[0])
 
     def _count(self) -> None:
+        if self._context.projects.value.is_shared(self._scope.project_id):
+            raise ToolError("Other people read this conversation, so personal notes are not available in it.")
         if self.calls >= DRILL_DOWNS:
             raise ToolError(f"Memory can be consulted {DRILL_DOWNS} times per answer. Go on with what you have.")
         self.calls += 1

@@ -57,6 +57,8 @@ class ModelLoop(Backend):
 
     async def answer(self) -> Ending:
         context, turn, conversation = self.context, self.turn, self._conversation
+        if conversation.user_id not in context.projects.value.people(conversation):
+            return Ending("stopped")  # Its sender was removed while it waited.
         began_ns = time.time_ns() - CLOCK_SLACK_NS
         self._material = material = await gather(context, conversation, turn.parent_id)
         turn.question = message_view(material.question).content if material.question else ""

@@ -75,6 +75,7 @@ def sections_for(
         briefing=briefing,
         agent=context.directory.speaker_of(conversation),
         outward=context.directory.speaks_outward(conversation),
+        project=context.projects.value.all.get(conversation.project_id or ""),
         provider_id=model.provider_id,
         window=context.directory.facts(model).context_window,
         tools=tools,

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from actors.context import Context
 from actors.shared import Custodian
+from eyas.board.sharing import Projects
 from eyas.config import Embedded
 from eyas.conversations.announcements import PermissionsChanged, ProvidersChanged
 from eyas.gate.permissions import Permissions
@@ -14,7 +15,7 @@ from eyas.providers.embedded.choice import choose_for_this_machine, model_id
 from eyas.providers.models import Model, ModelFacts
 from eyas.providers.registry import EMBEDDED, Provider
 from eyas.security.vault import Vault
-from eyas.store import permissions, providers, settings
+from eyas.store import permissions, projects, providers, settings
 from eyas.tools.tool import SearchEndpoint
 
 
@@ -48,6 +49,13 @@ def approvals_service(context: Context) -> Custodian[Permissions]:
         context.hub.publish(None, PermissionsChanged())
 
     return Custodian(context.permissions, context.store, permissions.load, permissions.save, on_change)
+
+
+def projects_service(context: Context) -> Custodian[Projects]:
+    def on_change() -> None:
+        context.projects.narrowings += 1
+
+    return Custodian(context.projects, context.store, projects.load, projects.save, on_change)
 
 
 def search_service(context: Context) -> Custodian[SearchEndpoint | None]:

@@ -18,7 +18,7 @@ from actors.memory_capture import capture_switches
 from actors.refresh import refreshes_at_start
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec
 from actors.runtime.supervision import stop_child
-from actors.services import approvals_service, privacy_service, providers_service, search_service
+from actors.services import approvals_service, privacy_service, projects_service, providers_service, search_service
 from actors.store import Store, StoreClient
 from eyas.config import Config
 from eyas.conversations.announcements import Resync
@@ -55,6 +55,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
         ChildSpec(context.providers.address, lambda: providers_service(context, known), shutdown=1.0),
         ChildSpec(context.privacy.address, lambda: privacy_service(context), shutdown=1.0),
         ChildSpec(context.permissions.address, lambda: approvals_service(context), shutdown=1.0),
+        ChildSpec(context.projects.address, lambda: projects_service(context), shutdown=1.0),
         ChildSpec(context.web_search.address, lambda: search_service(context), shutdown=1.0),
         ChildSpec(context.ledger.address, lambda: Bookkeeper(context.ledger, context.store), shutdown=1.0),
         ChildSpec(context.capture_off.address, lambda: capture_switches(context), shutdown=1.0),

@@ -5,7 +5,9 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable
 import msgspec
 from quart import Response
 
+from actors.context import Context
 from actors.live import LiveTurns
+from actors.lookout import Lookout
 from actors.runtime import Wakeup
 from eyas.conversations.frames import Cursor, Frame
 
@@ -19,14 +21,25 @@ def event_stream(events: AsyncIterator[bytes] | bytes) -> Response:
     return Response(events, headers=headers, content_type=MEDIA_TYPE)
 
 
+def turn_stream(context: Context, user_id: str, conversation_id: str, cursor: Cursor) -> Response:
+    """It ends early if the user loses the right to see the conversation."""
+    return event_stream(follow(context.live, conversation_id, cursor, lookout=Lookout(context, user_id)))
+
+
 async def follow(
-    live: LiveTurns, conversation_id: str, cursor: Cursor, shown: Callable[[Frame], object] = lambda frame: frame
+    live: LiveTurns,
+    conversation_id: str,
+    cursor: Cursor,
+    shown: Callable[[Frame], object] = lambda frame: frame,
+    lookout: Lookout | None = None,
 ) -> AsyncGenerator[bytes, None]:
     """All that has happened since the last write goes out in the next one."""
     changed = Wakeup()
     with live.watching(conversation_id, lambda draft: changed.set() if draft is cursor.draft else None):
         beats = live.heartbeats
         while not cursor.finished:
+            if lookout and lookout.is_due and await lookout.lost([conversation_id]):
+                return
             if frames := [(name, item) for name, frame in cursor.read() if (item := shown(frame)) is not None]:
                 yield b"".join([b"id: %b\ndata: %b\n\n" % (name.encode(), _encode(frame)) for name, frame in frames])
             elif beats != live.heartbeats:

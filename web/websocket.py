@@ -12,6 +12,7 @@ from actors import conversations
 from actors.context import Context
 from actors.heartbeat import HEARTBEAT
 from actors.hub import Outbox
+from actors.lookout import Lookout
 from actors.runtime import Wakeup
 from eyas.conversations.announcements import Resync
 from eyas.conversations.draft import Draft
@@ -55,6 +56,7 @@ class Socket:
         self._context, self._token, self._user_id = context, token, user_id
         self._wakeup = Wakeup()
         self._outbox = Outbox(user_id, self._wakeup.set)
+        self._lookout = Lookout(context, user_id)
         self._answers: list[tuple[Item, trio.Event]] = []
         self._watches: dict[str, ExitStack] = {}
         self._cursors: dict[str, dict[str, Cursor]] = {}
@@ -91,6 +93,9 @@ class Socket:
                     await self._caller("read")
                 except Refusal:
                     return LOGGED_OUT
+            while self._lookout.is_due and self._watches:
+                for lost in await self._lookout.lost(self._watches):
+                    self._unwatch(lost)
             answers, self._answers = self._answers, []
             items = [*(item for item, _ in answers), *announcements, *self._new_frames()]
             if items or self._heartbeat_is_due:
@@ -145,13 +150,14 @@ class Socket:
         room.release()
 
     async def _carry_out(self, command: Command) -> Item | None:
-        context, user_id = self._context, self._user_id
+        context, user_id, narrowings = self._context, self._user_id, self._context.projects.narrowings
         caller = await self._caller("chat" if isinstance(command, SendCommand | StopCommand) else "read")
         match command:
             case WatchCommand(conversation_id, last_event_id):
                 draft = await conversations.draft_to_follow(context, user_id, conversation_id, last_event_id)
                 self._unwatch(conversation_id)
                 self._watch(conversation_id, draft, last_event_id)
+                self._lookout.recheck_since(narrowings)
                 context.embeddings.warm_up(user_id)
             case UnwatchCommand(conversation_id):
                 self._unwatch(conversation_id)
@@ -163,6 +169,7 @@ class Socket:
                 else:
                     turn = await conversations.send(context, user_id, known_id, message)
                 self._watch(turn.conversation_id, turn.draft)
+                self._lookout.recheck_since(narrowings)
                 return AcceptedItem(request_id, turn.conversation_id, turn.id)
             case _:
                 assert_never(command)

@@ -1,9 +1,10 @@
-"""A project gives its conversations their folders and agent to start with, and a memory of their own."""
+"""A project gives its conversations their people, stages and prompt, and the folders and agent they start with."""
 
 from typing import Annotated, TypeAlias
 
 from msgspec import UNSET, Meta, UnsetType
 
+from eyas.board.stages import DEFAULT_STAGES, Stage, StageList
 from eyas.record import Record
 
 PathText = Annotated[str, Meta(max_length=4096)]
@@ -17,16 +18,52 @@ class Folder(Record, frozen=True):
 FolderList: TypeAlias = Annotated[list[PathText | Folder], Meta(max_length=50)]
 
 
-class Project(Record, frozen=True):
+class ProjectType(Record, frozen=True):
+    """What its projects have, unless they set their own."""
+
     id: str
-    user_id: str
     name: str
-    folders: tuple[Folder, ...]
-    agent_id: str | None
+    description: str = ""
+    folders: tuple[Folder, ...] = ()
+    agent_id: str | None = None
+    stages: tuple[Stage, ...] = ()
+
+
+GENERAL = ProjectType("general", "General", stages=DEFAULT_STAGES)
+
+
+class Project(Record, frozen=True, kw_only=True):
+    id: str
+    # Its owner.
+    user_id: str
+    name: str = ""
+    description: str = ""
+    prompt: str = ""
+    type_id: str = GENERAL.id
+    folders: tuple[Folder, ...] = ()
+    agent_id: str | None = None
+    stages: tuple[Stage, ...] = ()
+    # The ids of the other users who are in it.
+    members: tuple[str, ...] = ()
     created_at: str
 
+    @property
+    def people(self) -> tuple[str, ...]:
+        return (self.user_id, *self.members)
 
-class ProjectFields(Record, frozen=True):
+
+class Defaults(Record, frozen=True):
+    """What both a project and a type are given."""
+
     name: Annotated[str, Meta(max_length=200)] | UnsetType = UNSET
+    description: Annotated[str, Meta(max_length=2000)] | UnsetType = UNSET
     working_directories: FolderList | UnsetType = UNSET
     agent_id: str | UnsetType | None = UNSET
+    stages: StageList | UnsetType = UNSET
+
+
+class ProjectFields(Defaults, frozen=True):
+    prompt: Annotated[str, Meta(max_length=100_000)] | UnsetType = UNSET
+    type_id: str | UnsetType = UNSET
+    # Users' ids. The owner is always in it.
+    members: Annotated[list[str], Meta(max_length=1000)] | UnsetType = UNSET

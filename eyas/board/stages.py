@@ -1,8 +1,13 @@
 """The stages through which a project's cards move."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Annotated, TypeAlias
 
-from eyas.record import Record
+from msgspec import Meta
+
+from eyas.conversations.titles import one_line
+from eyas.errors import invalid
+from eyas.record import Record, new_id
 
 
 class Stage(Record, frozen=True):
@@ -13,6 +18,16 @@ class Stage(Record, frozen=True):
     # Work that has got here is finished, and so never overdue.
     done: bool = False
 
+
+class StageFields(Record, frozen=True):
+    name: Annotated[str, Meta(max_length=100)]
+    # A stage that keeps its id keeps its cards.
+    id: Annotated[str, Meta(min_length=1, max_length=100)] | None = None
+    agent_id: str | None = None
+    done: bool = False
+
+
+StageList: TypeAlias = Annotated[list[StageFields], Meta(max_length=30)]
 
 # Of the built-in project type, and of conversations that are in no project.
 DEFAULT_STAGES = (
@@ -27,3 +42,12 @@ DEFAULT_STAGES = (
 def stage_of(stages: Sequence[Stage], stage_id: str | None) -> Stage:
     """A card with no stage, or whose stage has been removed, is in the first."""
     return next((stage for stage in stages if stage.id == stage_id), stages[0])
+
+
+def checked_stages(typed: Sequence[StageFields], known_agent: Callable[[str | None], str | None]) -> tuple[Stage, ...]:
+    stages = tuple(Stage(one.id or new_id(), one_line(one.name), known_agent(one.agent_id), one.done) for one in typed)
+    if not all(stage.name for stage in stages):
+        raise invalid("stages", "A stage needs a name.")
+    if not len(stages) == len({stage.id for stage in stages}) == len({stage.name.casefold() for stage in stages}):
+        raise invalid("stages", "Two stages have the same name or id.")
+    return stages

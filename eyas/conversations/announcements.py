@@ -31,6 +31,10 @@ class ThreadChanged(Record, frozen=True, tag="thread"):
     conversation_id: str
 
 
+class ProjectsChanged(Record, frozen=True, tag="projects"):
+    """A project or a project type has come, changed or gone."""
+
+
 class ProvidersChanged(Record, frozen=True, tag="providers"):
     pass
 
@@ -57,6 +61,7 @@ Announcement: TypeAlias = (
     | MessageAccepted
     | ThreadChanged
     | RunTreeChanged
+    | ProjectsChanged
     | ProvidersChanged
     | PermissionsChanged
     | McpChanged

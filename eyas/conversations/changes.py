@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 from msgspec.structs import replace
 
 from eyas.agents.projects import Folder, FolderList, Project
-from eyas.board.stages import DEFAULT_STAGES
+from eyas.board import order
+from eyas.board.sharing import Projects
 from eyas.conversations.attachments import as_block
 from eyas.conversations.blocks import Block, Text
 from eyas.conversations.fields import Fields, with_fields
@@ -52,6 +53,9 @@ class Looked(Struct, frozen=True):
 
     project: Project | None = None
     folders: tuple[Folder, ...] | None = None
+    projects: Projects = field(default_factory=Projects)
+    # Where in its column a card was dropped.
+    position: str | None = None
 
 
 class NewMessage(Record, frozen=True):
@@ -119,6 +123,9 @@ def _set(
         conversation = replace(
             conversation, project_id=wanted.project_id or None, folders=project.folders if project else ()
         )
+        people = looked.projects.people(conversation)
+        assignees = tuple(one for one in conversation.assignees if one in people)
+        conversation = replace(conversation, stage_id=None, position=order.top(), assignees=assignees)
         if project and project.agent_id in directory.agents and conversation.head_id is None:
             agent_id = project.agent_id
     if wanted.agent_id is not UNSET and (wanted.agent_id or None) != agent_id:
@@ -141,7 +148,9 @@ def _set(
     if wanted.effort is not UNSET:
         conversation = replace(conversation, effort=effort.stored(wanted.effort))
         require_effort_offered(conversation, directory)
-    return with_fields(conversation, wanted, DEFAULT_STAGES, [conversation.user_id])
+    stages, people = looked.projects.stages(conversation.project_id), looked.projects.people(conversation)
+    conversation = with_fields(conversation, wanted, stages, people)
+    return replace(conversation, position=looked.position or conversation.position)
 
 
 def ask(conversation: Conversation, content: str, attachments: list[Attachment]) -> tuple[Conversation, Message]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from eyas.agents.agents import Agent
+from eyas.agents.projects import Project
 from eyas.conversations import clock
 from eyas.conversations.records import Conversation
 from eyas.conversations.sections import Section, fitted
@@ -67,11 +68,17 @@ def system_sections(setting: Setting) -> list[Section]:
         Section("voice", _voice(setting.agent, setting.outward)),
         Section("orchestration", _orchestration(setting.conversation, setting.tools), generated=True),
         Section("skills", setting.briefing.skills),
+        Section("project", _about(setting.project) if setting.project else ""),
         Section("rules", _WITH_TOOLS if setting.tools else "", generated=True),
         Section("folders", _reach(setting.folders) if setting.tools else "", generated=True),
         Section("runtime", "" if is_small else clock.beginning(setting.conversation.created_at), generated=True),
     ]
     return fitted(sections, setting.window)
+
+
+def _about(project: Project) -> str:
+    parts = [f"This conversation is part of the project “{project.name}”.", project.description, project.prompt]
+    return "\n".join(filter(None, parts)) if project.description or project.prompt else ""
 
 
 def _reach(folders: Sequence[Path]) -> str:

@@ -76,6 +76,8 @@ class TurnRequest(Record, frozen=True, omit_defaults=True):
     steers: bool = False
     # The approved call with which it begins.
     approval_id: str | None = None
+    # Who sent it. The turn has their folders, standing rules and notes, and is entered in the books as theirs.
+    user_id: str | None = None
     # It writes a plan, and waits, before any tool runs.
     plan: bool = False
     propose_skills: bool = True
@@ -89,6 +91,8 @@ class Message(Record, frozen=True, kw_only=True):
     parent_id: str | None
     seq: int
     role: Literal["user", "assistant"]
+    # The user who wrote a question.
+    author_id: str | None = None
     state: Literal["queued", "running", "done"] = "done"
     blocks: tuple[Block, ...] = ()
     request: TurnRequest | None = None

@@ -43,6 +43,8 @@ class MessageView(Record, frozen=True):
     parent_id: str | None
     seq: int
     role: Literal["user", "assistant"]
+    # The user who wrote a question.
+    author_id: str | None
     content: str
     thinking: str
     attachments: list[AttachmentView]
@@ -102,6 +104,7 @@ def message_view(message: Message) -> MessageView:
         parent_id=message.parent_id,
         seq=message.seq,
         role=message.role,
+        author_id=message.author_id,
         content="".join(block.text for block in blocks if isinstance(block, Text)),
         thinking="".join(block.text for block in blocks if isinstance(block, Thinking)),
         attachments=[

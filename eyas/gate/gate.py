@@ -100,7 +100,7 @@ def _decide(call: Proposal, situation: Situation) -> Verdict:
     if not intent.has_side_effects and (stays_here or is_watched):
         return GREEN
 
-    approval = permissions.find(situation.conversation_id, call.fingerprint, "approved")
+    approval = permissions.find(situation.conversation_id, call.fingerprint, "approved", situation.user.id)
     # One given for the sandbox does not hold where that has gone since.
     if approval and approval.place == place_of(intent, situation.reach) and (approval.needs_admin or not needs_admin):
         return Verdict("allow", "approved", approval_id=approval.id)

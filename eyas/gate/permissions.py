@@ -1,6 +1,6 @@
 """What people have allowed: single calls, standing rules, and how far unattended runs may go."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
@@ -76,11 +76,14 @@ class Permissions(Struct, frozen=True):
     rules: Mapping[str, Rule]
     ladder: Ladder
 
-    def find(self, conversation_id: str, fingerprint: str, status: ApprovalStatus) -> Approval | None:
+    def find(
+        self, conversation_id: str, fingerprint: str, status: ApprovalStatus, user_id: str | None = None
+    ) -> Approval | None:
+        """With a user, only what was asked in their turns."""
         now = timestamp()
         for approval in self.approvals.values():
             is_match = (approval.conversation_id, approval.fingerprint) == (conversation_id, fingerprint)
-            if is_match and approval.status == status and approval.is_open(now):
+            if is_match and approval.status == status and user_id in (None, approval.user_id) and approval.is_open(now):
                 return approval
         return None
 
@@ -142,6 +145,17 @@ class Permissions(Struct, frozen=True):
         unused = [one for one in self.approvals.values() if one.is_open(now) and one.status != "rejected"]
         lapsed = {one.id: replace(one, expires_at=now) for one in unused if is_over(one)}
         return replace(self, approvals={**self.approvals, **lapsed})
+
+    def without_users(self, user_ids: Collection[str], conversation_ids: Collection[str]) -> "Permissions":
+        """In those conversations their rules go, and their unused approvals lapse."""
+        return self._without(lambda one: one.user_id in user_ids and one.conversation_id in conversation_ids)
+
+    def _without(self, is_gone: Callable[[Approval | Rule], bool]) -> "Permissions":
+        now = timestamp()
+        unused = [one for one in self.approvals.values() if one.is_open(now) and one.status != "rejected"]
+        lapsed = {one.id: replace(one, expires_at=now) for one in unused if is_gone(one)}
+        rules = {one.id: one for one in self.rules.values() if not is_gone(one)}
+        return Permissions({**self.approvals, **lapsed}, rules, self.ladder)
 
     def without_conversation(self, conversation_id: str) -> "Permissions":
         approvals = {one.id: one for one in self.approvals.values() if one.conversation_id != conversation_id}

@@ -15,6 +15,7 @@ _compactions = Table("compactions", Compaction)
 _CHANGEABLE = [name for name in Conversation.__struct_fields__ if name not in ("id", "user_id", "created_at")]
 
 insert = _conversations.insert
+select = _conversations.select
 insert_attachment = _attachments.insert
 
 
@@ -46,12 +47,38 @@ def delete(db: Db, conversation_id: str) -> list[str]:
 def folder_is_in_use(db: Db, part_of_path: str) -> bool:
     sql = """
         SELECT 1 FROM conversations WHERE folders != '[]' AND instr(folders, ?1)
-        UNION ALL SELECT 1 FROM projects WHERE instr(folders, ?1)"""
+        UNION ALL SELECT 1 FROM projects WHERE instr(folders, ?1)
+        UNION ALL SELECT 1 FROM project_types WHERE instr(folders, ?1)"""
     return db.execute(sql, (part_of_path,)).fetchone() is not None
 
 
 def get(db: Db, conversation_id: str) -> Conversation | None:
     return _conversations.first(db, "WHERE id = ?", (conversation_id,))
+
+
+def visible_to(user_id: str, table: str = "conversations") -> tuple[str, list[object]]:
+    """The condition, with its parameters, under which a user may see a row: `Projects.people` in SQL."""
+    theirs = "SELECT project_id FROM project_people WHERE project_people.user_id = ?"
+    return f"({table}.project_id IS NULL AND {table}.user_id = ? OR {table}.project_id IN ({theirs}))", [user_id] * 2
+
+
+def seen_by(db: Db, user_id: str, conversation_id: str) -> Conversation | None:
+    visible, parameters = visible_to(user_id)
+    return _conversations.first(db, f"WHERE {visible} AND id = ?", [*parameters, conversation_id])
+
+
+def in_project(db: Db, project_id: str) -> list[str]:
+    return [one for (one,) in db.execute("SELECT id FROM conversations WHERE project_id = ?", (project_id,))]
+
+
+def with_memory_calls(db: Db, conversation_id: str) -> list[Message]:
+    return _messages.select(
+        db, """WHERE conversation_id = ? AND instr(blocks, '"name":"memory_')""", (conversation_id,)
+    )
+
+
+def rewrite(db: Db, message: Message) -> None:
+    _messages.update(db, message, ("blocks",))
 
 
 def page(

@@ -33,7 +33,7 @@ MIGRATIONS = (
     CREATE TABLE conversations (
         id TEXT PRIMARY KEY,
         user_id TEXT NOT NULL REFERENCES users (id),
-        project_id TEXT,
+        project_id TEXT REFERENCES projects (id),
         parent_id TEXT REFERENCES conversations (id) ON DELETE CASCADE,
         lineage TEXT,
         agent_id TEXT,
@@ -62,12 +62,14 @@ MIGRATIONS = (
     );
     CREATE INDEX conversations_by_recency ON conversations (user_id, archived, updated_at, id);
     CREATE INDEX conversations_by_parent ON conversations (parent_id) WHERE parent_id IS NOT NULL;
+    CREATE INDEX conversations_by_project ON conversations (project_id, archived, position, id);
     CREATE TABLE messages (
         id TEXT PRIMARY KEY,
         conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
         parent_id TEXT,
         seq INTEGER NOT NULL,
         role TEXT NOT NULL,
+        author_id TEXT,
         state TEXT NOT NULL,
         created_at TEXT NOT NULL,
         request TEXT,
@@ -220,9 +222,24 @@ MIGRATIONS = (
         id TEXT PRIMARY KEY,
         user_id TEXT NOT NULL REFERENCES users (id),
         name TEXT NOT NULL,
+        description TEXT NOT NULL DEFAULT '',
+        prompt TEXT NOT NULL DEFAULT '',
+        type_id TEXT NOT NULL DEFAULT 'general',
         folders TEXT NOT NULL,
         agent_id TEXT,
+        stages TEXT NOT NULL DEFAULT '[]',
+        members TEXT NOT NULL DEFAULT '[]',
         created_at TEXT NOT NULL
+    );
+    CREATE VIEW project_people (project_id, user_id) AS
+        SELECT id, user_id FROM projects UNION ALL SELECT projects.id, value FROM projects, json_each(members);
+    CREATE TABLE project_types (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        description TEXT NOT NULL,
+        folders TEXT NOT NULL,
+        agent_id TEXT,
+        stages TEXT NOT NULL
     );
     CREATE TABLE notes (
         number INTEGER PRIMARY KEY,

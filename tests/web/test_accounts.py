@@ -15,8 +15,9 @@ OPEN_TO_GUESTS = (
     r"|get /(routing|agents.*|tools|projects|autonomy/(approvals|rules))$|get /conversations"
     r"|get /model/(providers|models|defaults|effort-options)|get /memory/"
 )
+OPEN_TO_GUESTS += r"|get /(projects|project-types|board|home)"
 OPEN_TO_USERS = r"/conversations|/projects|/autonomy/(approvals|rules)|post /model/(complete|stream)|/memory/"
-OPEN_TO_USERS += r"|post /mcp/tools/call"
+OPEN_TO_USERS += r"|/people|post /mcp/tools/call"
 
 
 @pytest.fixture

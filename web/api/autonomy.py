@@ -62,8 +62,11 @@ class SecurityEvents(Record, frozen=True):
 
 @area.route("GET", "/autonomy/approvals", "read")
 async def list_approvals(context: Context, caller: Caller, query: ApprovalQuery) -> Approvals:
-    """One's own requests, and for an admin everyone's. Those that wait come first."""
-    user_id = None if caller.may("admin") else caller.user.id
+    """One's own requests; for an admin, or within a shared conversation, everyone's. Those that wait come first."""
+    sees_all = caller.may("admin") or (
+        query.conversation_id and await approvals.is_among(context, caller, query.conversation_id)
+    )
+    user_id = None if sees_all else caller.user.id
     found = await context.store.read(lambda db: table.approvals(db, user_id, query.conversation_id, query.limit))
     return Approvals([approval for approval in found if query.status in (None, approval.status)])
 

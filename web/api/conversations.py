@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import trio
 from msgspec import Meta
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 from quart import Response, request
 from quart.datastructures import FileStorage
 
@@ -14,6 +14,7 @@ from actors.attachments import attach
 from actors.compact import Compacted, compact
 from actors.context import Context
 from eyas.agents.projects import Folder
+from eyas.board.stages import Stage
 from eyas.conversations import records
 from eyas.conversations.attachments import IMAGE_TYPES
 from eyas.conversations.changes import ConversationPatch, NewConversation, NewMessage, file_name
@@ -59,6 +60,8 @@ class ConversationDetail(ConversationSummary, frozen=True):
     working_directories: tuple[Folder, ...]
     # It has no folders of its own, so the one listed is its workspace.
     in_workspace: bool
+    # Those of its board.
+    stages: tuple[Stage, ...]
     messages: list[MessageView]
     # There are earlier messages than these.
     has_more: bool
@@ -75,9 +78,15 @@ async def create_conversation(context: Context, caller: Caller, body: NewConvers
     return await _detail(context, await conversations.create(context, caller.user, body), [])
 
 
+@area.route("POST", "/projects/<project_id>/conversations", "chat", status=201)
+async def create_card(context: Context, caller: Caller, project_id: str, body: NewConversation) -> ConversationDetail:
+    """Start a conversation in a project, as a card on its board."""
+    return await create_conversation(context, caller, replace(body, project_id=project_id))
+
+
 @area.route("GET", "/conversations", "read")
 async def list_conversations(context: Context, caller: Caller, query: ListQuery) -> ConversationPage:
-    """One's own conversations, the most recent first. `q` searches the titles."""
+    """Those that one may see, without sub-conversations, the most recent first. `q` searches the titles."""
     at, _, last_id = query.cursor.partition("_")
     before = (at, last_id) if at else None
     found = await context.store.read(
@@ -121,14 +130,14 @@ async def delete_conversation(context: Context, caller: Caller, conversation_id:
 async def send_message(context: Context, caller: Caller, conversation_id: str, body: NewMessage) -> Response:
     """Store a message and stream its turn. Sent during another turn, it waits for that to end."""
     turn = await conversations.send(context, caller.user.id, conversation_id, body)
-    return sse.event_stream(sse.follow(context.live, conversation_id, Cursor(turn.draft)))
+    return sse.turn_stream(context, caller.user.id, conversation_id, Cursor(turn.draft))
 
 
 @area.route("POST", f"{ONE}/resume", "chat", answers=sse.MEDIA_TYPE)
 async def resume_turn(context: Context, caller: Caller, conversation_id: str) -> Response:
     """Go on with an interrupted, failed or stopped turn, in a new reply."""
     turn = await conversations.resume(context, caller.user.id, conversation_id)
-    return sse.event_stream(sse.follow(context.live, conversation_id, Cursor(turn.draft)))
+    return sse.turn_stream(context, caller.user.id, conversation_id, Cursor(turn.draft))
 
 
 @area.route("GET", f"{ONE}/stream", "read", answers=sse.MEDIA_TYPE)
@@ -136,7 +145,11 @@ async def follow_turn(context: Context, caller: Caller, conversation_id: str) ->
     """Stream the running or last turn, from `Last-Event-ID` or else from its start."""
     last_event_id = request.headers.get("Last-Event-ID")
     draft = await conversations.draft_to_follow(context, caller.user.id, conversation_id, last_event_id)
-    return sse.event_stream(sse.follow(context.live, conversation_id, Cursor(draft, last_event_id)) if draft else b"")
+    return (
+        sse.turn_stream(context, caller.user.id, conversation_id, Cursor(draft, last_event_id))
+        if draft
+        else sse.event_stream(b"")
+    )
 
 
 @area.route("POST", f"{ONE}/stop", "chat")
@@ -208,6 +221,7 @@ async def _detail(
         effective_binding=effective_binding(conversation, context.directory),
         auto_routing_enabled=context.directory.routing.auto_enabled,
         working_directories=folders.shown(context, conversation),
+        stages=context.projects.value.stages(conversation.project_id),
         in_workspace=not conversation.folders,
         messages=[message_view(message) for message in messages if message.state != "queued"],
         has_more=bool(messages and messages[0].parent_id),
