@@ -42,11 +42,13 @@ async def answer(actor: Conversation, caller: Caller, turn_id: str, choice: str)
     answered = replace(reply, meta=replace(reply.meta, card=card))
     following: list[Message] = []
     if binding is not None:
-        record, following_reply = changes.open_reply(record, request, binding, queued=False)
+        record, following_reply = changes.open_reply(
+            record, replace(request, user_id=caller.user.id), binding, queued=False
+        )
         following.append(following_reply)
     await context.store.write(lambda db: table.save_answer(db, record, answered, *following))
     actor.record = record
     turn = context.live.add(following[0]) if following else None
-    context.hub.publish(record.user_id, MessageAccepted(actor.id, message_view(answered)))
+    context.announce(record, MessageAccepted(actor.id, message_view(answered)))
     actor.announce()
     return answered, turn

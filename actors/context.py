@@ -87,8 +87,12 @@ class Context:
 
     def tool_agent(self, conversation: Conversation) -> Agent | None:
         """Whose tool list and step limit hold: its own agent's, or else those of its project's."""
-        agent_id = conversation.agent_id or self.projects.value.default_agent_id(conversation.project_id)
-        return self.directory.agent_of(agent_id)
+        default_id = self.projects.value.default_agent_id(conversation.project_id)
+        return self.directory.speaker_of(conversation) or self.directory.agents.get(default_id or "")
+
+    def withholds_memory(self, conversation: Conversation) -> bool:
+        """Its replies reach other people than the one whose notes they are."""
+        return self.directory.speaks_outward(conversation) or self.projects.value.is_shared(conversation.project_id)
 
     def is_local(self, model: ModelRef) -> bool:
         return is_local(model, self.directory, self.privacy.value.policy, self.config)

@@ -166,7 +166,7 @@ class Conversation(Actor[Message]):
         """Start the next turn if there is one to start, and set the alarm for what is left to do."""
         if self._running is None and self.cell.stop_request is None and (turn := self._live.current(self.id)):
             self._running, turn.heard_at = turn, trio.current_time()
-            agent = self.context.directory.speaker_of(self.record)
+            agent = self.context.tool_agent(self.record)
             turn.max_steps = (agent.max_turns if agent else None) or turn.max_steps
             spawn(
                 self,
@@ -204,10 +204,8 @@ class Conversation(Actor[Message]):
         opening, self.opening, meta = self.opening, None, turn.draft.meta
         if opening is None or self.record.title != (words := first_words(opening)):
             return
-        origin, model = (
-            Origin("title", self._as_senders(turn).user_id, self.id),
-            ModelRef(meta.provider or "", meta.model or ""),
-        )
+        origin = Origin("title", self._as_senders(turn).user_id, self.id)
+        model = ModelRef(meta.provider or "", meta.model or "")
         if spec := title_spec(
             self.context, origin, opening, model, lambda title: self.address.signal(Retitle(words, title))
         ):
@@ -225,4 +223,4 @@ class Conversation(Actor[Message]):
         self.context.announce(self.record, ConversationChanged(self.context.summary(self.record)))
 
     def announce_thread(self) -> None:
-        self.context.hub.publish(self.record.user_id, ThreadChanged(self.id))
+        self.context.announce(self.record, ThreadChanged(self.id))

@@ -60,15 +60,23 @@ async def patch(actor: Conversation, change: ConversationPatch, looked: changes.
     before, known = actor.record, actor.context.projects.value
     changed = changes.patch(before, change, replace(looked, projects=known), actor.context.directory)
     if is_moved := changed.project_id != before.project_id:
-        if actor.asker != before.user_id:
-            raise Refusal(403, "not_yours_to_move", "Only its creator can move it to another project.")
-        if known.is_shared(changed.project_id) and not known.is_shared(before.project_id):
-            await actor.context.store.write(lambda db: sharing.open_up(db, [actor.id]))
+        await _prepare_move(actor, changed)
     await actor.save(changed)
     actor.announce()
     warm_up(actor.context, changed)
     if is_moved:
         await _leave_behind(actor, before)
+
+
+async def _prepare_move(actor: Conversation, moved: records.Conversation) -> None:
+    """Its sub-conversations go along, so that they are always seen by the same people."""
+    context, before, known = actor.context, actor.record, actor.context.projects.value
+    if actor.asker != before.user_id or before.parent_id:
+        raise Refusal(403, "not_yours_to_move", "Only its creator can move it. A sub-conversation follows its parent.")
+    opens_up = known.is_shared(moved.project_id) and not known.is_shared(before.project_id)
+    below = await context.store.write(lambda db: sharing.take_along(db, moved, opens_up=opens_up))
+    # Their actors hold the records as they were.
+    await stop_together([cell for one in below if (cell := context.conversations.child(f"conversation/{one}").cell)])
 
 
 async def _leave_behind(actor: Conversation, before: records.Conversation) -> None:
@@ -121,7 +129,7 @@ async def delete(actor: Conversation) -> None:
     for gone in below:
         for turn in context.live.of(gone):
             context.live.remove(turn)
-        context.hub.publish(actor.record.user_id, ConversationDeleted(gone))
+        context.announce(actor.record, ConversationDeleted(gone))
     await context.permissions.change(
         lambda old: reduce(Permissions.without_conversation, below, old).without_conversation(actor.id)
     )

@@ -80,7 +80,7 @@ async def fork(context: Context, user: User, source_id: str, message_id: str | N
         raise
     if not record.folders:
         folders.make_workspace(context, record)
-    context.hub.publish(user.id, ConversationChanged(context.summary(record)))
+    context.announce(record, ConversationChanged(context.summary(record)))
     return record
 
 

@@ -51,7 +51,7 @@ class ModelLoop(Backend):
     def __init__(self, context: Context, conversation: Conversation, turn: LiveTurn) -> None:
         super().__init__(context, turn)
         self._conversation = conversation
-        self._agent = context.directory.speaker_of(conversation)
+        self._agent = context.tool_agent(conversation)
         self._offer = Offer(context, conversation, self.recorder)
         self._prompter: Prompter | None = None
 
@@ -159,7 +159,7 @@ class ModelLoop(Backend):
         material, conversation = self._material, self._conversation
         prompter = Prompter(self.context, material, model, self.recorder)
         await prompter.load_attachments()
-        if self.context.directory.speaks_outward(conversation):
+        if self.context.withholds_memory(conversation):
             return prompter
         question = material.question
         recalled = await memory.recall(

@@ -22,9 +22,10 @@ class Scene:
     call_id: str | None = None
 
     def requests(self) -> list[str]:
-        """What the user typed, here and above. An attachment may be anybody's words, and a task is a model's."""
+        """What the sender typed, here and above. An attachment may be anybody's words, and a task is a model's."""
         task_id = self.conversation.lineage.task_id if self.conversation.lineage else None
         questions = [message for message in self.thread if message.role == "user" and message.id != task_id]
+        questions = [message for message in questions if message.author_id in (None, self.conversation.user_id)]
         typed = [block.text for message in questions for block in message.blocks if isinstance(block, Text)]
         return [*(self.turn.above.requests() if self.turn.above else ()), *typed]
 

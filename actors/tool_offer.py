@@ -28,10 +28,10 @@ SERVER_PATIENCE = 5.0
 
 class Offer:
     def __init__(self, context: Context, conversation: Conversation, listener: Listener) -> None:
-        agent = context.directory.speaker_of(conversation)
+        agent = context.tool_agent(conversation)
         self._context, self._agent, self._listener = context, agent, listener
         self._built_in = toolbox.offered_to(agent, can_search_web=context.web_search.value is not None)
-        if context.directory.speaks_outward(conversation):
+        if context.withholds_memory(conversation):
             self._built_in = {name: tool for name, tool in self._built_in.items() if tool.category != "memory"}
         self._extra = offered_in(context, conversation, agent)
         self._served = self._served_now()

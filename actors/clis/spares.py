@@ -32,7 +32,7 @@ STARTING_AT_ONCE = 2
 
 def start(context: Context, conversation: Conversation, binding: Binding) -> None:
     """Does not wait. A spare that the conversation has is kept for as long as its settings are the same."""
-    clis, agent = context.clis, context.directory.speaker_of(conversation)
+    clis, agent = context.clis, context.tool_agent(conversation)
     settings: tuple[object, ...] = (
         binding.model,
         effort_wish(conversation, binding, context.directory),
@@ -115,7 +115,7 @@ class Spare(Job):
             lambda db: (accounts.user(db, conversation.user_id), read_briefing(db, conversation))
         )
         assert user is not None, "users are never deleted"
-        profile, agent = profile_of(model.provider_id), context.directory.speaker_of(conversation)
+        profile, agent = profile_of(model.provider_id), context.tool_agent(conversation)
         reach, offer = folders.reach_of(context, conversation, user)[0], Offer(context, conversation, Listener())
         briefing = await with_skills(context, conversation, briefing)
         offer.add_skill_files(briefing.skill_folders)

@@ -56,11 +56,11 @@ class Herald(Job):
         context, family, was_paused = self._context, self._family, False
         record = await context.store.read(lambda db: table.get(db, self._id))
         while record is not None:
-            context.hub.publish(record.user_id, RunTreeChanged(record.id))
+            context.announce(record, RunTreeChanged(record.id))
             if was_paused != bool(family.paused):
                 was_paused = not was_paused
                 if record := await context.store.read(lambda db: table.get(db, self._id)):
-                    context.hub.publish(record.user_id, ConversationChanged(context.summary(record)))
+                    context.announce(record, ConversationChanged(context.summary(record)))
             await trio.sleep(ANNOUNCE_EVERY)
             await family.changed.wait()
 

@@ -49,6 +49,7 @@ class Setting(Struct, frozen=True, kw_only=True):
     conversation: Conversation
     briefing: Briefing
     agent: Agent | None
+    project: Project | None = None
     # The external voice is on.
     outward: bool = False
     provider_id: str

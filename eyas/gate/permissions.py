@@ -148,14 +148,11 @@ class Permissions(Struct, frozen=True):
 
     def without_users(self, user_ids: Collection[str], conversation_ids: Collection[str]) -> "Permissions":
         """In those conversations their rules go, and their unused approvals lapse."""
-        return self._without(lambda one: one.user_id in user_ids and one.conversation_id in conversation_ids)
 
-    def _without(self, is_gone: Callable[[Approval | Rule], bool]) -> "Permissions":
-        now = timestamp()
-        unused = [one for one in self.approvals.values() if one.is_open(now) and one.status != "rejected"]
-        lapsed = {one.id: replace(one, expires_at=now) for one in unused if is_gone(one)}
-        rules = {one.id: one for one in self.rules.values() if not is_gone(one)}
-        return Permissions({**self.approvals, **lapsed}, rules, self.ladder)
+        def is_theirs(one: Approval | Rule) -> bool:
+            return one.user_id in user_ids and one.conversation_id in conversation_ids
+
+        return replace(self.lapsed(is_theirs), rules={one.id: one for one in self.rules.values() if not is_theirs(one)})
 
     def without_conversation(self, conversation_id: str) -> "Permissions":
         approvals = {one.id: one for one in self.approvals.values() if one.conversation_id != conversation_id}

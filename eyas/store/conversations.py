@@ -85,7 +85,8 @@ def page(
     db: Db, user_id: str, *, archived: bool, search: str, before: tuple[str, str] | None, limit: int
 ) -> list[Conversation]:
     """The most recent first. `before` is the last row's time and id."""
-    clause, parameters = "WHERE user_id = ? AND archived = ? AND parent_id IS NULL", [user_id, archived]
+    visible, parameters = visible_to(user_id)
+    clause, parameters = f"WHERE {visible} AND archived = ? AND parent_id IS NULL", [*parameters, archived]
     if before:
         clause += " AND (updated_at, id) < (?, ?)"
         parameters += before

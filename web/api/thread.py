@@ -57,7 +57,7 @@ async def edit_message(
     turn = await conversations.ask(
         context, caller.user.id, conversation_id, lambda actor: branching.edit(actor, message_id, body)
     )
-    return sse.event_stream(sse.follow(context.live, conversation_id, Cursor(turn.draft)))
+    return sse.turn_stream(context, caller.user.id, conversation_id, Cursor(turn.draft))
 
 
 @area.route("POST", f"{MESSAGE}/regenerate", "chat", answers=sse.MEDIA_TYPE)
@@ -69,7 +69,7 @@ async def regenerate_answer(
     turn = await conversations.ask(
         context, caller.user.id, conversation_id, lambda actor: branching.regenerate(actor, message_id, model)
     )
-    return sse.event_stream(sse.follow(context.live, conversation_id, Cursor(turn.draft)))
+    return sse.turn_stream(context, caller.user.id, conversation_id, Cursor(turn.draft))
 
 
 @area.route("POST", f"{MESSAGE}/select", "chat")
