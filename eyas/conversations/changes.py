@@ -129,7 +129,7 @@ def _set(
         if project and project.agent_id in directory.agents and conversation.head_id is None:
             agent_id = project.agent_id
     if wanted.agent_id is not UNSET and (wanted.agent_id or None) != agent_id:
-        agent_id = directory.agent(wanted.agent_id).id if wanted.agent_id else None
+        agent_id = directory.colleague(wanted.agent_id).id if wanted.agent_id else None
     if agent_id != conversation.agent_id:
         if conversation.head_id is not None:
             raise Refusal(409, "agent_locked", "The agent cannot be changed after the first message.")

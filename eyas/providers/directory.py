@@ -86,6 +86,11 @@ class Directory(Struct, frozen=True):
             raise not_found("agent")
         return self.agents[agent_id]
 
+    def colleague(self, agent_id: str) -> Agent:
+        if (agent := self.agent(agent_id)).kind != "colleague":
+            raise Refusal(400, "agent_is_specialist", "A specialist is only delegated to. Choose a colleague.")
+        return agent
+
     def agent_of(self, agent_id: str | None) -> Agent | None:
         """Deleting an agent must not hand its conversations the tools that it withheld."""
         return None if agent_id is None else self.agents.get(agent_id) or Agent(agent_id, tools=NO_TOOLS)

@@ -10,6 +10,7 @@ AREAS = {
     "cards": ("conversations/*/cards",),
     "clis": ("model",),
     "conversations": ("conversations", "projects/*/conversations"),
+    "home_threads": ("home-threads", "agents/*/home-thread"),
     "mcp": ("mcp", "conversations/*/questions"),
     "mcp_server": ("mcp",),
     "memory": ("memory",),
