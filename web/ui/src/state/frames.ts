@@ -30,6 +30,7 @@ export function emptyReply(id: string, seq: number): ShownMessage {
     seq,
     parentId: null,
     role: "assistant",
+    authorId: null,
     content: "",
     thinking: "",
     attachments: [],
