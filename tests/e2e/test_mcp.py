@@ -151,7 +151,7 @@ def test_an_agent_gets_a_servers_tools_and_the_chat_shows_their_work(visit, api,
     tool_rows(page, "mcp_fake_ask").locator("summary").click()
     answer = json.loads(tool_rows(page, "mcp_fake_ask").locator("pre").inner_text())
     assert answer == {"action": "accept", "content": {"city": "Pécs", "nights": 2, "room": "d"}}
-    button(page.get_by_role("group", name="Progress", exact=True), "Stop").click()
+    button(page.get_by_role("group", name="Progress", exact=True), "Cancel the run").click()
     expect(answers(page)).to_contain_text("Stopped")
     expect(answers(page).get_by_role("progressbar")).to_have_count(0)
 

@@ -1,13 +1,21 @@
 import { Check, ChevronDown, type LucideIcon } from "lucide-preact";
+import { Fragment } from "preact";
 import { Button } from "./Button";
 import { moveFocus } from "./Menu";
 import { Popover } from "./Popover";
+
+/** Neighbours with the same `group` stand under it. */
+export type Option = [value: string | null, label: string, more?: { hint?: string; group?: string }];
 
 interface Props {
   label: string;
   icon: LucideIcon;
   value: string | null;
-  options: [value: string | null, label: string][];
+  options: Option[];
+  /** On the button, and for a screen reader, in place of the chosen option's label. */
+  shown?: string;
+  spoken?: string;
+  class?: string;
   hint?: string;
   variant?: "ghost";
   /** The menu still opens, so that the hint can say why. */
@@ -15,20 +23,21 @@ interface Props {
   onChange: (value: string | null) => void;
 }
 
-export function Select({ label, icon, value, options, hint, variant, locked, onChange }: Props) {
-  const shown = options.find(([option]) => option === value)?.[1] ?? "…";
+export function Select({ label, icon, value, options, hint, variant, locked, onChange, ...props }: Props) {
+  const chosen = props.spoken ?? options.find(([option]) => option === value)?.[1] ?? "…";
   return (
     <Popover
       trigger={(opens) => (
         <Button
-          class="picker"
+          class={`picker ${props.class ?? ""}`}
           variant={variant}
           icon={icon}
-          aria-label={`${label}: ${shown}`}
+          aria-label={`${label}: ${chosen}`}
+          title={`${label}: ${chosen}`}
           aria-haspopup="menu"
           {...opens}
         >
-          <span class="truncate">{shown}</span>
+          <span class="truncate">{props.shown ?? chosen}</span>
           <ChevronDown />
         </Button>
       )}
@@ -36,22 +45,31 @@ export function Select({ label, icon, value, options, hint, variant, locked, onC
       {(close) => (
         <div class="select-menu">
           <div class="menu" role="menu" aria-label={label} onKeyDown={moveFocus}>
-            {options.map(([option, text]) => (
-              <button
-                key={option}
-                type="button"
-                class="option"
-                role="menuitemradio"
-                aria-checked={option === value}
-                aria-disabled={locked && option !== value}
-                onClick={() => {
-                  close();
-                  if (!locked && option !== value) onChange(option);
-                }}
-              >
-                <span class="option-text">{text}</span>
-                {option === value && <Check />}
-              </button>
+            {options.map(([option, text, more], index) => (
+              <Fragment key={option}>
+                {more?.group && more.group !== options[index - 1]?.[2]?.group && (
+                  <p class="caption" aria-hidden>
+                    {more.group}
+                  </p>
+                )}
+                <button
+                  type="button"
+                  class="option"
+                  role="menuitemradio"
+                  aria-checked={option === value}
+                  aria-disabled={locked && option !== value}
+                  onClick={() => {
+                    close();
+                    if (!locked && option !== value) onChange(option);
+                  }}
+                >
+                  <span class="option-text">
+                    {text}
+                    {more?.hint && <span class="hint">{more.hint}</span>}
+                  </span>
+                  {option === value && <Check />}
+                </button>
+              </Fragment>
             ))}
           </div>
           {hint && <p class="hint">{hint}</p>}

@@ -19,7 +19,8 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function Page({ title, actions, children }: Props) {
+/** `bar` takes the place of the heading. */
+export function Page({ title, actions, bar, children }: Props & { bar?: ComponentChildren }) {
   useTitle(title);
   return (
     <>
@@ -30,7 +31,7 @@ export function Page({ title, actions, children }: Props) {
           label={t("nav.open")}
           onClick={() => (sidebarIsOpen.value = true)}
         />
-        <h1 class="truncate">{title}</h1>
+        {bar ?? <h1 class="truncate">{title}</h1>}
         {actions}
       </header>
       <div class="banner">

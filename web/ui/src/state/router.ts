@@ -12,6 +12,7 @@ function follow(): void {
 addEventListener("popstate", follow);
 
 export function navigate(to: string, { replace = false } = {}): void {
-  history[replace || to === path.value ? "replaceState" : "pushState"](null, "", outer(to));
+  if (replace || to === path.value) history.replaceState(history.state, "", outer(to));
+  else history.pushState({ isWithin: true }, "", outer(to));
   follow();
 }

@@ -69,10 +69,9 @@ export class Thread {
 
   /** Takes the answer to a change of its settings. Its status may be older than what was announced. */
   adopt(detail: Schema["ConversationDetail"]): void {
-    const { modelBinding, providerId, modelId, effort, agentId, projectId } = detail;
     const old = this.conversation.value;
     batch(() => {
-      this.conversation.value = old && { ...old, modelBinding, providerId, modelId, effort, agentId, projectId };
+      this.conversation.value = old && { ...detail, status: old.status };
       this.takeDetails(detail);
     });
   }

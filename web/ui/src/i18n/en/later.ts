@@ -1,7 +1,8 @@
 import agents from "./agents";
 import clis from "./clis";
+import frame from "./frame";
 import gate from "./gate";
 import mcp from "./mcp";
 import memory from "./memory";
 
-export default { ...agents, ...gate, ...memory, ...clis, ...mcp };
+export default { ...agents, ...frame, ...gate, ...memory, ...clis, ...mcp };

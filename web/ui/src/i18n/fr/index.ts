@@ -3,6 +3,7 @@ import cliCodes from "./cliCodes";
 import clis from "./clis";
 import codes from "./codes";
 import context from "./context";
+import frame from "./frame";
 import gate from "./gate";
 import labels from "./labels";
 import mcp from "./mcp";
@@ -17,6 +18,7 @@ export default {
   ...clis,
   ...codes,
   ...context,
+  ...frame,
   ...gate,
   ...labels,
   ...mcp,

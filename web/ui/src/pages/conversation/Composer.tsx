@@ -21,9 +21,9 @@ interface Props {
   /** Nothing can be sent for now. */
   blocked?: boolean;
   warning: ComponentChildren;
-  controls: ComponentChildren;
+  controls?: ComponentChildren;
   /** Below the box. */
-  context: ComponentChildren;
+  context?: ComponentChildren;
   onSend: () => void;
   /** Given while a turn runs. */
   onStop?: () => void;

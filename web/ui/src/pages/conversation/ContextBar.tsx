@@ -2,7 +2,7 @@ import { Bot, Box, FolderOpen } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Folder } from "../../api/types";
 import { Button } from "../../components/Button";
-import { Select } from "../../components/Select";
+import { type Option, Select } from "../../components/Select";
 import { t } from "../../i18n";
 import { partOnDemand } from "../../shell/onDemand";
 import { directory, findAgent } from "../../state/models";
@@ -10,57 +10,72 @@ import { findProject, loadProjects, projects } from "../../state/projects";
 
 const FoldersDialog = partOnDemand(async () => (await import("./later")).FoldersDialog);
 
+interface Choosing {
+  value: string | null;
+  onChange: (id: string | null) => void;
+}
+
+const choices = (all: { id: string; name: string }[]) => all.map(({ id, name }): Option => [id, name]);
+
+/** A conversation that has begun keeps its agent. */
+export function AgentSelect({ value, locked, onChange }: Choosing & { locked?: boolean }) {
+  const agents = choices(directory.value?.agents ?? []);
+  if (value && directory.value && !findAgent(value)) agents.push([value, t("context.agentGone")]);
+  if (!agents.length) return null;
+  return (
+    <Select
+      label={t("context.agent")}
+      variant="ghost"
+      icon={Bot}
+      value={value}
+      options={[[null, t("context.assistant")], ...agents]}
+      hint={t(locked ? "error.agent_locked" : "context.agentHint")}
+      locked={locked}
+      onChange={onChange}
+    />
+  );
+}
+
+export function ProjectSelect({ value, onChange }: Choosing) {
+  // Projects are not announced, so one made in another tab is unknown here.
+  useEffect(() => void (value && projects.value && !findProject(value) && loadProjects()), [value]);
+  if (!projects.value?.length) return null;
+  return (
+    <Select
+      label={t("context.project")}
+      variant="ghost"
+      icon={Box}
+      value={value}
+      options={[[null, t("context.noProject")], ...choices(projects.value)]}
+      hint={t("context.projectHint")}
+      onChange={onChange}
+    />
+  );
+}
+
+export function placeOf([primary, ...others]: Folder[]): string {
+  return primary
+    ? (primary.name || primary.path) + (others.length ? ` +${others.length}` : "")
+    : t("context.workspace");
+}
+
 interface Props {
   agentId: string | null;
   projectId: string | null;
   folders: Folder[];
-  workspace?: string;
-  /** A new conversation does not exist yet, and one that has begun keeps its agent. */
-  stage: "new" | "empty" | "begun";
-  onAgent: (id: string | null) => void;
-  onProject: (id: string | null) => void;
+  onAgent: Choosing["onChange"];
+  onProject: Choosing["onChange"];
   onFolders: (folders: Folder[]) => Promise<unknown>;
 }
 
-const choices = (all: { id: string; name: string }[]) => all.map(({ id, name }): [string, string] => [id, name]);
-
-/** Who works in a conversation, for which project, and where. */
-export function ContextBar({ agentId, projectId, folders, workspace, stage, onAgent, onProject, onFolders }: Props) {
+/** Who will work in a new conversation, for which project, and where. */
+export function ContextBar({ agentId, projectId, folders, onAgent, onProject, onFolders }: Props) {
   const [isEditing, setEditing] = useState(false);
-  // Projects are not announced, so one made in another tab is unknown here.
-  useEffect(() => void (projectId && projects.value && !findProject(projectId) && loadProjects()), [projectId]);
-
-  const agents = choices(directory.value?.agents ?? []);
-  if (agentId && directory.value && !findAgent(agentId)) agents.push([agentId, t("context.agentGone")]);
-  const [primary, ...others] = folders;
-  const place = primary
-    ? (primary.name || primary.path) + (others.length ? ` +${others.length}` : "")
-    : t("context.workspace");
+  const place = placeOf(folders);
   return (
     <div class="context-bar">
-      {agents.length > 0 && (
-        <Select
-          label={t("context.agent")}
-          variant="ghost"
-          icon={Bot}
-          value={agentId}
-          options={[[null, t("context.assistant")], ...agents]}
-          hint={t(stage === "begun" ? "error.agent_locked" : "context.agentHint")}
-          locked={stage === "begun"}
-          onChange={onAgent}
-        />
-      )}
-      {!!projects.value?.length && (
-        <Select
-          label={t("context.project")}
-          variant="ghost"
-          icon={Box}
-          value={projectId}
-          options={[[null, t("context.noProject")], ...choices(projects.value)]}
-          hint={t("context.projectHint")}
-          onChange={onProject}
-        />
-      )}
+      <AgentSelect value={agentId} onChange={onAgent} />
+      <ProjectSelect value={projectId} onChange={onProject} />
       <Button
         class="picker"
         variant="ghost"
@@ -71,15 +86,7 @@ export function ContextBar({ agentId, projectId, folders, workspace, stage, onAg
       >
         <span class="truncate">{place}</span>
       </Button>
-      {isEditing && (
-        <FoldersDialog
-          stored={folders}
-          workspace={workspace}
-          isNew={stage === "new"}
-          onSave={onFolders}
-          onClose={() => setEditing(false)}
-        />
-      )}
+      {isEditing && <FoldersDialog stored={folders} onSave={onFolders} onClose={() => setEditing(false)} />}
     </div>
   );
 }

@@ -1,18 +1,31 @@
 import { MessageSquareOff } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { socket } from "../../api/socket";
-import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
 import { Empty, Loading } from "../../components/Empty";
 import { Link } from "../../components/Link";
 import { t } from "../../i18n";
-import { ConversationMenu, titleOf } from "../../shell/ConversationMenu";
+import { titleOf } from "../../shell/ConversationMenu";
+import { partOnDemand } from "../../shell/onDemand";
 import { Page } from "../../shell/Page";
 import { canChat } from "../../state/session";
 import { Thread } from "../../state/thread";
+import { railIsDocked } from "./frame/layout";
 import { ThreadComposer } from "./ThreadComposer";
 import { Transcript } from "./Transcript";
+
+const frame = () => import("./frame");
+// If it cannot be loaded, the field bar alone says so.
+const TopBar = partOnDemand(
+  async () => (await frame()).TopBar,
+  () => null,
+);
+const FieldBar = partOnDemand(async () => (await frame()).FieldBar);
+const Rail = partOnDemand(
+  async () => (await frame()).Rail,
+  () => null,
+);
 
 export function ConversationPage({ id }: { id: string }) {
   const [thread] = useState(() => new Thread(id));
@@ -31,14 +44,8 @@ export function ConversationPage({ id }: { id: string }) {
     );
   }
 
-  const actions = conversation && (
-    <>
-      {conversation.status === "archived" && <Badge>{t("list.archived")}</Badge>}
-      {canChat.value && <ConversationMenu conversation={conversation} />}
-    </>
-  );
   return (
-    <Page title={conversation ? titleOf(conversation) : t("common.loading")} actions={actions}>
+    <Page title={conversation ? titleOf(conversation) : t("common.loading")} bar={<TopBar thread={thread} />}>
       {problem && !socket.problem.value && (
         <div class="banner">
           <ProblemNote
@@ -47,9 +54,19 @@ export function ConversationPage({ id }: { id: string }) {
           />
         </div>
       )}
-      {conversation ? <Transcript thread={thread} /> : <Loading />}
-      <div class="dock">
-        {canChat.value ? <ThreadComposer thread={thread} /> : <Callout quiet>{t("conversation.readOnly")}</Callout>}
+      <div class="frame">
+        <div class="frame-thread">
+          <div class="field-bar">
+            <FieldBar thread={thread} />
+          </div>
+          {conversation ? <Transcript thread={thread} /> : <Loading />}
+          <div class="dock">
+            {canChat.value ? <ThreadComposer thread={thread} /> : <Callout quiet>{t("conversation.readOnly")}</Callout>}
+          </div>
+        </div>
+        <div class={railIsDocked.value ? "rail-room" : undefined}>
+          <Rail thread={thread} />
+        </div>
       </div>
     </Page>
   );

@@ -81,7 +81,6 @@ export function NewConversation() {
           warning={hasNoModel && <ProblemNote problem={new Problem("no_model_configured")} tone="warning" />}
           context={
             <ContextBar
-              stage="new"
               agentId={agent?.id ?? null}
               projectId={project?.id ?? null}
               folders={folders}

@@ -17,7 +17,7 @@ export function useFolders(stored: Folder[]) {
 }
 
 interface Props {
-  state: ReturnType<typeof useFolders>;
+  state: Omit<ReturnType<typeof useFolders>, "setListed"> & { setListed: (folders: Folder[]) => void };
   /** Grants have neither names nor an order. */
   pathsOnly?: boolean;
   autofocus?: boolean;

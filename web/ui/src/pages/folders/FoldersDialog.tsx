@@ -7,14 +7,11 @@ import { Granted } from "./Granted";
 
 interface Props {
   stored: Folder[];
-  /** Its path, which is known only while the conversation works in it. */
-  workspace?: string;
-  isNew: boolean;
   onSave: (folders: Folder[]) => Promise<unknown>;
   onClose: () => void;
 }
 
-export function FoldersDialog({ stored, workspace, isNew, onSave, onClose }: Props) {
+export function FoldersDialog({ stored, onSave, onClose }: Props) {
   const folders = useFolders(stored);
   return (
     <FormDialog
@@ -25,19 +22,25 @@ export function FoldersDialog({ stored, workspace, isNew, onSave, onClose }: Pro
       onClose={onClose}
     >
       <p class="hint">
-        {t("folders.hint")} {isNew && t("folders.checkedLater")}
+        {t("folders.hint")} {t("folders.checkedLater")}
       </p>
       <FolderList state={folders} autofocus>
-        <div>
-          <div class="title-line">
-            <FolderOpen />
-            <strong>{t("context.workspace")}</strong>
-          </div>
-          {workspace && <code class="hint">{workspace}</code>}
-          <p class="hint">{t("folders.workspaceHint")}</p>
-        </div>
+        <OwnWorkspace />
       </FolderList>
       <Granted />
     </FormDialog>
+  );
+}
+
+export function OwnWorkspace({ path }: { path?: string }) {
+  return (
+    <div>
+      <div class="title-line">
+        <FolderOpen />
+        <strong>{t("context.workspace")}</strong>
+      </div>
+      {path && <code class="hint">{path}</code>}
+      <p class="hint">{t("folders.workspaceHint")}</p>
+    </div>
   );
 }

@@ -1,5 +1,5 @@
 import { Square } from "lucide-preact";
-import { Button, Spinner } from "../../components/Button";
+import { IconButton, Spinner } from "../../components/Button";
 import { t } from "../../i18n";
 import { number } from "../../i18n/format";
 import type { ShownMessage } from "../../state/frames";
@@ -12,7 +12,7 @@ export function RunStrip({
 }: {
   agentId?: string | null;
   reply: ShownMessage;
-  onStop: () => void;
+  onStop?: () => void;
 }) {
   const step = reply.live?.step;
   return (
@@ -28,9 +28,7 @@ export function RunStrip({
           </span>
         )}
       </div>
-      <Button class="small" icon={Square} onClick={onStop}>
-        {t("composer.stop")}
-      </Button>
+      {onStop && <IconButton class="small" icon={Square} label={t("frame.cancelRun")} onClick={onStop} />}
       {step && <progress value={Number(step.step)} max={Number(step.maxSteps)} aria-label={t("run.step", step)} />}
     </div>
   );

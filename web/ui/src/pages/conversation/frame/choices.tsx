@@ -1,0 +1,57 @@
+// The fields whose values are a fixed few.
+import { ChevronDown, ChevronUp, ChevronsUp, Equal, Network, Speech } from "lucide-preact";
+import { type Option, Select } from "../../../components/Select";
+import { t } from "../../../i18n";
+import { type Framed, change } from "./change";
+
+const PRIORITIES = { urgent: ChevronsUp, high: ChevronUp, normal: Equal, low: ChevronDown };
+const VOICES = ["auto", "internal", "external"] as const;
+const ORCHESTRATIONS = ["solo", "auto", "deep"] as const;
+
+export function PriorityField({ thread, conversation: { priority } }: Framed) {
+  const all = Object.keys(PRIORITIES) as (typeof priority)[];
+  return (
+    <Select
+      label={t("field.priority")}
+      variant="ghost"
+      class={priority === "urgent" ? "is-danger" : priority === "high" ? "is-warning" : ""}
+      icon={PRIORITIES[priority]}
+      value={priority}
+      options={all.map((one) => [one, t(`field.priority.${one}`)])}
+      onChange={(chosen) => change(thread, { priority: chosen as typeof priority })}
+    />
+  );
+}
+
+export function VoiceField({ thread, conversation: { voice } }: Framed) {
+  return (
+    <Select
+      label={t("field.voice")}
+      variant="ghost"
+      icon={Speech}
+      value={voice}
+      shown={voice === "auto" ? t("field.voice") : undefined}
+      options={VOICES.map((one) => [one, t(`field.voice.${one}`), { hint: t(`field.voiceHint.${one}`) }])}
+      onChange={(chosen) => change(thread, { voice: chosen as typeof voice })}
+    />
+  );
+}
+
+export function OrchestrationField({ thread, conversation: { orchestration } }: Framed) {
+  const options = ORCHESTRATIONS.map((one): Option => [
+    one,
+    t(`field.orchestration.${one}`),
+    { hint: t(`field.orchestrationHint.${one}`) },
+  ]);
+  return (
+    <Select
+      label={t("field.orchestration")}
+      variant="ghost"
+      icon={Network}
+      value={orchestration}
+      shown={orchestration === "auto" ? t("field.orchestration") : undefined}
+      options={options}
+      onChange={(chosen) => change(thread, { orchestration: chosen as typeof orchestration })}
+    />
+  );
+}
