@@ -4,7 +4,7 @@ import os
 import shlex
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Annotated, Any, Literal
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import msgspec
 import trio
@@ -240,7 +240,8 @@ async def end_mcp_sign_in(context: Context, server_id: str) -> McpServerReply:
 @area.route("GET", "/mcp/oauth/<issuer>/callback", "admin", status=303, answers="text/html")
 async def finish_mcp_sign_in(context: Context, caller: Caller, issuer: str) -> Response:
     """Where the browser comes back. It is sent on to the page, with `signedIn` or `signInError` in the query."""
-    url = urlsplit(request.url)._replace(query=request.query_string.decode("latin-1")).geturl()
+    # Its path has to be the one that the browser was sent to.
+    url = f"{outer_address()}{request.path}?{request.query_string.decode('latin-1')}"
     try:
         outcome = {"signedIn": await manage.finish_sign_in(context, caller.user.id, url)}
     except Refusal as refusal:
