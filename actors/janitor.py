@@ -33,6 +33,13 @@ class Janitor(Actor[Never]):
                 await self._context.store.write(edits.delete_expired, patience=0)
             await self._sweep_cli_homes()
         self._rounds += 1
+        await self._index_messages()
+
+    async def _index_messages(self) -> None:
+        """A search does the same first, so this only keeps its wait short."""
+        from actors.search import catch_up
+
+        await catch_up(self._context, INTERVAL / 2)
 
     async def _sweep_cli_homes(self) -> None:
         if any(self._context.home.data.glob("cli-homes/*/runs/*")):

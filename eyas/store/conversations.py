@@ -82,17 +82,31 @@ def rewrite(db: Db, message: Message) -> None:
 
 
 def page(
-    db: Db, user_id: str, *, archived: bool, search: str, before: tuple[str, str] | None, limit: int
+    db: Db,
+    user_id: str,
+    *,
+    archived: bool | None,
+    search: str,
+    among: str | None = None,
+    before: tuple[str, str] | None,
+    limit: int,
 ) -> list[Conversation]:
-    """The most recent first. `before` is the last row's time and id."""
+    """The most recent first. `before` is the last row's time and id.
+
+    `archived=None` lists all there is, sub-conversations too. `search` is a part of the title, and `among` a JSON array
+    of ids: given both, either will do.
+    """
     visible, parameters = visible_to(user_id)
-    clause, parameters = f"WHERE {visible} AND archived = ? AND parent_id IS NULL", [*parameters, archived]
+    clause = f"WHERE {visible}"
+    if archived is not None:
+        clause += " AND archived = ? AND parent_id IS NULL"
+        parameters.append(archived)
     if before:
         clause += " AND (updated_at, id) < (?, ?)"
         parameters += before
-    if search:
-        clause += " AND instr(casefold(title), ?)"
-        parameters.append(search.casefold())
+    if search or among:
+        clause += " AND (id IN (SELECT value FROM json_each(?)) OR ? != '' AND instr(casefold(title), ?))"
+        parameters += [among, search, search.casefold()]
     return _conversations.select(db, f"{clause} ORDER BY updated_at DESC, id DESC LIMIT ?", [*parameters, limit])
 
 

@@ -266,6 +266,36 @@ MIGRATIONS = (
         note INTEGER NOT NULL UNIQUE REFERENCES notes (number) ON DELETE CASCADE,
         vector BLOB NOT NULL
     );
+    CREATE TABLE unindexed (
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        seq INTEGER NOT NULL,
+        PRIMARY KEY (conversation_id, seq)
+    ) WITHOUT ROWID;
+    CREATE TABLE index_numbers (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        conversation_id TEXT NOT NULL UNIQUE REFERENCES conversations (id) ON DELETE CASCADE
+    );
+    CREATE VIRTUAL TABLE message_terms USING fts5 (terms, tokenize = 'ascii', prefix = '1 2', columnsize = 0);
+    CREATE TRIGGER title_given AFTER INSERT ON conversations WHEN new.title != '' BEGIN
+        INSERT INTO unindexed VALUES (new.id, 0) ON CONFLICT DO NOTHING;
+    END;
+    CREATE TRIGGER title_changed AFTER UPDATE OF title ON conversations WHEN new.title != old.title BEGIN
+        INSERT INTO unindexed VALUES (new.id, 0) ON CONFLICT DO NOTHING;
+    END;
+    CREATE TRIGGER message_added AFTER INSERT ON messages BEGIN
+        INSERT INTO unindexed VALUES (new.conversation_id, new.seq) ON CONFLICT DO NOTHING;
+    END;
+    CREATE TRIGGER message_changed AFTER UPDATE OF blocks, seq ON messages BEGIN
+        INSERT INTO unindexed VALUES (new.conversation_id, old.seq), (new.conversation_id, new.seq)
+        ON CONFLICT DO NOTHING;
+    END;
+    CREATE TRIGGER message_deleted AFTER DELETE ON messages BEGIN
+        DELETE FROM message_terms
+        WHERE rowid = (SELECT (number << 24) + old.seq FROM index_numbers WHERE conversation_id = old.conversation_id);
+    END;
+    CREATE TRIGGER index_number_deleted AFTER DELETE ON index_numbers BEGIN
+        DELETE FROM message_terms WHERE rowid >= old.number << 24 AND rowid < (old.number + 1) << 24;
+    END;
     """,
 )
 

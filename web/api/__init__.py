@@ -21,6 +21,7 @@ AREAS = {
     "raw": ("model",),
     "routing": ("model", "routing"),
     "runs": ("conversations/*/children", "conversations/*/run-tree"),
+    "search": ("search", "conversations/*/excerpts"),
     "sign_in": ("model",),
     "thread": ("conversations/*/thread", "conversations/*/fork", "conversations/*/export"),
     "skills": ("skills", "conversations/*/skills"),

@@ -86,12 +86,23 @@ async def create_card(context: Context, caller: Caller, project_id: str, body: N
 
 @area.route("GET", "/conversations", "read")
 async def list_conversations(context: Context, caller: Caller, query: ListQuery) -> ConversationPage:
-    """Those that one may see, without sub-conversations, the most recent first. `q` searches the titles."""
+    """Those that one may see, without sub-conversations, the most recent first. `q` searches titles and messages."""
     at, _, last_id = query.cursor.partition("_")
     before = (at, last_id) if at else None
+    among = None
+    if query.q:
+        from actors.search import matching_ids
+
+        among = await matching_ids(context, query.q)
     found = await context.store.read(
         lambda db: table.page(
-            db, caller.user.id, archived=query.archived, search=query.q, before=before, limit=query.limit + 1
+            db,
+            caller.user.id,
+            archived=query.archived,
+            search=query.q,
+            among=among,
+            before=before,
+            limit=query.limit + 1,
         )
     )
     shown = found[: query.limit]
