@@ -19,7 +19,7 @@ LEFT_OUT = (
     # The database goes in as a copy of one moment. Beside it are its log, and copies from before migrations.
     "sqlite",
     # Rebuilt or fetched again.
-    *("models", "cache", "indexes", "racers"),
+    *("models", "cache", "sources", "racers"),
     # Logins to other services, and facts about this host and its running daemon.
     *("cli-homes", "cli-proofs", "commands", "daemon.json", "daemon.lock"),
 )

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import stat
 import tarfile
 import tempfile
@@ -26,6 +27,8 @@ from eyas.store.opening import require_not_lost
 # Beyond these, a path could not be created again.
 LONGEST_NAME = 3000
 DEEPEST = 200
+# An operator's links, such as attachments on another disk, are followed. Agents' links never are.
+_OPERATORS_OWN = re.compile(r"home/skills|home/config(/[^/]+)?|data/[^/]+")
 
 
 def require_possible(layout: Layout, target: Path) -> None:
@@ -113,8 +116,7 @@ class _Packer:
     def _add(self, name: str, base_name: str, folder: int) -> None:
         if len(os.fsencode(name)) > LONGEST_NAME or name.count("/") > DEEPEST:
             return self._report.miss(self._path(name), "its path is too long")
-        # An operator's links, such as attachments on another disk, are followed. Agents' links never are.
-        follow = name.startswith("home/config") or (name.startswith("data/") and name.count("/") == 1)
+        follow = bool(_OPERATORS_OWN.fullmatch(name))
         try:
             status = os.stat(base_name, dir_fd=folder, follow_symlinks=follow)
             if any(os.path.samestat(status, other) for other in self.leave_out):
@@ -127,7 +129,9 @@ class _Packer:
                 with _opened(base_name, folder, follow=follow) as descriptor:
                     self._add_opened(name, descriptor)
         except FileNotFoundError:
-            pass  # Deleted meanwhile.
+            # Otherwise it has been deleted meanwhile.
+            if follow and self._path(name).is_symlink():
+                self._report.miss(self._path(name), "it is a link that leads nowhere")
         except PermissionError as error:
             self._report.miss(self._path(name), str(error.strerror))
         return None

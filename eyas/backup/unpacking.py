@@ -48,7 +48,6 @@ def restore(layout: Layout, plain: IO[bytes], report: Report) -> Manifest:
                 if entry != stages["data"] / "sqlite":
                     _move(entry, layout.parts[part] / entry.name, report)
         (stages["data"] / "sqlite" / "eyas.db").rename(layout.home.database)
-        os.sync()
     return manifest
 
 

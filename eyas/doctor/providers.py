@@ -5,7 +5,7 @@ from functools import partial
 
 from eyas.doctor.findings import Finding, Installation
 from eyas.errors import StartError
-from eyas.providers.registry import known_providers
+from eyas.providers.registry import EMBEDDED, known_providers
 from eyas.security.vault import Vault
 from eyas.store import files
 from eyas.store import providers as table
@@ -24,9 +24,9 @@ def providers(installation: Installation) -> Iterator[Finding]:
     enabled = [entry for entry in directory.entries.values() if entry.enabled]
     if keyless := [entry.provider.name for entry in enabled if entry.lacks_key]:
         yield found("warning", f"Switched on without a key: {', '.join(keyless)}.", "Enter it under Providers.")
-    elif next(directory.usable_models(), None) is None:
-        yield found("warning", "No model is switched on, so nothing can answer.", "Switch one on under Providers.")
-    elif (default := directory.default) and not directory.usable(default):
+    elif not enabled:
+        yield found("warning", "None is switched on, so nothing can answer.", "Switch one on under Providers.")
+    elif (default := directory.default) and default.provider_id != EMBEDDED and not directory.usable(default):
         problem = f"The default model, {default.provider_id}/{default.model_id}, is switched off or gone."
         yield found("warning", problem, "Choose another under Providers.")
     else:

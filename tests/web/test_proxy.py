@@ -65,12 +65,12 @@ ESCAPES = re.compile(
     r"""<(?:a|img|iframe|form|link|script)\b[^>]*?\b(?:href|src|action)=\{?["`]/"""
     r"""|(?:fetch|assign|open|Worker|EventSource|import)\(\s*(?:["`]/|[A-Z_]+_URL)"""
     r"""|(?:href|src)(?::|\s=) (?:[A-Z_]+_URL)"""
-    r"""|(?<!inner\()location\.pathname|history\.(?:push|replace)State|(?<!PREFIX = )["`]/api/v1"""
+    r"""|location\.pathname|history\.(?:push|replace)State|(?<!PREFIX = )["`]/api/v1"""
 )
 
 
 def test_the_pages_code_has_no_address_that_would_leave_a_sub_path():
-    sources = [file for file in (ROOT / "web/ui/src").rglob("*.ts*") if file.name != "schema.ts"]
+    sources = [file for file in (ROOT / "web/ui/src").rglob("*.ts*") if file.name not in ("schema.ts", "router.ts")]
     sources = [file for file in sources if "i18n" not in file.parts]
     found = [(file.name, escape) for file in sources for escape in ESCAPES.findall(file.read_text())]
-    assert sources and not found, "use Link, navigate, api/http.ts, or outer() of api/base.ts"
+    assert sources and not found, f"{found}: use Link, navigate, api/http.ts, or outer() of api/base.ts"

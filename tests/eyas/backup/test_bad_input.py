@@ -139,6 +139,13 @@ def test_settings_are_followed_through_a_link_and_those_of_the_new_home_are_kept
     assert "local.yaml.restored" in remark and names(new.home.root) == {"config", "data"}
 
 
+def test_a_linked_folder_whose_disk_is_gone_makes_the_backup_incomplete(quick_key, old, tmp_path):
+    (old.home.data / "attachments").symlink_to(tmp_path / "unmounted")
+    remarks = []
+    packing.back_up(old, tmp_path / "b", "right", report := Report(remarks.append, id))
+    assert not report.is_complete and "attachments" in remarks[0]
+
+
 def test_neither_another_file_nor_a_good_backup_is_replaced_by_a_bad_one(quick_key, old, tmp_path):
     with pytest.raises(StartError, match="is not a backup"):
         back_up(old, old.home.master_key)
