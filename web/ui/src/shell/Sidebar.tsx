@@ -1,4 +1,4 @@
-import { ChevronRight, Library, LogOut, type LucideIcon, SquarePen, Wrench, X } from "lucide-preact";
+import { ChevronRight, Library, LogOut, type LucideIcon, SquarePen, Users, Wrench, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/http";
@@ -16,7 +16,10 @@ import { recall, remember } from "../state/storage";
 import { report } from "../state/toasts";
 import { Conversations } from "./Conversations";
 import { destinations, type Group } from "./destinations";
+import { partOnDemand } from "./onDemand";
 import { sidebarIsOpen } from "./Page";
+
+const Colleagues = partOnDemand(async () => (await import("./Colleagues")).Colleagues);
 
 export function Sidebar({ list }: { list: ConversationList }) {
   const ref = useRef<HTMLElement>(null);
@@ -47,6 +50,11 @@ export function Sidebar({ list }: { list: ConversationList }) {
         </div>
         {canChat.value && <Destination href="/" icon={SquarePen} label={t("nav.new")} />}
         <Links group="work" />
+        {canChat.value && (
+          <Fold group="colleagues" icon={Users}>
+            <Colleagues list={list} />
+          </Fold>
+        )}
         <Fold group="library" icon={Library} />
         <Conversations list={list} />
         <div class="sidebar-foot">
@@ -68,7 +76,7 @@ export function Sidebar({ list }: { list: ConversationList }) {
   );
 }
 
-function Links({ group }: { group: Group }) {
+function Links({ group }: { group: Group | FoldProps["group"] }) {
   return (
     <>
       {destinations
@@ -82,8 +90,15 @@ function Links({ group }: { group: Group }) {
   );
 }
 
+interface FoldProps {
+  group: "colleagues" | "library" | "admin";
+  icon: LucideIcon;
+  /** In place of the links of that group. */
+  children?: ComponentChildren;
+}
+
 /** It stays as it was left, and opens by itself for a page that is in it. */
-function Fold({ group, icon: Icon }: { group: "library" | "admin"; icon: LucideIcon }) {
+function Fold({ group, icon: Icon, children }: FoldProps) {
   const [isOpen, setOpen] = useState(!!recall(`nav.${group}`));
   const holdsPage = destinations.some((one) => one.group === group && one.section === path.value.split("/")[1]);
   useLayoutEffect(() => setOpen(holdsPage || !!recall(`nav.${group}`)), [holdsPage]);
@@ -98,11 +113,7 @@ function Fold({ group, icon: Icon }: { group: "library" | "admin"; icon: LucideI
         {t(`nav.${group}`)}
         <ChevronRight />
       </button>
-      {isOpen && (
-        <div class="nav-group">
-          <Links group={group} />
-        </div>
-      )}
+      {isOpen && <div class="nav-group">{children ?? <Links group={group} />}</div>}
     </>
   );
 }

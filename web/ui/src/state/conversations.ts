@@ -21,7 +21,7 @@ export class ConversationList {
   readonly hear: Listener = (item) => {
     if (item.type === "resync") void this.reload();
     if (item.type === "conversationDeleted") this.apply(item.conversationId, null);
-    if (item.type === "conversation") {
+    if (item.type === "conversation" && !item.conversation.parentId) {
       this.apply(item.conversation.id, item.conversation);
       if (this.filter.value.q) void this.reload();
     }

@@ -50,6 +50,11 @@ export function findModel(ref: ModelRef | null): Model | undefined {
   return directory.value?.models.find((model) => isModel(model, ref));
 }
 
+/** The agents that a conversation can be held with. */
+export function colleagues(): Agent[] {
+  return directory.value?.agents.filter(({ kind }) => kind === "colleague") ?? [];
+}
+
 export function findAgent(id: string | null | undefined): Agent | undefined {
   return directory.value?.agents.find((agent) => agent.id === id);
 }

@@ -6,9 +6,6 @@ export default {
   "common.editNamed": "{name} bearbeiten",
   "common.deleteNamed": "{name} löschen",
 
-  "agents.all": "Alle Agenten",
-  "agents.hint":
-    "Ein Agent hat einen eigenen Prompt, eigene Tools und ein eigenes Modell. Wähle ihn vor der ersten Nachricht.",
   "agents.add": "Neuer Agent",
   "agents.empty": "Noch keine Agenten. Leg einen an, etwa einen Reviewer, der nur lesen darf.",
   "agents.emptyForUsers": "Noch keine Agenten. Ein Owner oder Admin kann sie anlegen.",

@@ -112,6 +112,10 @@ export default {
   "error.containsEyasData": "{path} enthält EYAS’ eigene Daten ({found}). Wähle einen engeren Ordner.",
   "error.note_not_found": "Diese Notiz gibt es nicht mehr. Lade die Seite neu.",
   "error.agent_not_found": "Diesen Agenten gibt es nicht. Wähle einen anderen.",
+  "error.agent_is_specialist": "An einen Spezialisten wird nur delegiert. Wähle einen Kollegen.",
+  "error.delegation_budget":
+    "Das Limit für delegierte Arbeit ist erreicht. Setze den Lauf fort oder erhöhe delegation.maxCostUsd.",
+  "notice.kept_local": "Das Modell des Agenten ist nicht lokal, daher blieb die Aufgabe auf dem lokalen.",
   "error.agent_locked":
     "Nach der ersten Nachricht lässt sich der Agent nicht mehr wechseln. Beginne ein neues Gespräch.",
   "error.approval_decided": "Diese Anfrage ist schon entschieden oder verfallen. Frag erneut, wenn sie noch nötig ist.",

@@ -23,6 +23,7 @@ export default {
   "problem.openBudget": "Budget öffnen",
 
   "nav.admin": "Verwaltung",
+  "nav.colleagues": "Kollegen",
   "nav.library": "Bibliothek",
   "nav.home": "Zur Startseite",
   "nav.label": "Hauptnavigation",

@@ -5,8 +5,6 @@ export default {
   "common.editNamed": "Edit {name}",
   "common.deleteNamed": "Delete {name}",
 
-  "agents.all": "All agents",
-  "agents.hint": "An agent has its own prompt, tools and model. Pick one before a conversation’s first message.",
   "agents.add": "New agent",
   "agents.empty": "No agents yet. Create one, such as a reviewer that can only read.",
   "agents.emptyForUsers": "No agents yet. An owner or admin can create them.",

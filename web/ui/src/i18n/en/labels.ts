@@ -22,6 +22,7 @@ export default {
   "problem.openBudget": "Open the budget",
 
   "nav.admin": "Administration",
+  "nav.colleagues": "Colleagues",
   "nav.library": "Library",
   "nav.home": "Back to the start",
   "nav.label": "Main navigation",

@@ -4,5 +4,6 @@ import frame from "./frame";
 import gate from "./gate";
 import mcp from "./mcp";
 import memory from "./memory";
+import runs from "./runs";
 
-export default { ...agents, ...frame, ...gate, ...memory, ...clis, ...mcp };
+export default { ...agents, ...frame, ...gate, ...memory, ...runs, ...clis, ...mcp };

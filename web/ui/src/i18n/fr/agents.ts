@@ -6,8 +6,6 @@ export default {
   "common.editNamed": "Modifier {name}",
   "common.deleteNamed": "Supprimer {name}",
 
-  "agents.all": "Tous les agents",
-  "agents.hint": "Un agent a son prompt, ses outils et son modèle. Choisissez-le avant le premier message.",
   "agents.add": "Nouvel agent",
   "agents.empty": "Aucun agent. Créez-en un, par exemple un relecteur qui ne peut que lire.",
   "agents.emptyForUsers": "Aucun agent. Un propriétaire ou un admin peut en créer.",

@@ -111,6 +111,10 @@ export default {
   "error.containsEyasData": "{path} contient les données d’EYAS ({found}). Choisissez un dossier plus restreint.",
   "error.note_not_found": "Cette note n’existe plus. Rechargez la page.",
   "error.agent_not_found": "Cet agent n’existe pas. Choisissez-en un autre.",
+  "error.agent_is_specialist": "Un spécialiste ne reçoit que des tâches déléguées. Choisissez un collègue.",
+  "error.delegation_budget":
+    "Le plafond du travail délégué est atteint. Reprenez cette exécution ou augmentez delegation.maxCostUsd.",
+  "notice.kept_local": "Le modèle de l’agent est distant : la tâche est restée sur le modèle local.",
   "error.agent_locked": "L’agent ne peut plus changer après le premier message. Lancez une nouvelle conversation.",
   "error.approval_decided": "Cette demande est déjà tranchée ou a expiré. Redemandez si nécessaire.",
   "error.approval_not_found": "Cette demande d’approbation n’existe plus. Rechargez la page.",

@@ -9,6 +9,7 @@ import labels from "./labels";
 import mcp from "./mcp";
 import mcpCodes from "./mcpCodes";
 import memory from "./memory";
+import runs from "./runs";
 import privacy from "./privacy";
 import routing from "./routing";
 
@@ -24,6 +25,7 @@ export default {
   ...mcp,
   ...mcpCodes,
   ...memory,
+  ...runs,
   ...privacy,
   ...routing,
 };

@@ -23,6 +23,7 @@ export default {
   "problem.openBudget": "Ouvrir le budget",
 
   "nav.admin": "Administration",
+  "nav.colleagues": "Collègues",
   "nav.library": "Bibliothèque",
   "nav.home": "Retour à l’accueil",
   "nav.label": "Navigation principale",

@@ -3,15 +3,22 @@ import { api } from "../../api/http";
 import type { Agent } from "../../api/types";
 import { FormDialog } from "../../components/Dialog";
 import { EffortSelect, effortOptionsOf } from "../../components/EffortSelect";
-import { type Entries, Field } from "../../components/Form";
+import { type Entries, Field, SelectField } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
 import { ModelPicker } from "../../components/ModelPicker";
 import { TextArea } from "../../components/TextArea";
 import { t } from "../../i18n";
 import { directory, findModel, loadDirectory, modelOfAgent } from "../../state/models";
 import { ToolChoice } from "./ToolChoice";
+import { Voices } from "./Voices";
 
-export function AgentEditor({ agent, onClose }: { agent?: Agent; onClose: () => void }) {
+interface Props {
+  agent?: Agent;
+  kind: Agent["kind"];
+  onClose: () => void;
+}
+
+export function AgentEditor({ agent, kind, onClose }: Props) {
   const [model, setModel] = useState(agent ? modelOfAgent(agent) : null);
   const [effort, setEffort] = useState(agent?.effort ?? null);
   const [tools, setTools] = useState(agent?.tools ?? []);
@@ -21,6 +28,11 @@ export function AgentEditor({ agent, onClose }: { agent?: Agent; onClose: () => 
   async function save(form: Entries) {
     const body = {
       name: form.text("name"),
+      kind: form.text("kind") as Agent["kind"],
+      description: form.text("description"),
+      internalVoice: form.text("internalVoice"),
+      externalVoice: form.text("externalVoice"),
+      defaultVoice: form.text("defaultVoice") as Agent["defaultVoice"],
       systemPrompt: form.text("prompt"),
       maxTurns: Number(form.text("maxTurns")) || null,
       ...(model ?? { providerId: null, modelId: null }),
@@ -40,14 +52,33 @@ export function AgentEditor({ agent, onClose }: { agent?: Agent; onClose: () => 
       onSubmit={save}
       onClose={onClose}
     >
+      <div class="agent-pair">
+        <Field
+          label={t("common.name")}
+          name="name"
+          defaultValue={agent?.name}
+          maxlength={100}
+          autocomplete="off"
+          autofocus
+          required
+        />
+        <SelectField
+          label={t("agentKind.label")}
+          name="kind"
+          initial={kind}
+          options={[
+            ["colleague", t("agentKind.colleague")],
+            ["specialist", t("agentKind.specialist")],
+          ]}
+        />
+      </div>
       <Field
-        label={t("common.name")}
-        name="name"
-        defaultValue={agent?.name}
-        maxlength={100}
+        label={t("agents.description")}
+        name="description"
+        defaultValue={agent?.description}
+        placeholder={t("agents.descriptionExample")}
+        maxlength={200}
         autocomplete="off"
-        autofocus
-        required
       />
       <TextArea
         label={t("agents.prompt")}
@@ -83,6 +114,7 @@ export function AgentEditor({ agent, onClose }: { agent?: Agent; onClose: () => 
         />
       </div>
       <ToolChoice chosen={tools} onChange={setTools} />
+      <Voices agent={agent} />
     </FormDialog>
   );
 }

@@ -14,53 +14,68 @@ import { isAdmin } from "../../state/session";
 import { AgentEditor } from "./AgentEditor";
 
 export function Agents() {
-  const [editing, setEditing] = useState<Agent | "new" | null>(null);
-  const [deleting, setDeleting] = useState<Agent | null>(null);
-  const agents = directory.value?.agents;
-  const add = (
-    <Button icon={Plus} onClick={() => setEditing("new")}>
-      {t("agents.add")}
-    </Button>
-  );
   return (
     <Page title={t("agents.title")}>
       <Column>
-        <Section title={t("agents.all")} hint={t("agents.hint")} actions={isAdmin.value && add}>
-          <ProblemNote problem={directoryProblem.value} />
-          {!agents && !directoryProblem.value && <Loading />}
-          {agents?.length === 0 && (
-            <div class="card">
-              <Empty icon={Bot} text={t(isAdmin.value ? "agents.empty" : "agents.emptyForUsers")} />
-            </div>
-          )}
-          <ul class="card rows">
-            {agents?.map((agent) => (
-              <li key={agent.id} class="row listed">
-                <div>
-                  <span class="tile">
-                    <Bot />
-                  </span>
-                  <div>
-                    <strong class="truncate">{agent.name}</strong>
-                    <p class="hint">{summary(agent)}</p>
-                  </div>
-                </div>
-                {isAdmin.value && (
-                  <>
-                    <IconButton icon={Pencil} label={t("common.editNamed", agent)} onClick={() => setEditing(agent)} />
-                    <IconButton
-                      icon={Trash}
-                      label={t("common.deleteNamed", agent)}
-                      onClick={() => setDeleting(agent)}
-                    />
-                  </>
-                )}
-              </li>
-            ))}
-          </ul>
-        </Section>
+        <ProblemNote problem={directoryProblem.value} />
+        <AgentsOfKind kind="colleague" />
+        <AgentsOfKind kind="specialist" />
       </Column>
-      {editing && <AgentEditor agent={editing === "new" ? undefined : editing} onClose={() => setEditing(null)} />}
+    </Page>
+  );
+}
+
+function AgentsOfKind({ kind }: { kind: Agent["kind"] }) {
+  const isColleague = kind === "colleague";
+  const [editing, setEditing] = useState<Agent | "new" | null>(null);
+  const [deleting, setDeleting] = useState<Agent | null>(null);
+  const agents = directory.value?.agents.filter((agent) => agent.kind === kind);
+  const add = (
+    <Button icon={Plus} onClick={() => setEditing("new")}>
+      {t(isColleague ? "agents.add" : "specialists.add")}
+    </Button>
+  );
+  return (
+    <>
+      <Section
+        title={t(isColleague ? "nav.colleagues" : "specialists.title")}
+        hint={t(isColleague ? "colleagues.hint" : "specialists.hint")}
+        actions={isAdmin.value && add}
+      >
+        {!agents && !directoryProblem.value && <Loading />}
+        {agents?.length === 0 && (
+          <div class="card">
+            <Empty
+              icon={Bot}
+              text={t(!isColleague ? "specialists.empty" : isAdmin.value ? "agents.empty" : "agents.emptyForUsers")}
+            />
+          </div>
+        )}
+        <ul class="card rows">
+          {agents?.map((agent) => (
+            <li key={agent.id} class="row listed">
+              <div>
+                <span class="tile">
+                  <Bot />
+                </span>
+                <div>
+                  <strong class="truncate">{agent.name}</strong>
+                  <p class="hint">{summary(agent)}</p>
+                </div>
+              </div>
+              {isAdmin.value && (
+                <>
+                  <IconButton icon={Pencil} label={t("common.editNamed", agent)} onClick={() => setEditing(agent)} />
+                  <IconButton icon={Trash} label={t("common.deleteNamed", agent)} onClick={() => setDeleting(agent)} />
+                </>
+              )}
+            </li>
+          ))}
+        </ul>
+      </Section>
+      {editing && (
+        <AgentEditor agent={editing === "new" ? undefined : editing} kind={kind} onClose={() => setEditing(null)} />
+      )}
       {deleting && (
         <FormDialog
           title={t("common.deleteNamed", deleting)}
@@ -72,7 +87,7 @@ export function Agents() {
           <p>{t("agents.deleteText")}</p>
         </FormDialog>
       )}
-    </Page>
+    </>
   );
 }
 
@@ -80,7 +95,10 @@ function summary(agent: Agent): string {
   const { tools, effort, maxTurns } = agent;
   const model = modelOfAgent(agent);
   const facts = [
-    model ? modelLabel(model) : (agent.modelId ?? t("providers.default")),
+    agent.description,
+    model
+      ? modelLabel(model)
+      : (agent.modelId ?? t(agent.kind === "specialist" ? "assignments.inherited" : "providers.default")),
     effort && t("effort.chip", { level: levelName(effort) }),
     tools.length ? t("agents.toolCount", { count: tools.length }) : t("agents.allTools"),
     maxTurns && t("agents.turnCount", { count: maxTurns }),

@@ -16,6 +16,7 @@ import { Reply } from "./Reply";
 import { useFollowing } from "./useFollowing";
 
 const Approvals = partOnDemand(async () => (await import("./later")).Approvals);
+const ParentLink = partOnDemand(async () => (await import("./later")).ParentLink);
 const ServerQuestions = partOnDemand(async () => (await import("../mcp/ServerQuestions")).ServerQuestions);
 
 const RESUMABLE: (TurnMeta["outcome"] | undefined)[] = ["stopped", "interrupted", "failed"];
@@ -29,7 +30,8 @@ export function Transcript({ thread }: { thread: Thread }) {
   const last = messages.at(-1);
   const lastOutcome = last?.turnMeta?.outcome;
   const isWaiting = thread.conversation.value?.status === "waiting_approval";
-  const hasAsked = messages.some(({ toolCalls }) => toolCalls.some(({ approvalId }) => approvalId));
+  const parentId = thread.conversation.value?.parentId;
+  const hasAsked = isWaiting || messages.some(({ toolCalls }) => toolCalls.some(({ approvalId }) => approvalId));
   const questionNotices = running?.live?.notices.filter(({ code }) => String(code).startsWith("mcp_question")).length;
 
   useLayoutEffect(() => void (outgoing.length && follow()), [outgoing.length]);
@@ -51,6 +53,7 @@ export function Transcript({ thread }: { thread: Thread }) {
     <div class="transcript">
       <div ref={scroller} class="scroller" role="region" aria-label={t("thread.label")} tabindex={0}>
         <div class="messages">
+          {parentId && <ParentLink parentId={parentId} />}
           {thread.hasEarlier.value && (
             <Button class="earlier" busy={earlier.busy} onClick={() => earlier.run(loadEarlier)}>
               {t("thread.earlier")}

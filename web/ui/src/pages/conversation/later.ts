@@ -2,3 +2,4 @@
 export { FoldersDialog } from "../folders/FoldersDialog";
 export { Approvals } from "../tools/Approvals";
 export { ToolCalls } from "../tools/ToolCalls";
+export { ParentLink } from "../runs/links";

@@ -5,6 +5,7 @@ import { canChat, isAdmin } from "../../state/session";
 import { Privacy } from "../privacy/Privacy";
 import { ApiKeys } from "./ApiKeys";
 import { Appearance } from "./Appearance";
+import { ModelAssignments } from "./ModelAssignments";
 import { OwnPassword } from "./OwnPassword";
 import { Secrets } from "./Secrets";
 import { Users } from "./Users";
@@ -12,6 +13,7 @@ import { WebSearch } from "./WebSearch";
 
 const TABS = [
   { href: "/settings", label: "settings.general", View: General },
+  { href: "/settings/models", label: "assignments.title", View: ModelAssignments },
   { href: "/settings/privacy", label: "privacy.title", View: Privacy },
   { href: "/settings/search", label: "secrets.webSearch", View: WebSearch },
   { href: "/settings/secrets", label: "secrets.title", View: Secrets },

@@ -3,6 +3,7 @@ import { ChevronRight } from "lucide-preact";
 import { t } from "../../../i18n";
 import { canChat } from "../../../state/session";
 import { report } from "../../../state/toasts";
+import { RunTrees } from "../../runs/RunTrees";
 import { RunStrip } from "../../tools/RunStrip";
 import type { Framed } from "./change";
 
@@ -21,6 +22,7 @@ export function Runtime({ thread, conversation }: Framed) {
       {open && (
         <div class="runtime-body">
           <Progress thread={thread} conversation={conversation} />
+          <RunTrees thread={thread} />
           {/* What else runs for it. */}
         </div>
       )}

@@ -1,0 +1,41 @@
+// The ways between a conversation and those that it delegated.
+import { CornerDownRight, CornerLeftUp } from "lucide-preact";
+import { api } from "../../api/http";
+import { useLoaded } from "../../components/hooks";
+import { Link } from "../../components/Link";
+import { t } from "../../i18n";
+import { titleOf } from "../../shell/ConversationMenu";
+import type { Thread } from "../../state/thread";
+import { nameOf } from "./Branches";
+import { useRuns } from "./runs";
+
+export const DELEGATING = new Set(["run_specialist", "delegate_to_agent", "create_sub_conversation", "opencode_run"]);
+
+/** Under the row of the call that started it. */
+export function ChildLink({ thread, callId }: { thread: Thread; callId: string }) {
+  const children = useRuns(thread).children.value;
+  const child = children?.find((one) => one.callId === callId && one.parentId === thread.id);
+  if (!child) return null;
+  return (
+    <Link class="kin child plain hint" href={`/conversations/${child.conversationId}`}>
+      <CornerDownRight />
+      <span class="truncate">{t("runs.open", { name: nameOf(child) })}</span>
+    </Link>
+  );
+}
+
+export function AskedBy({ thread, childId }: { thread: Thread; childId: string }) {
+  const child = useRuns(thread).children.value?.find((one) => one.conversationId === childId);
+  return <Link href={`/conversations/${childId}`}>{t("runs.askedBy", { name: child ? nameOf(child) : "…" })}</Link>;
+}
+
+export function ParentLink({ parentId }: { parentId: string }) {
+  const request = { path: { conversation_id: parentId }, query: { limit: 1 } };
+  const parent = useLoaded(() => api.get("/conversations/{conversation_id}", request), [parentId]).value;
+  return (
+    <Link class="kin plain hint" href={`/conversations/${parentId}`}>
+      <CornerLeftUp />
+      <span class="truncate">{t("runs.delegatedBy", { name: parent ? titleOf(parent) : "…" })}</span>
+    </Link>
+  );
+}
