@@ -48,9 +48,8 @@ def mcp_servers(installation: Installation) -> Iterator[Finding]:
             where = "is no executable file" if "/" in program else f"is not on PATH ({path})"
             remedy = "Install it, give its absolute path, or switch the server off."
             faults.append(found("failure", f"{server.name} cannot start: `{program}` {where}.", remedy))
-    yield from faults or [
-        found("ok", f"{len(servers)} switched on; none lacks its program." if servers else "None is switched on.")
-    ]
+    well = f"{len(servers)} switched on; none lacks its program." if servers else "None is switched on."
+    yield from faults or [found("ok", well)]
 
 
 def service(installation: Installation) -> Iterator[Finding]:

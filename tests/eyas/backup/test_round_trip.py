@@ -2,6 +2,7 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+from tests.fakes.agent import calling, run
 from tests.fakes.provider import Gate
 from tests.harness import FAKE_KEY, OWNER, Api, Daemon, eventually
 from tests.mounts import names
@@ -30,11 +31,8 @@ def test_a_backup_taken_under_load_restores_into_another_home(api, provider, dae
     server = {"name": "own", "transport": "stdio", "command": f"{data}/mcp-servers/own", "enabled": False}
     api.ok("POST", "/mcp/servers", server)
     key = api.ok("POST", "/api-keys", {"name": "k", "scopes": ["chat"]})["key"]
-    daemon.query(
-        "INSERT INTO approvals (id, conversation_id, user_id, turn_id, tool, fingerprint, place, reason, needs_admin,"
-        " status, created_at, expires_at, input) SELECT 'a1', id, user_id, 't', 'run_command', 'f', '', 'network', 0,"
-        " 'pending', created_at, '2999', '{}' FROM conversations"
-    )
+    provider.script(calling(run("true", network=True)))
+    assert api.turn(asking := api.new_conversation()).meta["outcome"] == "waiting_approval"
     provider.say("Half an ans", gate := Gate())
     busy = api.new_conversation()
     turns = [api.start_turn(busy, "running"), api.start_turn(busy, "queued")]
@@ -84,6 +82,7 @@ def test_a_backup_taken_under_load_restores_into_another_home(api, provider, dae
         assert [reply["turnMeta"]["outcome"] for reply in threads[busy]["messages"][1::2]] == ["interrupted"] * 2
         assert len(provider.calls) == calls
         assert [one["status"] for one in owner.ok("GET", "/autonomy/approvals")["approvals"]] == ["expired"]
+        assert threads[asking]["status"] == "idle"
         assert owner.get(f"/conversations/{first}/attachments/{upload['id']}").content == b"attached words"
         (folders,) = new.query("SELECT folders FROM projects WHERE id = ?", project["id"])[0]
         assert str(new.home / "shared") in folders and (new.home / "shared").is_dir()
