@@ -78,3 +78,8 @@ export function attachmentAddress(conversation_id: string, attachment_id: string
   const route: keyof Paths = "/conversations/{conversation_id}/attachments/{attachment_id}";
   return address(route, { path: { conversation_id, attachment_id } });
 }
+
+export function exportAddress(conversation_id: string, format: "markdown" | "json"): string {
+  const route: keyof Paths = "/conversations/{conversation_id}/export";
+  return address(route, { path: { conversation_id }, query: { format } });
+}

@@ -66,7 +66,7 @@ export function ModelPicker({ label, value, tone, variant, disabled, title, alte
 
 type ListProps = Pick<Props, "label" | "value" | "alternatives" | "onPick"> & { close: () => void };
 
-function ModelList({ label, value, alternatives = [], onPick, close }: ListProps) {
+export function ModelList({ label, value, alternatives = [], onPick, close }: ListProps) {
   const id = useId();
   const all = directory.value?.models ?? [];
   const [query, setQuery] = useState("");

@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, FoldVertical, Pencil, Trash } from "lucide-preact";
+import { Archive, ArchiveRestore, Download, FoldVertical, Pencil, Trash } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Conversation } from "../api/types";
 import { FormDialog } from "../components/Dialog";
@@ -10,11 +10,14 @@ import { draftOf } from "../state/drafts";
 import { navigate, path } from "../state/router";
 import { confirmWith, report } from "../state/toasts";
 import { CompactDialog } from "./CompactDialog";
+import { partOnDemand } from "./onDemand";
+
+const ExportDialog = partOnDemand(async () => (await import("../pages/thread/ExportDialog")).ExportDialog);
 
 export const titleOf = (conversation: Conversation) => conversation.title || t("conversation.untitled");
 
 export function ConversationMenu({ conversation }: { conversation: Conversation }) {
-  const [dialog, setDialog] = useState<"rename" | "compact" | "delete" | null>(null);
+  const [dialog, setDialog] = useState<"rename" | "compact" | "export" | "delete" | null>(null);
   const close = () => setDialog(null);
   const { id } = conversation;
   const isArchived = conversation.status === "archived";
@@ -37,6 +40,7 @@ export function ConversationMenu({ conversation }: { conversation: Conversation 
         items={[
           { label: t("conversation.rename"), icon: Pencil, onSelect: () => setDialog("rename") },
           { label: t("compact.action"), icon: FoldVertical, onSelect: () => setDialog("compact") },
+          { label: t("export.action"), icon: Download, onSelect: () => setDialog("export") },
           {
             label: t(isArchived ? "conversation.unarchive" : "conversation.archive"),
             icon: isArchived ? ArchiveRestore : Archive,
@@ -64,6 +68,7 @@ export function ConversationMenu({ conversation }: { conversation: Conversation 
         </FormDialog>
       )}
       {dialog === "compact" && <CompactDialog conversationId={id} onClose={close} />}
+      {dialog === "export" && <ExportDialog conversationId={id} onClose={close} />}
       {dialog === "delete" && (
         <FormDialog
           title={t("conversation.deleteTitle")}

@@ -6,6 +6,7 @@ import { socket } from "../api/socket";
 import type { Schema } from "../api/types";
 import { deleteConversation } from "./conversations";
 import { navigate, path } from "./router";
+import { sendOnce } from "./sending";
 import { user } from "./session";
 import { recall, remember } from "./storage";
 
@@ -14,6 +15,7 @@ export interface Outgoing {
   files: File[];
   /** If given, blocked values are to be replaced, and this is how it will then read. */
   masked?: string;
+  steer?: boolean;
 }
 
 /** Refused by the privacy policy, and waiting for the user's decision. */
@@ -46,6 +48,8 @@ export class Draft {
 
   write(text: string): void {
     this.text.value = text;
+    // Whatever is typed next is a new message, even in the same words.
+    if (!text) remember(`${this.key}.sent`, "");
     this.save();
   }
 
@@ -57,8 +61,8 @@ export class Draft {
     this.files.value = this.files.value.toSpliced(index, 1);
   }
 
-  send(conversationId: string): void {
-    this.post(conversationId, this.take());
+  send(conversationId: string, steer?: boolean): void {
+    this.post(conversationId, { ...this.take(), steer });
   }
 
   sendMasked(conversationId: string, held: Held): void {
@@ -127,7 +131,8 @@ export class Draft {
         if (item.type !== "message" || item.conversationId !== conversationId) return;
         if (item.message.content === (message.masked ?? message.content)) settle();
       });
-      await socket.send(conversationId, {
+      await sendOnce(`${this.key}.sent`, conversationId, {
+        steer: message.steer,
         content: message.content,
         attachmentIds: attachments.map(({ id }) => id),
         privacy: message.masked === undefined ? undefined : "mask",

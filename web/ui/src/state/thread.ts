@@ -19,6 +19,10 @@ export class Thread {
   readonly approvals = signal<Approval[]>([]);
   readonly messages = signal<ShownMessage[]>([]);
   readonly hasEarlier = signal(false);
+  readonly outline = signal<Schema["Outline"] | null>(null);
+  /** By the id of a message that has other versions, the ids of them all. */
+  readonly versions = signal(new Map<string, string[]>());
+  readonly lastId = computed(() => this.messages.value.at(-1)?.id);
   readonly problem = signal<Problem | null>(null);
   readonly running = computed(() => this.messages.value.find((one) => one.role === "assistant" && !one.turnMeta));
   readonly isWorking = computed(() => this.conversation.value?.status === "working" || !!this.running.value);
@@ -59,7 +63,8 @@ export class Thread {
         this.conversation.value = this.announced === before ? detail : this.announced;
         this.takeDetails(detail);
         this.problem.value = null;
-        this.dropBeyondGap(detail.messages[0]);
+        this.outline.value = detail.outline;
+        this.dropOtherBranches(detail);
         this.addPage(detail);
       });
     } catch (error) {
@@ -79,6 +84,7 @@ export class Thread {
   async loadEarlier(beforeShowing: () => void): Promise<void> {
     const query = { limit: PAGE_SIZE, before: this.messages.value[0]?.id };
     const page = await api.get("/conversations/{conversation_id}", { path: this.path, query });
+    if (query.before !== this.messages.value[0]?.id) return;
     beforeShowing();
     batch(() => this.addPage(page));
   }
@@ -110,7 +116,8 @@ export class Thread {
     if (item.type === "conversation" && item.conversation.id === this.id) return this.change(item.conversation);
     if (!("conversationId" in item) || item.conversationId !== this.id) return;
     if (item.type === "frames") this.play(item);
-    if (item.type === "message") this.add([item.message]);
+    if (item.type === "message" && this.belongs(item.message)) this.add([item.message]);
+    if (item.type === "thread") void this.reload();
     if (item.type === "conversationDeleted") this.problem.value = new Problem("conversation_not_found");
     if (item.type === "refused" && item.requestId === null && item.status >= 500) {
       this.watchTimer = setTimeout(() => this.watch(), WATCH_AGAIN_AFTER);
@@ -133,21 +140,36 @@ export class Thread {
     const reply = (frames as Frame[]).reduce(withFrame, shown);
     // The tail of an earlier watch of this tab's: the replay for this one follows.
     if (!reply.live && !reply.turnMeta) return;
+    if (!this.belongs(reply) || reply.turnMeta?.notices.some(({ code }) => code === "withdrawn")) return;
     this.lastEventId = lastEventId;
     this.put([reply]);
   }
 
-  /** After a long absence, the latest page may not reach back to what is shown. */
-  private dropBeyondGap(first: Message | undefined): void {
-    const shown = this.messages.value;
-    if (first && !shown.some(({ id }) => id === first.id || id === first.parentId)) {
-      this.messages.value = shown.filter(({ seq }) => seq > first.seq);
-    }
+  private belongs(message: Message): boolean {
+    return this.isNew(message) || this.messages.value.some(({ id }) => id === message.id);
   }
 
-  private addPage({ messages, hasMore }: Schema["ConversationDetail"]): void {
+  /** What came after the last load, or waited then. Anything else that is not shown is on another branch. */
+  private isNew({ id, seq }: Message): boolean {
+    const outline = this.outline.value;
+    return !outline || seq > outline.lastSeq || outline.queued.includes(id);
+  }
+
+  /** Of what is shown, there stays what leads up to the latest page without a gap, and what is newer than it. */
+  private dropOtherBranches({ messages }: Schema["ConversationDetail"]): void {
+    const shown = new Map(this.messages.value.map((message) => [message.id, message]));
+    const kept = new Set(messages.map(({ id }) => id));
+    for (let one = messages[0]; (one = shown.get(one?.parentId ?? "")) && (one.turnMeta || one.role === "user");) {
+      kept.add(one.id);
+    }
+    this.messages.value = this.messages.value.filter((message) => kept.has(message.id) || this.isNew(message));
+  }
+
+  private addPage({ messages, outline }: Schema["ConversationDetail"]): void {
     this.add(messages);
-    if (this.messages.value[0]?.id === messages[0]?.id) this.hasEarlier.value = hasMore;
+    this.hasEarlier.value = !!this.messages.value[0]?.parentId;
+    const listed = outline.versions.flatMap((ids) => ids.map((id) => [id, ids] as const));
+    this.versions.value = new Map([...this.versions.value, ...listed]);
   }
 
   private add(loaded: Message[]): void {

@@ -12,6 +12,8 @@ import memory from "./memory";
 import runs from "./runs";
 import privacy from "./privacy";
 import routing from "./routing";
+import thread from "./thread";
+import threadCodes from "./threadCodes";
 
 export default {
   ...agents,
@@ -28,4 +30,6 @@ export default {
   ...runs,
   ...privacy,
   ...routing,
+  ...thread,
+  ...threadCodes,
 };

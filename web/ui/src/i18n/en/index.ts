@@ -5,5 +5,6 @@ import labels from "./labels";
 import mcpCodes from "./mcpCodes";
 import privacy from "./privacy";
 import routing from "./routing";
+import threadCodes from "./threadCodes";
 
-export default { ...labels, ...routing, ...privacy, ...context, ...codes, ...cliCodes, ...mcpCodes };
+export default { ...labels, ...routing, ...privacy, ...context, ...codes, ...cliCodes, ...mcpCodes, ...threadCodes };

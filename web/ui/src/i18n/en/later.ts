@@ -5,5 +5,6 @@ import gate from "./gate";
 import mcp from "./mcp";
 import memory from "./memory";
 import runs from "./runs";
+import thread from "./thread";
 
-export default { ...agents, ...frame, ...gate, ...memory, ...runs, ...clis, ...mcp };
+export default { ...agents, ...frame, ...gate, ...memory, ...runs, ...clis, ...mcp, ...thread };

@@ -1,4 +1,4 @@
-import { ArrowUp, FileText, Image, Paperclip, Square, X } from "lucide-preact";
+import { ArrowUp, CornerDownRight, FileText, Image, Paperclip, Square, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ModelRef } from "../../api/types";
@@ -24,7 +24,7 @@ interface Props {
   controls?: ComponentChildren;
   /** Below the box. */
   context?: ComponentChildren;
-  onSend: () => void;
+  onSend: (steer: boolean) => void;
   /** Given while a turn runs. */
   onStop?: () => void;
 }
@@ -40,15 +40,15 @@ export function Composer({ draft, blindModel, blocked, warning, controls, contex
   useLayoutEffect(focus, []);
   useLayoutEffect(() => fitHeight(input.current), [text]);
 
-  function send() {
-    if (!draft.isEmpty && !blocked) onSend();
+  function send(steer = false) {
+    if (!draft.isEmpty && !blocked) onSend(steer);
     focus();
   }
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing || touchScreen.matches) return;
     event.preventDefault();
-    send();
+    send(event.ctrlKey || event.metaKey);
   }
 
   function onPaste(event: ClipboardEvent) {
@@ -112,6 +112,9 @@ export function Composer({ draft, blindModel, blocked, warning, controls, contex
           <IconButton icon={Paperclip} label={t("composer.attach")} onClick={() => chooser.current?.click()} />
           {controls}
           <span class="spacer" />
+          {onStop && canSend && (
+            <IconButton icon={CornerDownRight} label={t("composer.steer")} onClick={() => send(true)} />
+          )}
           {onStop && (
             <IconButton
               class="stop"
@@ -123,7 +126,13 @@ export function Composer({ draft, blindModel, blocked, warning, controls, contex
               }}
             />
           )}
-          <IconButton variant="primary" icon={ArrowUp} label={t("composer.send")} disabled={!canSend} onClick={send} />
+          <IconButton
+            variant="primary"
+            icon={ArrowUp}
+            label={t("composer.send")}
+            disabled={!canSend}
+            onClick={() => send()}
+          />
         </div>
       </div>
       {context}

@@ -1,41 +1,37 @@
-import { Clock, FileText } from "lucide-preact";
+import { FileText } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { attachmentAddress } from "../../api/http";
 import type { Attachment, Message } from "../../api/types";
 import { Button, Spinner } from "../../components/Button";
 import { t } from "../../i18n";
+import { partOnDemand } from "../../shell/onDemand";
 import type { Outgoing } from "../../state/drafts";
+import type { Thread } from "../../state/thread";
+
+const QuestionActions = partOnDemand(
+  async () => (await import("../thread/Actions")).QuestionActions,
+  () => null,
+);
 
 // A pasted log must not bury the conversation, nor take seconds to lay out.
 const FOLD_AFTER = 2_000;
 
-export function Question({
-  conversationId,
-  message,
-  queued,
-}: {
-  conversationId: string;
-  message: Message;
-  queued: boolean;
-}) {
+export function Question({ thread, message, queued }: { thread: Thread; message: Message; queued: boolean }) {
   return (
     <article class="question" aria-label={t("thread.question")}>
       {message.attachments.length > 0 && (
         <ul class="chips">
           {message.attachments.map((attachment) => (
             <li key={attachment.id}>
-              <AttachmentLink attachment={attachment} href={attachmentAddress(conversationId, attachment.id)} />
+              <AttachmentLink attachment={attachment} href={attachmentAddress(thread.id, attachment.id)} />
             </li>
           ))}
         </ul>
       )}
       <Bubble text={message.content} />
-      {queued && (
-        <p class="note">
-          <Clock />
-          {t("thread.queued")}
-        </p>
-      )}
+      <div class="question-foot">
+        <QuestionActions thread={thread} message={message} queued={queued} />
+      </div>
     </article>
   );
 }

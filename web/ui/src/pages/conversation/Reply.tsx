@@ -18,6 +18,10 @@ import { passages } from "./passages";
 import { ReplyFooter } from "./ReplyFooter";
 
 const ToolCalls = partOnDemand(async () => (await import("./later")).ToolCalls);
+const ReplyActions = partOnDemand(
+  async () => (await import("../thread/Actions")).ReplyActions,
+  () => null,
+);
 const Plan = partOnDemand(async () => (await import("../clis/Plan")).Plan);
 
 export function Reply({ thread, message, waits }: { thread: Thread; message: ShownMessage; waits: boolean }) {
@@ -74,7 +78,9 @@ export function Reply({ thread, message, waits }: { thread: Thread; message: Sho
           {content && t("reply.partKept")}
         </ProblemNote>
       )}
-      <ReplyFooter message={message} waits={waits} />
+      <ReplyFooter message={message} waits={waits}>
+        {turnMeta && <ReplyActions thread={thread} message={message} />}
+      </ReplyFooter>
     </article>
   );
 }

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import type { TurnMeta } from "../../api/types";
 import { Badge, type Tone } from "../../components/Badge";
 import { CopyButton } from "../../components/CopyButton";
@@ -9,8 +10,14 @@ import { findModel, modelLabel, modelRef } from "../../state/models";
 
 const TONES: Partial<Record<TurnMeta["outcome"], Tone>> = { failed: "danger", stopped: "neutral" };
 
+interface Props {
+  message: ShownMessage;
+  waits: boolean;
+  children: ComponentChildren;
+}
+
 /** Who answers, and then how the turn went and what it cost. */
-export function ReplyFooter({ message, waits }: { message: ShownMessage; waits: boolean }) {
+export function ReplyFooter({ message, waits, children }: Props) {
   const { content, turnMeta, live } = message;
   const source = turnMeta ?? live?.start;
   return (
@@ -30,6 +37,7 @@ export function ReplyFooter({ message, waits }: { message: ShownMessage; waits: 
       {turnMeta && <Effort {...turnMeta} />}
       {turnMeta && <Spending {...turnMeta} />}
       {turnMeta && content && <CopyButton text={content} label={t("reply.copy")} />}
+      {children}
     </footer>
   );
 }

@@ -26,7 +26,7 @@ export function ThreadComposer({ thread }: { thread: Thread }) {
     <Composer
       draft={draft}
       blindModel={binding?.supportsImages === false ? modelRef(binding) : null}
-      onSend={() => draft.send(thread.id)}
+      onSend={(steer) => draft.send(thread.id, steer)}
       onStop={thread.isWorking.value ? stop : undefined}
       warning={
         <>

@@ -106,7 +106,7 @@ function Entry({ thread, message, queued, waits }: EntryProps) {
   return useMemo(
     () =>
       message.role === "user" ? (
-        <Question conversationId={thread.id} message={message} queued={queued} />
+        <Question thread={thread} message={message} queued={queued} />
       ) : (
         <Reply thread={thread} message={message} waits={waits} />
       ),

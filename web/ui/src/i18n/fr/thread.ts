@@ -1,0 +1,51 @@
+export default {
+  "branch.edit": "Modifier le message",
+  "branch.editHint": "L’original est conservé, avec ses réponses.",
+  "branch.send": "Envoyer cette version",
+  "branch.sendMasked": "Envoyer en masquant",
+  "branch.regenerate": "Régénérer",
+  "branch.regenerateWith": "Régénérer avec un autre modèle",
+  "branch.answer": "Obtenir une réponse",
+  "branch.fork": "Bifurquer à partir d’ici",
+  "branch.forkTitle": "{title} (bifurcation)",
+  "branch.forked": "Vous êtes dans une copie. L’original est inchangé.",
+  "branch.version": "Version {at} sur {of}",
+  "branch.previous": "Version précédente",
+  "branch.next": "Version suivante",
+  "queue.steer": "Réorienter",
+  "queue.steering": "Transmis au modèle à sa prochaine étape, ou quand il aura fini",
+  "queue.remove": "Retirer",
+  "undo.action": "Annuler les modifications",
+  "undo.wasUndone": "Modifications annulées",
+  "undo.all": "Rétablir les fichiers",
+  "undo.rest": "Rétablir les autres",
+  "undo.done": "Les fichiers sont rétablis. Le modèle l’apprendra avec votre prochain message.",
+  "undo.none":
+    "Aucune modification de cette réponse n’est enregistrée ici. Dans une bifurcation, annulez-la depuis la conversation d’origine.",
+  "undo.restore": "Sera rétabli",
+  "undo.remove": "Sera supprimé",
+  "undo.conflicts":
+    "Les fichiers signalés restent tels quels. Si une réponse ultérieure en a modifié un, annulez-la d’abord ; sinon, aidez-vous du diff de la réponse.",
+  "undo.limits":
+    "Cela couvre ce qu’ont écrit les outils de fichiers. Ce que des commandes shell, des serveurs MCP ou des spécialistes ont modifié n’est pas annulé.",
+  "undoState.undone": "Rétabli",
+  "undoState.changed": "Modifié depuis",
+  "undoState.unfinished": "Modification interrompue",
+  "undoState.not_kept": "Aucune copie conservée",
+  "undoState.out_of_reach": "Hors des dossiers",
+  "undoState.read_only": "En lecture seule",
+  "export.markdown": "La branche affichée, à lire ou à partager.",
+  "export.json": "Toutes les branches, avec raisonnement, usage et coût.",
+  "export.limits":
+    "Les deux contiennent la sortie des outils, sans aucun masquage. Les pièces jointes sont nommées, pas incluses.",
+  "reason.not_started": "Le tour s’est terminé avant le début de cet appel.",
+  "notice.withdrawn": "Le message a été retiré pendant son attente.",
+  "error.not_waiting": "Ce message est déjà en cours de traitement. Arrêtez la réponse, puis modifiez le message.",
+  "error.approval_off_branch":
+    "Cette demande vient d’une autre branche de la conversation. Passez à cette version, ou refusez-la.",
+  "error.undo_conflict":
+    "Rien n’a été annulé, car ces fichiers ne peuvent pas être rétablis : {names}. Vous pouvez rétablir les autres.",
+  "error.undo_failed":
+    "{path} n’a pas pu être rétabli, donc rien n’a été annulé. Vérifiez le fichier et le disque, puis réessayez.",
+  "error.nothing_to_undo": "Cette réponse n’a plus de modification à annuler.",
+};
