@@ -81,13 +81,17 @@ class RawResponse(Record, frozen=True):
 def response(text: str, meta: TurnMeta) -> RawResponse:
     """Raises a Refusal for a call that did not end in an answer."""
     if meta.stop_reason is None:
-        kind, code, detail = (meta.error.kind, meta.error.code, meta.error.detail) if meta.error else _ABORTED
-        status = {"budget_exceeded": 402, "context_overflow": 400}.get(code) or {"rate_limit": 429}.get(kind, 502)
-        raise Refusal(status, code, detail, kind=kind, detail=detail)
+        raise refusal_for(*((meta.error.kind, meta.error.code, meta.error.detail) if meta.error else _ABORTED))
     content = [RawText(text)]
     return RawResponse(
         meta.provider, meta.model, content, meta.stop_reason, meta.usage, meta.cost, meta.effort, list(meta.notices)
     )
+
+
+def refusal_for(kind: str, code: str, detail: str) -> Refusal:
+    """For a failed model call that a request has waited for."""
+    status = {"budget_exceeded": 402, "context_overflow": 400}.get(code) or {"rate_limit": 429}.get(kind, 502)
+    return Refusal(status, code, detail, kind=kind, detail=detail)
 
 
 _ABORTED = ("aborted", "interrupted", "The call was interrupted.")

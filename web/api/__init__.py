@@ -9,6 +9,7 @@ AREAS = {
     "bridge": ("internal",),
     "cards": ("conversations/*/cards",),
     "clis": ("model",),
+    "coach": ("prompt-enhancer",),
     "conversations": ("conversations", "projects/*/conversations"),
     "home_threads": ("home-threads", "agents/*/home-thread"),
     "mcp": ("mcp", "conversations/*/questions"),

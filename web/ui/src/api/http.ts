@@ -67,11 +67,14 @@ export const api = {
   delete: caller("delete"),
 };
 
-export function upload(conversation_id: string, file: File): Promise<Attachment> {
-  const route: keyof Paths = "/conversations/{conversation_id}/attachments";
+export function uploadTo(route: keyof Paths, file: File, path?: Record<string, string>): Promise<unknown> {
   const body = new FormData();
   body.set("file", file);
-  return exchange(address(route, { path: { conversation_id } }), { method: "POST", body }) as Promise<Attachment>;
+  return exchange(address(route, { path }), { method: "POST", body });
+}
+
+export function upload(conversation_id: string, file: File): Promise<Attachment> {
+  return uploadTo("/conversations/{conversation_id}/attachments", file, { conversation_id }) as Promise<Attachment>;
 }
 
 export function attachmentAddress(conversation_id: string, attachment_id: string): string {

@@ -1,5 +1,17 @@
 // Every page that has an address of its own. A row here gives it its route and its link in the sidebar.
-import { Blocks, BookMarked, Bot, Box, Hand, type LucideIcon, Network, Plug, Settings, Shield } from "lucide-preact";
+import {
+  Blocks,
+  BookMarked,
+  BookOpen,
+  Bot,
+  Box,
+  Hand,
+  type LucideIcon,
+  Network,
+  Plug,
+  Settings,
+  Shield,
+} from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import type { Key } from "../i18n";
 import { onDemand } from "./onDemand";
@@ -36,6 +48,7 @@ export const destinations: Destination[] = [
   page("projects", "work", Box, "projects.title", async () => (await later()).Projects),
   page("autonomy", "work", Hand, "autonomy.title", async () => (await later()).Autonomy),
   page("agents", "library", Bot, "agents.title", async () => (await later()).Agents),
+  page("skills", "library", BookOpen, "skills.title", async () => (await import("../pages/skills/Skills")).Skills),
   page("memory", "library", BookMarked, "memory.title", async () => (await later()).Memory),
   page("mcp-settings", "admin", Plug, "mcp.title", async () => (await import("../pages/mcp/Mcp")).Mcp),
   page("security", "admin", Shield, "security.title", async () => (await later()).Security),

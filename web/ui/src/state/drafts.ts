@@ -13,6 +13,7 @@ import { recall, remember } from "./storage";
 export interface Outgoing {
   content: string;
   files: File[];
+  planFirst?: boolean;
   /** If given, blocked values are to be replaced, and this is how it will then read. */
   masked?: string;
   steer?: boolean;
@@ -28,6 +29,8 @@ export interface Held {
 export class Draft {
   readonly text = signal("");
   readonly files = signal<File[]>([]);
+  /** For the next message alone. */
+  readonly planFirst = signal(false);
   /** Sent, and not yet accepted. */
   readonly outgoing = signal<Outgoing[]>([]);
   /** Why the last message came back. */
@@ -102,10 +105,11 @@ export class Draft {
   }
 
   private take(): Outgoing {
-    const message = { content: this.text.value, files: this.files.value };
+    const message = { content: this.text.value, files: this.files.value, planFirst: this.planFirst.value };
     batch(() => {
       this.text.value = "";
       this.files.value = [];
+      this.planFirst.value = false;
       this.refusal.value = null;
     });
     return message;
@@ -135,6 +139,7 @@ export class Draft {
         steer: message.steer,
         content: message.content,
         attachmentIds: attachments.map(({ id }) => id),
+        planFirst: message.planFirst,
         privacy: message.masked === undefined ? undefined : "mask",
       });
       // Sending makes the socket watch, also if the conversation was left meanwhile.
@@ -157,7 +162,8 @@ export class Draft {
     }
   }
 
-  private putBack({ content, files }: Outgoing): void {
+  private putBack({ content, files, planFirst }: Outgoing): void {
+    if (planFirst) this.planFirst.value = true;
     this.text.value = joined([content, this.text.value]);
     this.files.value = [...files, ...this.files.value];
   }

@@ -3,8 +3,19 @@ import codes from "./codes";
 import context from "./context";
 import labels from "./labels";
 import mcpCodes from "./mcpCodes";
+import planning from "./planning";
 import privacy from "./privacy";
 import routing from "./routing";
 import threadCodes from "./threadCodes";
 
-export default { ...labels, ...routing, ...privacy, ...context, ...codes, ...cliCodes, ...mcpCodes, ...threadCodes };
+export default {
+  ...labels,
+  ...routing,
+  ...privacy,
+  ...context,
+  ...codes,
+  ...cliCodes,
+  ...mcpCodes,
+  ...threadCodes,
+  ...planning,
+};

@@ -5,6 +5,7 @@ import gate from "./gate";
 import mcp from "./mcp";
 import memory from "./memory";
 import runs from "./runs";
+import skills from "./skills";
 import thread from "./thread";
 
-export default { ...agents, ...frame, ...gate, ...memory, ...runs, ...clis, ...mcp, ...thread };
+export default { ...agents, ...frame, ...gate, ...memory, ...runs, ...clis, ...mcp, ...thread, ...skills };

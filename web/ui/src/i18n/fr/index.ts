@@ -9,9 +9,11 @@ import labels from "./labels";
 import mcp from "./mcp";
 import mcpCodes from "./mcpCodes";
 import memory from "./memory";
-import runs from "./runs";
+import planning from "./planning";
 import privacy from "./privacy";
 import routing from "./routing";
+import runs from "./runs";
+import skills from "./skills";
 import thread from "./thread";
 import threadCodes from "./threadCodes";
 
@@ -32,4 +34,6 @@ export default {
   ...routing,
   ...thread,
   ...threadCodes,
+  ...planning,
+  ...skills,
 };

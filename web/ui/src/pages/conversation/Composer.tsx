@@ -8,6 +8,8 @@ import { t } from "../../i18n";
 import { bytes } from "../../i18n/format";
 import type { Draft } from "../../state/drafts";
 import { modelName } from "../../state/models";
+import type { CoachProps } from "../coach/CoachDialog";
+import { DraftTools } from "./DraftTools";
 
 // On a touch screen, Enter is the only way to a new line, and the focus brings up a keyboard.
 const touchScreen = matchMedia("(pointer: coarse)");
@@ -16,6 +18,8 @@ const isImage = (file: File) => file.type.startsWith("image/");
 
 interface Props {
   draft: Draft;
+  /** Who will read it. */
+  target: CoachProps["target"];
   /** The model that will answer, if it is known not to see images. */
   blindModel: ModelRef | null;
   /** Nothing can be sent for now. */
@@ -29,7 +33,7 @@ interface Props {
   onStop?: () => void;
 }
 
-export function Composer({ draft, blindModel, blocked, warning, controls, context, onSend, onStop }: Props) {
+export function Composer({ draft, target, blindModel, blocked, warning, controls, context, onSend, onStop }: Props) {
   const input = useRef<HTMLTextAreaElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
   const isDragging = useDroppedFiles(draft);
@@ -110,6 +114,7 @@ export function Composer({ draft, blindModel, blocked, warning, controls, contex
             }}
           />
           <IconButton icon={Paperclip} label={t("composer.attach")} onClick={() => chooser.current?.click()} />
+          <DraftTools draft={draft} target={target} />
           {controls}
           <span class="spacer" />
           {onStop && canSend && (

@@ -75,6 +75,7 @@ export function NewConversation() {
         <h2>{t("new.title")}</h2>
         <Composer
           draft={draft}
+          target={{ model }}
           blindModel={findModel(model)?.supportsImages === false ? model : null}
           blocked={busy || hasNoModel}
           onSend={() => run(begin)}

@@ -22,6 +22,7 @@ const ReplyActions = partOnDemand(
   async () => (await import("../thread/Actions")).ReplyActions,
   () => null,
 );
+const TurnCard = partOnDemand(async () => (await import("./later")).TurnCard);
 const Plan = partOnDemand(async () => (await import("../clis/Plan")).Plan);
 
 export function Reply({ thread, message, waits }: { thread: Thread; message: ShownMessage; waits: boolean }) {
@@ -68,6 +69,7 @@ export function Reply({ thread, message, waits }: { thread: Thread; message: Sho
         </ul>
       )}
       {plan && <Plan notice={plan} />}
+      {turnMeta?.card && <TurnCard thread={thread} turnId={message.id} card={turnMeta.card} />}
       {live?.progress && <Progress notice={live.progress} />}
       {notices.map((notice) => notice.code !== "cli_plan" && <NoticeLine notice={notice} />)}
       {error && (
@@ -78,9 +80,12 @@ export function Reply({ thread, message, waits }: { thread: Thread; message: Sho
           {content && t("reply.partKept")}
         </ProblemNote>
       )}
-      <ReplyFooter message={message} waits={waits}>
-        {turnMeta && <ReplyActions thread={thread} message={message} />}
-      </ReplyFooter>
+      {/* No model has been asked yet for a skill that is proposed. */}
+      {turnMeta?.card?.type !== "skill" && (
+        <ReplyFooter message={message} waits={waits}>
+          {turnMeta && <ReplyActions thread={thread} message={message} />}
+        </ReplyFooter>
+      )}
     </article>
   );
 }

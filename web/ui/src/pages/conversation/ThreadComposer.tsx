@@ -2,12 +2,15 @@ import { Problem } from "../../api/problem";
 import type { Conversation, EffectiveBinding } from "../../api/types";
 import { Callout, ProblemNote } from "../../components/Callout";
 import { explainNotice } from "../../i18n/explain";
+import { partOnDemand } from "../../shell/onDemand";
 import { draftOf } from "../../state/drafts";
 import { modelRef } from "../../state/models";
 import type { Thread } from "../../state/thread";
 import { report } from "../../state/toasts";
 import { Composer } from "./Composer";
 import { PrivacyRefusal } from "./PrivacyRefusal";
+
+const SkillsInUse = partOnDemand(async () => (await import("./later")).SkillsInUse);
 
 interface Bound {
   conversation: Conversation;
@@ -25,11 +28,13 @@ export function ThreadComposer({ thread }: { thread: Thread }) {
   return (
     <Composer
       draft={draft}
+      target={{ conversationId: thread.id }}
       blindModel={binding?.supportsImages === false ? modelRef(binding) : null}
       onSend={(steer) => draft.send(thread.id, steer)}
       onStop={thread.isWorking.value ? stop : undefined}
       warning={
         <>
+          {!!conversation?.skills.length && <SkillsInUse conversationId={thread.id} ids={conversation.skills} />}
           {bound && !isSaid && <BindingWarning {...bound} />}
           {draft.held.value.map((held) => (
             <PrivacyRefusal thread={thread} held={held} />
