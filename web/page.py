@@ -14,7 +14,8 @@ BUILT = Path(__file__).parent / "ui" / "dist"
 # Nothing loads from another host, so not even a model's text that slips past the sanitiser can call out.
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; font-src 'self'; "
-    "connect-src 'self'; manifest-src 'self'; base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
+    "connect-src 'self'; frame-src 'self'; manifest-src 'self'; base-uri 'self'; form-action 'self'; "
+    "frame-ancestors 'none'"
 )
 
 blueprint = Blueprint("page", __name__)
@@ -43,6 +44,9 @@ async def asset(name: str) -> Response:
     if name == "index.html" or name not in {file.name for file in await trio.Path(BUILT).glob("*")}:
         raise not_found("asset")
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if name.endswith(".html"):
+        # A frame's document never runs as the page, even where it is opened by itself.
+        headers["Content-Security-Policy"] = "sandbox allow-scripts; frame-ancestors 'self'"
     file, packed = trio.Path(BUILT / name), trio.Path(BUILT / f"{name}.gz")
     if request.accept_encodings["gzip"] and await packed.exists():
         file, headers["Content-Encoding"] = packed, "gzip"

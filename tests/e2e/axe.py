@@ -4,7 +4,7 @@ from tests.harness import ROOT
 
 AXE = ROOT / "web" / "ui" / "node_modules" / "axe-core" / "axe.min.js"
 
-# Frames are sandboxed, and hold a user's content rather than ours. Reading style sheets ahead is for rules that are off.
+# Frames are sandboxed, and hold a user's content rather than ours. The page's policy forbids preloading.
 RUN = """async (rules) => {
     const options = { resultTypes: ["violations"], iframes: false, preload: false, ...(rules && { runOnly: rules }) };
     const { violations } = await axe.run(options);

@@ -1,4 +1,5 @@
 // Bundles the page into a flat dist/: index.html, and assets named by their content, each beside its gzip.
+import { createHash } from "node:crypto";
 import { mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -39,11 +40,29 @@ async function bundle(entry, options = {}) {
 const address = (path) => `/assets/${basename(path)}`;
 const named = (prefix) => address([...assets.keys()].find((name) => name.startsWith(prefix)));
 
+/** Mermaid's own bundle and ours in one document, which may run those two scripts and load nothing. */
+async function addDiagramFrame() {
+  const ours = basename((await bundle("src/markdown/diagrams.frame.ts")).script);
+  const mermaid = await readFile(join(root, "node_modules/@mermaid-js/tiny/dist/mermaid.tiny.js"));
+  const scripts = [mermaid, Buffer.from(assets.get(ours))].map((code) =>
+    `${code}`.replace(/<(?=!--|\/script)/gi, "\\x3C"),
+  );
+  assets.delete(ours);
+  const digest = (text, encoding) => createHash("sha256").update(text).digest(encoding);
+  const allowed = scripts.map((code) => `'sha256-${digest(code, "base64")}'`).join(" ");
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src ${allowed}; form-action 'none'`;
+  const head = `<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${policy}">`;
+  const html = `${head}<body>${scripts.map((code) => `<script>${code}</script>`).join("")}`;
+  assets.set(`diagrams-${digest(html, "hex").slice(0, 8)}.html`, html);
+}
+
+await addDiagramFrame();
 const highlighter = await bundle("src/markdown/highlighter.worker.ts");
 await bundle("src/styles/later.css");
 const page = await bundle("src/main.tsx", {
   plugins,
   define: {
+    DIAGRAMS_URL: JSON.stringify(named("diagrams-")),
     HIGHLIGHTER_URL: JSON.stringify(address(highlighter.script)),
     LATER_STYLES_URL: JSON.stringify(named("later-")),
   },

@@ -1,4 +1,5 @@
 // What build.mjs provides.
+declare const DIAGRAMS_URL: string;
 declare const HIGHLIGHTER_URL: string;
 declare const LATER_STYLES_URL: string;
 

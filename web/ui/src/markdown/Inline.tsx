@@ -3,6 +3,8 @@ import type { Links, MarkedToken, Token } from "marked";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { t } from "../i18n";
+import { Formula } from "./figures";
+import type { FormulaToken } from "./formulas";
 import { inlineTokens } from "./parser";
 
 /** Text becomes elements and never markup, so nothing in it can run or load. */
@@ -11,7 +13,7 @@ export function Inline({ text, links }: { text: string; links: Links }) {
 }
 
 function render(tokens: Token[], inLink: boolean): ComponentChildren {
-  return (tokens as MarkedToken[]).map((token) => {
+  return (tokens as (MarkedToken | FormulaToken)[]).map((token) => {
     switch (token.type) {
       case "strong":
         return <strong>{render(token.tokens, inLink)}</strong>;
@@ -21,6 +23,8 @@ function render(tokens: Token[], inLink: boolean): ComponentChildren {
         return <del>{render(token.tokens, inLink)}</del>;
       case "codespan":
         return <code>{token.text}</code>;
+      case "formula":
+        return <Formula token={token} />;
       case "br":
         return <br />;
       case "link":

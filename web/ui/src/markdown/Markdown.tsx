@@ -2,6 +2,8 @@ import type { Links, MarkedToken, Token, Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { CodeBlock } from "./CodeBlock";
+import { Diagram, Formula } from "./figures";
+import type { FormulaToken } from "./formulas";
 import { Inline } from "./Inline";
 import { BlockReader } from "./parser";
 
@@ -31,7 +33,7 @@ function renderBlocks(tokens: Token[], links: Links): ComponentChildren {
   });
 }
 
-function block(token: MarkedToken, links: Links): ComponentChildren {
+function block(token: MarkedToken | FormulaToken, links: Links): ComponentChildren {
   switch (token.type) {
     case "space":
     case "def":
@@ -51,7 +53,12 @@ function block(token: MarkedToken, links: Links): ComponentChildren {
       return <Inline text={token.text} links={links} />;
     case "blockquote":
       return <blockquote>{renderBlocks(token.tokens, links)}</blockquote>;
+    case "formula":
+      return <Formula token={token} />;
     case "code":
+      // Half a diagram is a broken one.
+      if (/^mermaid\b/i.test(token.lang ?? "") && /\n *(```+|~~~+)\s*$/.test(token.raw))
+        return <Diagram source={token.text} />;
       return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0] ?? ""} />;
     case "list": {
       const items = token.items.map((item) => <ListItem item={item} links={links} />);

@@ -1,5 +1,6 @@
 // Markdown to tokens. Blocks are split here; their inline content is read only when a block is rendered.
 import { Lexer, type Links, type MarkedToken, Tokenizer } from "marked";
+import { FORMULAS } from "./formulas";
 
 /** Raw HTML is text like any other. */
 class WithoutHtml extends Tokenizer {
@@ -8,7 +9,7 @@ class WithoutHtml extends Tokenizer {
 }
 
 function lexer(links: Links): Lexer {
-  const made = new Lexer({ gfm: true, breaks: true, tokenizer: new WithoutHtml() });
+  const made = new Lexer({ gfm: true, breaks: true, tokenizer: new WithoutHtml(), extensions: FORMULAS });
   Object.assign(made.tokens.links, links);
   return made;
 }

@@ -7,17 +7,26 @@ import { t } from "../i18n";
 import { ConversationPage } from "../pages/conversation/ConversationPage";
 import { NewConversation } from "../pages/conversation/NewConversation";
 import { ConversationList } from "../state/conversations";
+import { forgetDraft } from "../state/drafts";
 import { directory, loadDirectory } from "../state/models";
+import { notifies } from "../state/notifying";
 import { permissionsRevision } from "../state/permissions";
 import { loadProjects, projects } from "../state/projects";
 import { path } from "../state/router";
 import { reloadUser } from "../state/session";
 import { destinations } from "./destinations";
+import { partOnDemand } from "./onDemand";
 import { Page, sidebarIsOpen } from "./Page";
+import { PaletteHost } from "./PaletteButton";
 import { Sidebar } from "./Sidebar";
 
 // Long enough that a slow start does not load everything twice.
 const RESYNC_PATIENCE = 2_000;
+
+const Notifier = partOnDemand(
+  async () => (await import("./Notifier")).Notifier,
+  () => null,
+);
 
 export function Shell() {
   const [list] = useState(() => new ConversationList());
@@ -37,6 +46,8 @@ export function Shell() {
       <main id="main" tabindex={-1} inert={sidebarIsOpen.value}>
         <Route />
       </main>
+      <PaletteHost list={list} />
+      {notifies.value && <Notifier list={list} />}
     </div>
   );
 }
@@ -45,6 +56,7 @@ export function Shell() {
 function goLive(list: ConversationList): () => void {
   const stopListening = socket.listen((item) => {
     list.hear(item);
+    if (item.type === "conversationDeleted") forgetDraft(item.conversationId);
     if (item.type === "resync" || item.type === "providers") void loadDirectory();
     if (item.type === "resync" || item.type === "permissions") permissionsRevision.value++;
     if (item.type === "resync") void loadProjects();

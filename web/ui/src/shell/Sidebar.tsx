@@ -18,6 +18,7 @@ import { Conversations } from "./Conversations";
 import { destinations, type Group } from "./destinations";
 import { partOnDemand } from "./onDemand";
 import { sidebarIsOpen } from "./Page";
+import { PaletteButton } from "./PaletteButton";
 
 const Colleagues = partOnDemand(async () => (await import("./Colleagues")).Colleagues);
 
@@ -46,6 +47,7 @@ export function Sidebar({ list }: { list: ConversationList }) {
         <div class="brand">
           <Logo size={22} />
           <span>EYAS</span>
+          <PaletteButton />
           <IconButton class="sidebar-toggle" icon={X} label={t("common.close")} onClick={close} />
         </div>
         {canChat.value && <Destination href="/" icon={SquarePen} label={t("nav.new")} />}

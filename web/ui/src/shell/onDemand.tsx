@@ -31,18 +31,18 @@ function loadLaterStyles(): Promise<unknown> {
 
 export function partOnDemand<Props extends object>(
   load: Load<Props>,
-  meanwhile = (failure: ComponentChildren): ComponentChildren => failure,
+  meanwhile: (failure: ComponentChildren, props: Props) => ComponentChildren = (failure) => failure,
 ) {
   const loaded = signal<FunctionComponent<Props> | null>(null);
 
-  function Placeholder() {
+  function Placeholder({ props }: { props: Props }) {
     const { problem } = useLoaded(async () => {
       [loaded.value] = await Promise.all([load(), loadLaterTexts(), loadLaterStyles()]);
     });
-    return <>{meanwhile(problem && <ProblemNote problem={new Problem("asset_not_found")} />)}</>;
+    return <>{meanwhile(problem && <ProblemNote problem={new Problem("asset_not_found")} />, props)}</>;
   }
 
-  return (props: Props) => (loaded.value ? <loaded.value {...props} /> : <Placeholder />);
+  return (props: Props) => (loaded.value ? <loaded.value {...props} /> : <Placeholder props={props} />);
 }
 
 export function onDemand<Props extends object>(title: Key, load: Load<Props>) {

@@ -8,7 +8,7 @@ import { deleteConversation } from "./conversations";
 import { navigate, path } from "./router";
 import { sendOnce } from "./sending";
 import { user } from "./session";
-import { recall, remember } from "./storage";
+import { recall, remember, whenChangedElsewhere } from "./storage";
 
 export interface Outgoing {
   content: string;
@@ -40,9 +40,20 @@ export class Draft {
   /** Its conversation was made only to take its first message. */
   private isFirst = false;
   private queue = Promise.resolve();
+  /** The files that this browser has stored for it. */
+  private kept: File[] = [];
+  private keeping = Promise.resolve();
 
   constructor(private readonly key: string) {
     this.text.value = recall(key) ?? "";
+    if (recall(`${key}.files`)) this.restoreFiles();
+    // What is stored includes what is under way here, which must not appear in the box as well.
+    whenChangedElsewhere(key, (text) => this.unsent.length || (this.text.value = text));
+    whenChangedElsewhere(`${key}.files`, () => this.unsent.length || this.restoreFiles());
+  }
+
+  private get unsent(): Outgoing[] {
+    return [...this.held.value.map(({ message }) => message), ...this.outgoing.value];
   }
 
   get isEmpty(): boolean {
@@ -58,10 +69,19 @@ export class Draft {
 
   attach(files: Iterable<File>): void {
     this.files.value = [...this.files.value, ...files];
+    this.save();
   }
 
   detach(index: number): void {
     this.files.value = this.files.value.toSpliced(index, 1);
+    this.save();
+  }
+
+  async clear(): Promise<void> {
+    await this.keeping;
+    this.take();
+    this.held.value = [];
+    this.save();
   }
 
   send(conversationId: string, steer?: boolean): void {
@@ -169,8 +189,28 @@ export class Draft {
   }
 
   private save(): void {
-    const unsent = [...this.held.value.map(({ message }) => message), ...this.outgoing.value];
-    remember(this.key, joined([...unsent.map(({ content }) => content), this.text.value]));
+    remember(this.key, joined([...this.unsent.map(({ content }) => content), this.text.value]));
+    const files = [...this.unsent.flatMap(({ files }) => files), ...this.files.value];
+    if (files.length === this.kept.length && files.every((file, index) => file === this.kept[index])) return;
+    this.kept = files;
+    // The mark says that there are files, and its change tells other tabs to read them again.
+    if (!files.length) remember(`${this.key}.files`, "");
+    this.inTurn(async () => {
+      await (await import("./draftFiles")).keepFiles(this.key, files);
+      if (files.length && files === this.kept) remember(`${this.key}.files`, String(Math.random()));
+    });
+  }
+
+  private restoreFiles(): void {
+    this.inTurn(async () => {
+      const before = this.kept;
+      const files = recall(`${this.key}.files`) ? await (await import("./draftFiles")).keptFiles(this.key) : [];
+      if (before === this.kept) this.files.value = this.kept = files;
+    });
+  }
+
+  private inTurn(work: () => Promise<void>): void {
+    this.keeping = this.keeping.then(work).catch(console.warn);
   }
 }
 
@@ -178,10 +218,17 @@ const joined = (texts: string[]) => texts.filter(Boolean).join("\n\n");
 
 const drafts = new Map<string, Draft>();
 
+const keyOf = (conversationId: string) => `draft.${user.peek()?.id}.${conversationId}`;
+
 /** Without an id, the draft of a conversation that is yet to begin. */
 export function draftOf(conversationId = "new"): Draft {
-  const key = `draft.${user.peek()?.id}.${conversationId}`;
+  const key = keyOf(conversationId);
   const draft = drafts.get(key) ?? new Draft(key);
   drafts.set(key, draft);
   return draft;
+}
+
+export function forgetDraft(conversationId: string): void {
+  const key = keyOf(conversationId);
+  if (recall(key) || recall(`${key}.files`)) void draftOf(conversationId).clear();
 }

@@ -4,7 +4,7 @@ import { api, loginEvents } from "../api/http";
 import { Problem } from "../api/problem";
 import type { Schema, User } from "../api/types";
 import { navigate } from "./router";
-import { forgetAll } from "./storage";
+import { forgetDrafts } from "./storage";
 
 type Session =
   | { stage: "setup" | "login" }
@@ -55,7 +55,7 @@ export async function logIn(body: Schema["Login"]): Promise<void> {
 
 export async function logOut(): Promise<void> {
   await api.post("/auth/logout");
-  forgetAll("draft.");
+  forgetDrafts();
   // A fresh page holds nothing of this user's.
   location.assign(outer("/"));
 }

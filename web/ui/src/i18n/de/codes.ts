@@ -11,6 +11,8 @@ export default {
     "Statt EYAS hat ein Proxy geantwortet (HTTP {status}). Prüfe, ob EYAS läuft und der Proxy auf seinen Port zeigt, und lade dann neu.",
   "error.proxy_too_large":
     "Ein Proxy vor EYAS hat das als zu groß abgelehnt. Sende weniger oder erhöhe sein Limit für Anfragen.",
+  "error.folder_dropped":
+    "Ein Ordner lässt sich nicht anhängen. Zieh die Dateien daraus hierher oder füg ihn unter Ordner hinzu.",
   "error.not_connected": "Nicht gesendet: Es gibt keine Verbindung zu EYAS. Sende erneut, sobald sie wieder steht.",
   "error.unconfirmed":
     "Die Verbindung brach ab, bevor EYAS die Nachricht bestätigt hat. Erscheint sie oben nicht, sende sie erneut.",

@@ -55,6 +55,8 @@ export default {
   "setup.provider": "Anbieter hinzufügen",
   "setup.providerText": "Füge einen API-Schlüssel ein oder verbinde einen eigenen Modellserver.",
 
+  "palette.label": "Suche und Befehle",
+  "palette.shortcut": "Strg+K",
   "list.label": "Gespräche",
   "list.search": "Suchen",
   "list.showArchived": "Archiv anzeigen",

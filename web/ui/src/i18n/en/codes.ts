@@ -9,6 +9,7 @@ export default {
     "A proxy answered instead of EYAS (HTTP {status}). Check that EYAS is running and that the proxy points to its port, then reload.",
   "error.proxy_too_large":
     "A proxy in front of EYAS refused this as too large. Send less, or raise the proxy’s limit for request bodies.",
+  "error.folder_dropped": "A folder cannot be attached. Drop the files in it, or add it under Folders.",
   "error.not_connected": "Not sent: there is no connection to EYAS. Send it again once the connection is back.",
   "error.unconfirmed":
     "The connection broke before EYAS confirmed the message. If it does not appear above, send it again.",

@@ -53,6 +53,8 @@ export default {
   "setup.provider": "Add a provider",
   "setup.providerText": "Paste an API key, or connect a model server of your own.",
 
+  "palette.label": "Search and commands",
+  "palette.shortcut": "Ctrl+K",
   "list.label": "Conversations",
   "list.search": "Search",
   "list.showArchived": "Show the archive",

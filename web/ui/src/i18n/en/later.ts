@@ -7,5 +7,6 @@ import memory from "./memory";
 import runs from "./runs";
 import skills from "./skills";
 import thread from "./thread";
+import search from "./search";
 
-export default { ...agents, ...frame, ...gate, ...memory, ...runs, ...clis, ...mcp, ...thread, ...skills };
+export default { ...agents, ...frame, ...gate, ...memory, ...search, ...runs, ...clis, ...mcp, ...thread, ...skills };

@@ -11,6 +11,7 @@ export default {
     "Un proxy a répondu à la place d’EYAS (HTTP {status}). Vérifiez qu’EYAS tourne et que le proxy vise son port, puis rechargez.",
   "error.proxy_too_large":
     "Un proxy devant EYAS a refusé cet envoi trop volumineux. Envoyez moins, ou relevez sa limite de taille.",
+  "error.folder_dropped": "Un dossier ne peut pas être joint. Déposez ses fichiers, ou ajoutez-le sous Dossiers.",
   "error.not_connected": "Non envoyé : pas de connexion à EYAS. Renvoyez-le quand elle sera rétablie.",
   "error.unconfirmed":
     "La connexion a été coupée avant la confirmation du message. S’il n’apparaît pas ci-dessus, renvoyez-le.",

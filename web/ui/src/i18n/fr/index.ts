@@ -16,6 +16,7 @@ import runs from "./runs";
 import skills from "./skills";
 import thread from "./thread";
 import threadCodes from "./threadCodes";
+import search from "./search";
 
 export default {
   ...agents,
@@ -29,6 +30,7 @@ export default {
   ...mcp,
   ...mcpCodes,
   ...memory,
+  ...search,
   ...runs,
   ...privacy,
   ...routing,

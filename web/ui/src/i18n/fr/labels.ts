@@ -55,6 +55,8 @@ export default {
   "setup.provider": "Ajouter un fournisseur",
   "setup.providerText": "Collez une clé API ou connectez votre propre serveur de modèles.",
 
+  "palette.label": "Recherche et commandes",
+  "palette.shortcut": "Ctrl+K",
   "list.label": "Conversations",
   "list.search": "Rechercher",
   "list.showArchived": "Afficher les archives",

@@ -1,6 +1,7 @@
 import { ArrowUp, CornerDownRight, FileText, Image, Paperclip, Square, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Problem } from "../../api/problem";
 import type { ModelRef } from "../../api/types";
 import { IconButton } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
@@ -8,6 +9,7 @@ import { t } from "../../i18n";
 import { bytes } from "../../i18n/format";
 import type { Draft } from "../../state/drafts";
 import { modelName } from "../../state/models";
+import { report } from "../../state/toasts";
 import type { CoachProps } from "../coach/CoachDialog";
 import { DraftTools } from "./DraftTools";
 
@@ -160,7 +162,11 @@ function useDroppedFiles(draft: Draft): boolean {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       setDragging(event.type === "dragover");
-      if (event.type === "drop") draft.attach(event.dataTransfer.files);
+      if (event.type !== "drop") return;
+      const items = [...event.dataTransfer.items];
+      const files = items.filter((item) => !item.webkitGetAsEntry()?.isDirectory);
+      if (files.length < items.length) report(new Problem("folder_dropped"));
+      draft.attach(files.flatMap((item) => item.getAsFile() ?? []));
     };
     for (const type of ["dragover", "dragleave", "drop"] as const) {
       addEventListener(type, handle, { signal: listening.signal });

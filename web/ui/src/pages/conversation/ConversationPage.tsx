@@ -9,6 +9,7 @@ import { t } from "../../i18n";
 import { titleOf } from "../../shell/ConversationMenu";
 import { partOnDemand } from "../../shell/onDemand";
 import { Page } from "../../shell/Page";
+import { fragment } from "../../state/router";
 import { canChat } from "../../state/session";
 import { Thread } from "../../state/thread";
 import { railIsDocked } from "./frame/layout";
@@ -26,11 +27,16 @@ const Rail = partOnDemand(
   async () => (await frame()).Rail,
   () => null,
 );
+const Found = partOnDemand(
+  async () => (await import("../search/Found")).Found,
+  (failure) => failure ?? <Loading />,
+);
 
 export function ConversationPage({ id }: { id: string }) {
   const [thread] = useState(() => new Thread(id));
   useLayoutEffect(() => thread.open(), []);
   const [conversation, problem] = [thread.conversation.value, thread.problem.value];
+  const sought = /^message-(.+)/.exec(fragment.value)?.[1];
 
   if (problem?.code === "conversation_not_found") {
     return (
@@ -59,7 +65,13 @@ export function ConversationPage({ id }: { id: string }) {
           <div class="field-bar">
             <FieldBar thread={thread} />
           </div>
-          {conversation ? <Transcript thread={thread} /> : <Loading />}
+          {!conversation ? (
+            <Loading />
+          ) : sought ? (
+            <Found thread={thread} messageId={sought} />
+          ) : (
+            <Transcript thread={thread} />
+          )}
           <div class="dock">
             {canChat.value ? <ThreadComposer thread={thread} /> : <Callout quiet>{t("conversation.readOnly")}</Callout>}
           </div>

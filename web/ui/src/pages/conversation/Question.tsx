@@ -18,7 +18,7 @@ const FOLD_AFTER = 2_000;
 
 export function Question({ thread, message, queued }: { thread: Thread; message: Message; queued: boolean }) {
   return (
-    <article class="question" aria-label={t("thread.question")}>
+    <article id={`message-${message.id}`} class="question" aria-label={t("thread.question")}>
       {message.attachments.length > 0 && (
         <ul class="chips">
           {message.attachments.map((attachment) => (

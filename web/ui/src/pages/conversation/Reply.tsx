@@ -41,7 +41,7 @@ export function Reply({ thread, message, waits }: { thread: Thread; message: Sho
   // Each is the whole plan as it then stood.
   const plan = notices.findLast(({ code }) => code === "cli_plan");
   return (
-    <article class="reply" aria-label={t("thread.answer")} aria-busy={!turnMeta}>
+    <article id={`message-${message.id}`} class="reply" aria-label={t("thread.answer")} aria-busy={!turnMeta}>
       {thinking && (
         <Disclosure
           class="thinking"

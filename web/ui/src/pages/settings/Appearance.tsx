@@ -4,6 +4,7 @@ import { LANGUAGES, type Language, chooseLanguage, language, t } from "../../i18
 import { Section } from "../../shell/Page";
 import { THEMES, theme } from "../../state/theme";
 import { report } from "../../state/toasts";
+import { NotificationsRow } from "./Notifications";
 
 export function Appearance() {
   return (
@@ -22,6 +23,7 @@ export function Appearance() {
             onChange={(name) => (theme.value = name)}
           />
         </div>
+        <NotificationsRow />
       </div>
     </Section>
   );

@@ -1,0 +1,30 @@
+import { Problem } from "../../api/problem";
+import { Switch } from "../../components/Form";
+import { t } from "../../i18n";
+import { notifies } from "../../state/notifying";
+import { remember } from "../../state/storage";
+import { report } from "../../state/toasts";
+
+/** Has to follow a click or a key, or the browser does not ask. */
+export async function setNotifying(wanted: boolean): Promise<void> {
+  if (wanted && !(isSecureContext && "Notification" in window)) throw new Problem("notifications_unavailable");
+  if (wanted && (await Notification.requestPermission()) !== "granted") throw new Problem("notifications_denied");
+  notifies.value = wanted;
+  remember("notify", wanted ? "on" : "");
+}
+
+export function NotificationsRow() {
+  return (
+    <div class="row">
+      <div>
+        <strong>{t("notify.label")}</strong>
+        <p class="hint">{t("notify.hint")}</p>
+      </div>
+      <Switch
+        label={t("notify.label")}
+        checked={notifies.value && Notification.permission === "granted"}
+        onChange={(wanted) => setNotifying(wanted).catch(report)}
+      />
+    </div>
+  );
+}
