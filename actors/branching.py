@@ -34,6 +34,8 @@ async def _edit(actor: Conversation, message_id: str, message: NewMessage) -> Li
         raise invalid("messageId", "Only a user's message can be edited.")
     if message.attachment_ids is UNSET:
         message = replace(message, attachment_ids=[one.id for one in message_view(original).attachments])
+    if message.plan_first is UNSET and actor.context.summary(actor.record).status == "waiting_plan":
+        message = replace(message, plan_first=True)
     turn = await requests.accept(actor, message, replace(actor.record, head_id=original.parent_id))
     await _leave_branch(actor)
     return turn

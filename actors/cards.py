@@ -5,13 +5,11 @@ from msgspec.structs import replace
 
 from actors.conversation import Conversation
 from actors.live import LiveTurn
-from eyas.conversations import changes
 from eyas.conversations.announcements import MessageAccepted, SkillsChanged
 from eyas.conversations.cards import SkillCard
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.views import message_view
 from eyas.errors import Refusal, invalid, not_found
-from eyas.routing.binding import resolve
 from eyas.security.access import Caller
 from eyas.skills import library
 from eyas.skills.choices import with_skill
@@ -24,13 +22,12 @@ async def answer(actor: Conversation, caller: Caller, turn_id: str, choice: str)
     reply = await context.store.read(lambda db: table.message(db, actor.id, turn_id))
     if reply is None or reply.meta is None or reply.meta.card is None or reply.state != "done":
         raise not_found("card")
-    card, request = reply.meta.card, reply.request or TurnRequest()
+    card, request = reply.meta.card, replace(reply.request or TurnRequest(), steers=False)
     if choice not in card.choices:
         raise invalid("answer", f"Answer with one of: {', '.join(card.choices)}.")
     if card.answer is not None or record.head_id != turn_id:
         raise Refusal(409, "card_closed", "This card has been answered, or a later message has taken its place.")
     card = replace(card, answer=choice)
-    binding = resolve(record, request.model, context.directory) if card.goes_on else None
 
     if isinstance(card, SkillCard):
         record = with_skill(record, card.skill_id, used=choice == "use")
@@ -39,16 +36,12 @@ async def answer(actor: Conversation, caller: Caller, turn_id: str, choice: str)
             await trio.to_thread.run_sync(library.switch, context.home.skills, card.skill_id, False)
             context.hub.publish(None, SkillsChanged())
 
-    answered = replace(reply, meta=replace(reply.meta, card=card))
-    following: list[Message] = []
-    if binding is not None:
-        record, following_reply = changes.open_reply(
-            record, replace(request, user_id=caller.user.id), binding, queued=False
-        )
-        following.append(following_reply)
-    await context.store.write(lambda db: table.save_answer(db, record, answered, *following))
-    actor.record = record
-    turn = context.live.add(following[0]) if following else None
+    answered, turn = replace(reply, meta=replace(reply.meta, card=card)), None
+    if card.goes_on:
+        turn = await actor.open_turn(record, request, also=lambda db, _: table.save_answer(db, answered))
+    else:
+        await context.store.write(lambda db: table.save_answer(db, answered))
+        actor.record = record
+        actor.announce()
     context.announce(record, MessageAccepted(actor.id, message_view(answered)))
-    actor.announce()
     return answered, turn

@@ -84,6 +84,8 @@ class ModelLoop(Backend):
         if approval and approval.status == "approved" and approval.is_open(timestamp()):
             call = ToolCall(f"call_{secrets.token_hex(8)}", approval.tool, approval.input)
             await steps.run([call], model, from_model=False)
+        if turn.request.approval_id and (plan := plans.waiting_in(material.thread)):
+            return turn.draft.wait_on(plan)  # To approve an older call is not to approve the plan.
         ending = await self._loop(steps, routing.candidates(context, conversation, binding))
         if cut_short := cut_short_work(material.thread):
             began_ns = int(datetime.fromisoformat(cut_short.created_at).timestamp() * 1e9) - CLOCK_SLACK_NS

@@ -9,7 +9,7 @@ from actors.context import Context
 from actors.listeners import Recorder
 from actors.live import LiveTurn
 from actors.model_call import call_model
-from actors.prompting import Material, Prompter
+from actors.prompting import Material, Prompter, sections_for
 from eyas.conversations import compaction, plans
 from eyas.conversations.blocks import Text
 from eyas.conversations.cards import Card, PlanCard, SkillCard
@@ -38,7 +38,8 @@ async def _skill_card(context: Context, turn: LiveTurn, material: Material) -> S
     """Only for a fresh message with a person behind it, and no other message waiting."""
     request, conversation = turn.request, material.conversation
     is_fresh = material.thread[-1].role == "user" and conversation.head_id == turn.id
-    if not (is_fresh and request.attended and request.propose_skills and context.home.skills.is_dir()):
+    is_watched = request.attended and request.propose_skills and not conversation.lineage
+    if not (is_fresh and is_watched and context.home.skills.is_dir()):
         return None
     from eyas.skills import choices, library, matching
 
@@ -67,13 +68,13 @@ async def _plan_card(
     """None, with a notice, where the call fails or its answer is no plan. No other model steps in."""
     conversation, recorder = material.conversation, _PlanRecorder(turn)
     recorder.progress({"code": "planning"})
-    agent = context.directory.agent_of(conversation.agent_id)
+    sections = sections_for(context, conversation, material.briefing, model, (), ())
     request = ModelRequest(
         model=model.model_id,
-        system=plans.instructions(tools, [agent.system_prompt if agent else "", material.briefing.skills]),
+        system=plans.instructions(tools, [section.text for section in sections if not section.generated]),
         messages=[await _as_one_message(Prompter(context, material, model, recorder), material)],
     )
-    origin = Origin("plan", conversation.user_id, conversation.id)
+    origin = Origin("plan", material.user.id, conversation.id)
     try:
         await call_model(context, Call(origin, model.provider_id, request, wish), recorder)
     except ProviderError as error:

@@ -62,8 +62,7 @@ _CUES: dict[Point, str] = {
     "stack": r"""python typescript javascript java$ rust$ golang sql$ react node$ php$ ruby swift kotlin bash$ html css$
         framework library version repo bibliothe langage \w{1,60}\.(?:py|ts|tsx|js|rs|go|java|c|cpp|cs|rb|sh)$""",
     "inputs": """attach file data csv$ spreadsheet document image screenshot pdf$ below$ following anhang angehängt
-        datei
-        daten dokument bild folgend joint fichier donnée capture ci-dessous suivant""",
+        datei daten dokument bild folgend joint fichier donnée capture ci-dessous suivant""",
     "role": "you_are you're act_as role responsib du_bist sie_sind rolle zuständig tu_es vous_êtes rôle responsab",
 }
 _PATTERNS = {

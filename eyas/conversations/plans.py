@@ -34,6 +34,11 @@ def is_wanted(request: TurnRequest, thread: Sequence[Message]) -> bool:
     return request.plan or _awaits_plan(thread[: max(0, len(thread) - len(since_question) - 1)], queued=request.queued)
 
 
+def waiting_in(thread: Sequence[Message]) -> PlanCard | None:
+    card = thread[-1].meta.card if thread and thread[-1].meta else None
+    return card if type(card) is PlanCard and card.answer is None else None
+
+
 def _is_past_planning(reply: Message) -> bool:
     meta = reply.meta
     return meta is not None and (type(meta.card) is PlanCard or (meta.steps > 0 and bool(reply.blocks)))

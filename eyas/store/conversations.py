@@ -117,10 +117,10 @@ def save_reply(db: Db, reply: Message) -> None:
         db.execute("UPDATE conversations SET open_card = ? WHERE id = ?", (to_json(card), reply.conversation_id))
 
 
-def save_answer(db: Db, conversation: Conversation, answered: Message, *new_messages: Message) -> None:
+def save_answer(db: Db, answered: Message) -> None:
     """The answer to its card is the one thing that an ended reply still takes."""
     _messages.update(db, answered, ("meta",))
-    update(db, conversation, *new_messages)
+    db.execute("UPDATE conversations SET open_card = NULL WHERE id = ?", (answered.conversation_id,))
 
 
 def message(db: Db, conversation_id: str, message_id: str | None) -> Message | None:

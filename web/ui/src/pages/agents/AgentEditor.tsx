@@ -6,9 +6,9 @@ import { EffortSelect, effortOptionsOf } from "../../components/EffortSelect";
 import { type Entries, Field, SelectField } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
 import { ModelPicker } from "../../components/ModelPicker";
-import { TextArea } from "../../components/TextArea";
 import { t } from "../../i18n";
 import { directory, findModel, loadDirectory, modelOfAgent } from "../../state/models";
+import { CoachedPrompt } from "../coach/CoachedPrompt";
 import { ToolChoice } from "./ToolChoice";
 import { Voices } from "./Voices";
 
@@ -80,7 +80,9 @@ export function AgentEditor({ agent, kind, onClose }: Props) {
         maxlength={200}
         autocomplete="off"
       />
-      <TextArea
+      <CoachedPrompt
+        standing="agent"
+        model={answering}
         label={t("agents.prompt")}
         name="prompt"
         rows={4}
