@@ -1,23 +1,30 @@
 """What the delegation tools do: each turns its call into a brief, and the child's result into an output."""
 
+from collections.abc import Sequence
+
+import trio
 from msgspec.structs import replace
 
 from actors import placeholders
 from actors.delegation.child import ChildResult, run_child
 from actors.scene import Scene
 from eyas.agents.agents import Agent
+from eyas.agents.built_in import FIRST_AGENTS
 from eyas.agents.children import Brief
-from eyas.conversations.titles import one_line
+from eyas.conversations.clipping import clipped
+from eyas.conversations.titles import first_words, one_line
 from eyas.errors import Refusal
-from eyas.tools.tool import Output, ToolError
+from eyas.tools.tool import MAX_OUTPUT_BYTES, Output, ToolError
 
 
-async def run_specialist(scene: Scene, task: str, specialist: str) -> Output:
+async def run_specialist(scene: Scene, tasks: Sequence[str], specialist: str) -> Output:
     """A name that no agent has describes one that is made up on the spot."""
     if agent := _agent_named(scene, specialist):
-        return await _delegate(scene, Brief(task=task, agent_id=agent.id))
+        return await _together(scene, [Brief(task=task, agent_id=agent.id) for task in tasks])
     role = one_line(await placeholders.restore(scene.context, scene.conversation.id, specialist))[:2000]
-    return await _delegate(scene, Brief(task=task, title=role[:80], prompt=role and f"Your role: {role}"))
+    named = f"{role[:60]}: " if role else ""
+    prompt = role and f"Your role: {role}"
+    return await _together(scene, [Brief(task=task, title=named + first_words(task), prompt=prompt) for task in tasks])
 
 
 async def delegate_to_agent(scene: Scene, task: str, name: str) -> Output:
@@ -32,7 +39,7 @@ async def create_sub_conversation(scene: Scene, task: str, title: str) -> Output
     brief = Brief(
         task=task,
         role="sub",
-        title=await placeholders.restore(scene.context, parent.id, title),
+        title=title,
         agent_id=parent.agent_id,
         prompt=parent.lineage.prompt if parent.lineage else None,
         history_id=scene.turn.parent_id,
@@ -57,19 +64,44 @@ def as_output(result: ChildResult) -> Output:
     return Output(told, failed=True, code="child_unfinished")
 
 
+async def _together(scene: Scene, briefs: list[Brief]) -> Output:
+    if len(briefs) == 1:
+        return await _delegate(scene, briefs[0])
+    if len(briefs) > (most := scene.context.config.delegation.max_children):
+        raise ToolError(f"A turn may start {most} runs, so none of these was started.")
+    outputs: dict[str, Output] = {}
+
+    async def run(brief: Brief) -> None:
+        try:
+            outputs[brief.id] = await _delegate(scene, brief)
+        except ToolError as error:
+            outputs[brief.id] = Output(f"It was not started. {error}", failed=True)
+
+    async with trio.open_nursery() as nursery:
+        for brief in briefs:
+            nursery.start_soon(run, brief)
+    # So that a long answer does not push the last ones out.
+    share = int(MAX_OUTPUT_BYTES * 0.9) // len(briefs)
+    parts = [f"Task {number}:\n{clipped(outputs[one.id].text, share)}" for number, one in enumerate(briefs, 1)]
+    return Output("\n\n".join(parts), failed=any(one.failed for one in outputs.values()), code="child_unfinished")
+
+
 async def _delegate(scene: Scene, brief: Brief) -> Output:
     """Each conversation numbers its placeholders by itself, so only real values may pass between two."""
     context = scene.context
     if not brief.task.strip():
         raise ToolError("The task is empty.")
-    task = await placeholders.restore(context, scene.conversation.id, brief.task)
+    task, title = [await placeholders.restore(context, scene.conversation.id, one) for one in (brief.task, brief.title)]
     try:
-        result = await run_child(scene, replace(brief, task=task))
+        result = await run_child(scene, replace(brief, task=task, title=title))
     except Refusal as refusal:
         raise ToolError(refusal.message) from None
     return as_output(replace(result, text=await placeholders.restore(context, brief.id, result.text)))
 
 
 def _agent_named(scene: Scene, name: str) -> Agent | None:
+    """Of several with one name the newest, and a built-in one last."""
     agents, wanted = scene.context.directory.agents, one_line(name).casefold()
-    return agents.get(name) or next((one for one in agents.values() if one.name.casefold() == wanted), None)
+    built_in = {one.id for one in FIRST_AGENTS}
+    named = [one for one in agents.values() if one.name.casefold() == wanted]
+    return max(named, key=lambda one: (one.id not in built_in, one.id), default=agents.get(name))

@@ -23,6 +23,8 @@ class Task(Struct, frozen=True):
 
 class SpecialistTask(Task, frozen=True):
     specialist: str = ""
+    # Some CLIs make their calls one after another, however the model sent them.
+    more: tuple[str, ...] = ()
 
 
 class AgentTask(Task, frozen=True):
@@ -35,11 +37,11 @@ class TitledTask(Task, frozen=True):
 
 @tool("delegation", lambda _: Intent())
 async def run_specialist(context: ToolContext, call: SpecialistTask) -> Output:
-    """Get a self-contained task done by a specialist, who sees your folders but not this chat. Calls made together
-    run in parallel. specialist: a role in a few words, or a name."""
+    """Get a self-contained task done by a specialist, who sees your folders but not this chat. more: further tasks,
+    run in parallel with it. specialist: a role in a few words, or a name."""
     from actors.delegation import calls
 
-    return await calls.run_specialist(scene_of(context), call.task, call.specialist)
+    return await calls.run_specialist(scene_of(context), (call.task, *call.more), call.specialist)
 
 
 @tool("delegation", lambda _: Intent())

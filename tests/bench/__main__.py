@@ -7,7 +7,7 @@ from pathlib import Path
 from pydoc_data.topics import topics
 from statistics import median
 
-from tests.bench import green_call, grep, recall, subjects, workloads
+from tests.bench import green_call, grep, recall, specialists, subjects, workloads
 from tests.bench.clis import measure as cli_times
 from tests.bench.mcp import measure as mcp_costs
 from tests.bench.privacy import measure as scan_speeds
@@ -144,7 +144,18 @@ def mcp(folder, model):
     show("tokens that 300 tools add to a prompt", figures["tokens_for_300_tools"], at_most=2000)
 
 
-PARTS = {part.__name__: part for part in (start, relay, adapters, privacy, history, tools, memory, clis, mcp)}
+def delegation(folder, model):
+    """Specialists on a paced model, and Stop above eight fake CLIs that resist it."""
+    figures = specialists.fan_out(folder / "fan-out", model.url)
+    many, one = figures["many_s"], figures["one_s"]
+    show(f"50 at once ({many:.2f} s) as a multiple of one ({one:.2f} s)", many / one, at_most=1.2)
+    show("memory for each, MB", figures["mb_each"], at_most=1)
+    show("Stop at the top until no process is left, ms", specialists.stop_ms(folder / "stop"), at_most=1000)
+
+
+PARTS = {
+    part.__name__: part for part in (start, relay, adapters, privacy, history, tools, memory, clis, mcp, delegation)
+}
 
 with tempfile.TemporaryDirectory() as scratch, subjects.model(Path(scratch)) as fake_model:
     for name in sys.argv[1:] or PARTS:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from eyas.agents.built_in import FIRST_AGENTS
 from tests.fakes.agent import calling, read, results_in, rows, statuses
 from tests.fakes.provider import chat_answer, json_response
 from tests.harness import FAKE_KEY, eventually
@@ -31,7 +32,7 @@ def test_a_conversation_follows_its_agents_model_and_effort(api, provider):
 )
 def test_a_wrong_agent_is_refused(daemon, wrong, field):
     assert daemon.api.post("/agents", json={"name": "A", **wrong}).json()["field"] == field
-    assert daemon.api.ok("GET", "/agents") == {"agents": []}
+    assert len(daemon.api.ok("GET", "/agents")["agents"]) == len(FIRST_AGENTS)
 
 
 def test_a_project_hands_its_folders_and_agent_to_its_conversations(api, daemon, project):

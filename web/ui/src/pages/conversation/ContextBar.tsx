@@ -5,7 +5,7 @@ import { Button } from "../../components/Button";
 import { type Option, Select } from "../../components/Select";
 import { t } from "../../i18n";
 import { partOnDemand } from "../../shell/onDemand";
-import { directory, findAgent } from "../../state/models";
+import { colleagues, directory, findAgent } from "../../state/models";
 import { findProject, loadProjects, projects } from "../../state/projects";
 
 const FoldersDialog = partOnDemand(async () => (await import("./later")).FoldersDialog);
@@ -19,7 +19,7 @@ const choices = (all: { id: string; name: string }[]) => all.map(({ id, name }):
 
 /** A conversation that has begun keeps its agent. */
 export function AgentSelect({ value, locked, onChange }: Choosing & { locked?: boolean }) {
-  const agents = choices(directory.value?.agents ?? []);
+  const agents = choices(colleagues());
   if (value && directory.value && !findAgent(value)) agents.push([value, t("context.agentGone")]);
   if (!agents.length) return null;
   return (

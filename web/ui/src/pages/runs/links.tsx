@@ -11,16 +11,19 @@ import { useRuns } from "./runs";
 
 export const DELEGATING = new Set(["run_specialist", "delegate_to_agent", "create_sub_conversation", "opencode_run"]);
 
-/** Under the row of the call that started it. */
-export function ChildLink({ thread, callId }: { thread: Thread; callId: string }) {
+/** Under the row of the call that started them. */
+export function ChildLinks({ thread, callId }: { thread: Thread; callId: string }) {
   const children = useRuns(thread).children.value;
-  const child = children?.find((one) => one.callId === callId && one.parentId === thread.id);
-  if (!child) return null;
+  const started = children?.filter((one) => one.callId === callId && one.parentId === thread.id);
   return (
-    <Link class="kin child plain hint" href={`/conversations/${child.conversationId}`}>
-      <CornerDownRight />
-      <span class="truncate">{t("runs.open", { name: nameOf(child) })}</span>
-    </Link>
+    <>
+      {started?.map((child) => (
+        <Link key={child.conversationId} class="kin child plain hint" href={`/conversations/${child.conversationId}`}>
+          <CornerDownRight />
+          <span class="truncate">{t("runs.open", { name: nameOf(child) })}</span>
+        </Link>
+      ))}
+    </>
   );
 }
 

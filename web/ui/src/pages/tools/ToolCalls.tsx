@@ -8,7 +8,7 @@ import { isKey, t } from "../../i18n";
 import { named } from "../../i18n/explain";
 import { duration } from "../../i18n/format";
 import type { Thread } from "../../state/thread";
-import { ChildLink, DELEGATING } from "../runs/links";
+import { ChildLinks, DELEGATING } from "../runs/links";
 import { Arguments, preview } from "./Arguments";
 import { CallProgress } from "./CallProgress";
 import { parseDiff } from "./diff";
@@ -69,7 +69,7 @@ function ToolCall({ thread, row, approval }: { thread: Thread; row: ToolRow; app
         )}
       </Disclosure>
       {showsReason && reason && <p class="tool-reason hint">{reason}</p>}
-      {DELEGATING.has(name) && <ChildLink thread={thread} callId={row.id} />}
+      {DELEGATING.has(name) && <ChildLinks thread={thread} callId={row.id} />}
       {status === "running" && <CallProgress thread={thread} callId={row.id} />}
       {!!images?.length && (
         <div class="tool-images">
