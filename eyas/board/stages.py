@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 from msgspec import Meta
 
 from eyas.conversations.titles import one_line
-from eyas.errors import invalid
+from eyas.errors import Refusal, invalid
 from eyas.record import Record, new_id
 
 
@@ -42,6 +42,12 @@ DEFAULT_STAGES = (
 def stage_of(stages: Sequence[Stage], stage_id: str | None) -> Stage:
     """A card with no stage, or whose stage has been removed, is in the first."""
     return next((stage for stage in stages if stage.id == stage_id), stages[0])
+
+
+def stage_named(stages: Sequence[Stage], stage_id: str) -> Stage:
+    if (stage := stage_of(stages, stage_id)).id != stage_id:
+        raise Refusal(400, "stage_not_found", "stageId: the board has no such stage.", field="stageId")
+    return stage
 
 
 def checked_stages(typed: Sequence[StageFields], known_agent: Callable[[str | None], str | None]) -> tuple[Stage, ...]:

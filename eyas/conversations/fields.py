@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from eyas.board import order
-from eyas.board.stages import Stage, stage_of
+from eyas.board.stages import Stage, stage_named, stage_of
 from eyas.conversations.records import Conversation, Orchestration, Priority, Voice
 from eyas.conversations.titles import one_line
 from eyas.errors import Refusal
@@ -36,11 +36,11 @@ def with_fields(
     chosen = {name: getattr(wanted, name) for name in ("priority", "voice", "orchestration")}
     conversation = replace(conversation, **{name: value for name, value in chosen.items() if value is not UNSET})
     if wanted.stage_id is not UNSET:
-        stage = stage_of(stages, wanted.stage_id)
-        if wanted.stage_id and stage.id != wanted.stage_id:
-            raise Refusal(400, "stage_not_found", "stageId: its board has no such stage.", field="stageId")
-        if stage != stage_of(stages, conversation.stage_id):
-            conversation = replace(conversation, stage_id=stage.id, position=order.top())
+        stage = stage_named(stages, wanted.stage_id) if wanted.stage_id else stages[0]
+        stays = stage == stage_of(stages, conversation.stage_id)
+        conversation = replace(
+            conversation, stage_id=stage.id, position=conversation.position if stays else order.top()
+        )
     if wanted.due_date is not UNSET:
         conversation = replace(conversation, due_date=wanted.due_date.isoformat() if wanted.due_date else None)
     if wanted.assignees is not UNSET:

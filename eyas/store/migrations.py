@@ -63,6 +63,8 @@ MIGRATIONS = (
     CREATE INDEX conversations_by_recency ON conversations (user_id, archived, updated_at, id);
     CREATE INDEX conversations_by_parent ON conversations (parent_id) WHERE parent_id IS NOT NULL;
     CREATE INDEX conversations_by_project ON conversations (project_id, archived, position, id);
+    CREATE INDEX conversations_by_due_date ON conversations (due_date) WHERE due_date IS NOT NULL;
+    CREATE INDEX conversations_with_cards ON conversations (id) WHERE open_card IS NOT NULL;
     CREATE TABLE messages (
         id TEXT PRIMARY KEY,
         conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,

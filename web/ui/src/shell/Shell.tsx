@@ -59,7 +59,7 @@ function goLive(list: ConversationList): () => void {
     if (item.type === "conversationDeleted") forgetDraft(item.conversationId);
     if (item.type === "resync" || item.type === "providers") void loadDirectory();
     if (item.type === "resync" || item.type === "permissions") permissionsRevision.value++;
-    if (item.type === "resync") void loadProjects();
+    if (item.type === "resync" || item.type === "projects") void loadProjects();
     // If this fails, so does the connection, and that is shown.
     if (item.type === "resync") reloadUser().catch(() => {});
   });

@@ -11,6 +11,7 @@ import {
   Plug,
   Settings,
   Shield,
+  SquareKanban,
 } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import type { Key } from "../i18n";
@@ -45,6 +46,7 @@ function page(
 const later = () => import("../pages/later");
 
 export const destinations: Destination[] = [
+  page("board", "work", SquareKanban, "board.title", async () => (await import("../pages/board/Board")).Board),
   page("projects", "work", Box, "projects.title", async () => (await later()).Projects),
   page("autonomy", "work", Hand, "autonomy.title", async () => (await later()).Autonomy),
   page("agents", "library", Bot, "agents.title", async () => (await later()).Agents),

@@ -1,6 +1,7 @@
 import cliCodes from "./cliCodes";
 import codes from "./codes";
 import context from "./context";
+import home from "./home";
 import labels from "./labels";
 import mcpCodes from "./mcpCodes";
 import planning from "./planning";
@@ -9,6 +10,7 @@ import routing from "./routing";
 import threadCodes from "./threadCodes";
 
 export default {
+  ...home,
   ...labels,
   ...routing,
   ...privacy,

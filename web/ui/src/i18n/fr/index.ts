@@ -1,10 +1,12 @@
 import agents from "./agents";
+import board from "./board";
 import cliCodes from "./cliCodes";
 import clis from "./clis";
 import codes from "./codes";
 import context from "./context";
 import frame from "./frame";
 import gate from "./gate";
+import home from "./home";
 import labels from "./labels";
 import mcp from "./mcp";
 import mcpCodes from "./mcpCodes";
@@ -13,12 +15,14 @@ import planning from "./planning";
 import privacy from "./privacy";
 import routing from "./routing";
 import runs from "./runs";
+import search from "./search";
 import skills from "./skills";
 import thread from "./thread";
 import threadCodes from "./threadCodes";
-import search from "./search";
 
 export default {
+  ...board,
+  ...home,
   ...agents,
   ...cliCodes,
   ...clis,

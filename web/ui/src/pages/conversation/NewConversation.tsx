@@ -1,10 +1,8 @@
-import { Eye } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Problem } from "../../api/problem";
 import type { Folder, Level, ModelRef } from "../../api/types";
-import { ProblemNote } from "../../components/Callout";
+import { Callout, ProblemNote } from "../../components/Callout";
 import { EffortSelect, effortOptionsOf, fitted } from "../../components/EffortSelect";
-import { Empty } from "../../components/Empty";
 import { useAction, useLoaded } from "../../components/hooks";
 import { Logo } from "../../components/Logo";
 import { ModelPicker } from "../../components/ModelPicker";
@@ -19,6 +17,7 @@ import { SignInBanner } from "../clis/SignInBanner";
 import { agentsDefault, autoRouting } from "./alternatives";
 import { Composer } from "./Composer";
 import { ContextBar } from "./ContextBar";
+import { Home } from "./Home";
 
 /** What is left out comes from the project. */
 interface Chosen {
@@ -45,7 +44,10 @@ export function NewConversation() {
   if (!canChat.value) {
     return (
       <Page title={t("list.label")}>
-        <Empty icon={Eye} text={t("conversation.readOnly")} />
+        <div class="welcome">
+          <Callout quiet>{t("conversation.readOnly")}</Callout>
+          <Home />
+        </div>
       </Page>
     );
   }
@@ -124,6 +126,7 @@ export function NewConversation() {
           }
         />
         <p class="hint">{t(model?.providerId === EMBEDDED ? "new.embeddedHint" : "new.hint")}</p>
+        <Home />
       </div>
     </Page>
   );

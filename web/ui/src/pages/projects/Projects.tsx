@@ -1,4 +1,4 @@
-import { Box, MessageSquarePlus, Pencil, Plus, Trash } from "lucide-preact";
+import { Box, LogOut, MessageSquarePlus, Pencil, Plus, Trash } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../../api/http";
 import type { Project } from "../../api/types";
@@ -6,18 +6,23 @@ import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { FormDialog } from "../../components/Dialog";
 import { Empty, Loading } from "../../components/Empty";
+import { Link } from "../../components/Link";
 import { Menu } from "../../components/Menu";
 import { t } from "../../i18n";
 import { Column, Page, Section } from "../../shell/Page";
 import { findAgent } from "../../state/models";
 import { loadProjects, projects, projectsProblem } from "../../state/projects";
 import { navigate } from "../../state/router";
-import { canChat } from "../../state/session";
+import { canChat, isAdmin, user } from "../../state/session";
+import { Avatars } from "../board/Avatars";
+import { shownName } from "../board/names";
 import { ProjectEditor } from "./ProjectEditor";
+import { ProjectTypes } from "./ProjectTypes";
 
 export function Projects() {
   const [editing, setEditing] = useState<Project | "new" | null>(null);
   const [deleting, setDeleting] = useState<Project | null>(null);
+  const [leaving, setLeaving] = useState<Project | null>(null);
   useEffect(() => void loadProjects(), []);
   const add = (
     <Button icon={Plus} onClick={() => setEditing("new")}>
@@ -43,10 +48,16 @@ export function Projects() {
                     <Box />
                   </span>
                   <div>
-                    <strong class="truncate">{project.name}</strong>
+                    <strong class="truncate">
+                      <Link class="plain" href={`/board/${project.id}`}>
+                        {project.name}
+                      </Link>
+                    </strong>
+                    {project.description && <p class="hint truncate">{project.description}</p>}
                     <p class="hint">{summary(project)}</p>
                   </div>
                 </div>
+                {project.members.length > 1 && <Avatars label={t("projects.members")} people={project.members} />}
                 {canChat.value && (
                   <>
                     <IconButton
@@ -56,15 +67,19 @@ export function Projects() {
                     />
                     <Menu
                       label={t("common.actions", { title: project.name })}
-                      items={[
-                        { label: t("common.edit"), icon: Pencil, onSelect: () => setEditing(project) },
-                        {
-                          label: t("common.delete"),
-                          icon: Trash,
-                          destructive: true,
-                          onSelect: () => setDeleting(project),
-                        },
-                      ]}
+                      items={
+                        project.ownerId !== user.value?.id
+                          ? [{ label: t("projects.leave"), icon: LogOut, onSelect: () => setLeaving(project) }]
+                          : [
+                              { label: t("common.edit"), icon: Pencil, onSelect: () => setEditing(project) },
+                              {
+                                label: t("common.delete"),
+                                icon: Trash,
+                                destructive: true,
+                                onSelect: () => setDeleting(project),
+                              },
+                            ]
+                      }
                     />
                   </>
                 )}
@@ -72,6 +87,7 @@ export function Projects() {
             ))}
           </ul>
         </Section>
+        {isAdmin.value && <ProjectTypes />}
       </Column>
       {editing && <ProjectEditor project={editing === "new" ? undefined : editing} onClose={() => setEditing(null)} />}
       {deleting && (
@@ -87,11 +103,28 @@ export function Projects() {
           <p>{t("projects.deleteText")}</p>
         </FormDialog>
       )}
+      {leaving && (
+        <FormDialog
+          title={t("projects.leaveNamed", leaving)}
+          action={t("projects.leave")}
+          destructive
+          onSubmit={() =>
+            api
+              .delete("/projects/{project_id}/members/{user_id}", {
+                path: { project_id: leaving.id, user_id: user.value!.id },
+              })
+              .then(loadProjects)
+          }
+          onClose={() => setLeaving(null)}
+        >
+          <p>{t("projects.leaveText")}</p>
+        </FormDialog>
+      )}
     </Page>
   );
 }
 
-function summary({ workingDirectories, agentId }: Project): string {
+function summary({ workingDirectories, agentId, typeId, typeName }: Project): string {
   const folders = workingDirectories.map(({ name }) => name).join(", ") || t("projects.noFolders");
-  return `${findAgent(agentId)?.name ?? t("context.assistant")} · ${folders}`;
+  return `${shownName({ id: typeId, name: typeName })} · ${findAgent(agentId)?.name ?? t("context.assistant")} · ${folders}`;
 }

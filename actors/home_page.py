@@ -1,0 +1,62 @@
+"""What waits for a user, and what they worked on last."""
+
+from datetime import date
+from typing import Literal
+
+from actors.context import Context
+from eyas.board.stages import stage_of
+from eyas.conversations.records import Conversation
+from eyas.conversations.views import ConversationSummary
+from eyas.record import Record, timestamp
+from eyas.security.access import User
+from eyas.store import board, conversations
+from eyas.store.storage import Db
+
+RECENT = 5
+MOST_WAITING = 50
+
+
+class Waiting(Record, frozen=True):
+    kind: Literal["waiting_approval", "waiting_plan", "waiting", "due", "activity"]
+    conversation_id: str
+    title: str
+    project_id: str | None
+    # The tool to approve, or what is to be done.
+    detail: str = ""
+    due_date: str | None = None
+
+
+class HomePage(Record, frozen=True):
+    # Decisions first, then what is due, the earliest first.
+    waiting: list[Waiting]
+    recent: list[ConversationSummary]
+
+
+async def home_page(context: Context, user: User, today: date) -> HomePage:
+    known, now = context.projects.value, timestamp()
+    tools = {
+        one.conversation_id: one.tool
+        for one in context.permissions.value.approvals.values()
+        if one.at(now).status == "pending" and (one.user_id == user.id or (one.needs_admin and user.is_admin))
+    }
+
+    def job(db: Db) -> tuple[list[Waiting], list[Conversation]]:
+        asking = filter(None, (conversations.seen_by(db, user.id, one) for one in tools))
+        decisions = [Waiting("waiting_approval", *_named(one), tools[one.id]) for one in asking if not one.archived]
+        decisions += [
+            Waiting(one.open_card.status, *_named(one)) for one in board.with_open_cards(db, user.id) if one.open_card
+        ]
+        due = [
+            Waiting("due", *_named(one), due_date=one.due_date)
+            for one in board.due_by(db, user.id, today)
+            if not stage_of(known.stages(one.project_id), one.stage_id).done
+        ]
+        recent = conversations.page(db, user.id, archived=False, search="", before=None, limit=RECENT)
+        return decisions + sorted(due, key=lambda one: one.due_date or ""), recent
+
+    waiting, recent = await context.store.read(job)
+    return HomePage(waiting[:MOST_WAITING], [context.summary(one) for one in recent])
+
+
+def _named(conversation: Conversation) -> tuple[str, str, str | None]:
+    return conversation.id, conversation.title, conversation.project_id

@@ -1,0 +1,100 @@
+"""Conversations as cards, and those that wait for someone."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+from typing import TypeAlias
+
+from eyas.board.query import BoardQuery
+from eyas.board.stages import Stage, stage_of
+from eyas.conversations.records import Conversation
+from eyas.store import conversations
+from eyas.store.rows import to_json
+from eyas.store.storage import Db
+
+Clause: TypeAlias = tuple[str, list[object]]
+
+_IS_CARD = "archived = 0 AND parent_id IS NULL"
+
+
+def column(db: Db, user_id: str, query: BoardQuery, stages: Sequence[Stage], stage: Stage) -> list[Conversation]:
+    sql, parameters = _all_of(_matching(user_id, query), _in_stage(stages, stage))
+    return conversations.select(db, f"WHERE {sql} ORDER BY position, id LIMIT ?", [*parameters, query.limit])
+
+
+def totals(db: Db, user_id: str, query: BoardQuery, stages: Sequence[Stage]) -> Counter[str]:
+    sql, parameters = _matching(user_id, query)
+    counts: Counter[str] = Counter()
+    for stage_id, count in db.execute(
+        f"SELECT stage_id, count(*) FROM conversations WHERE {sql} GROUP BY 1", parameters
+    ):
+        counts[stage_of(stages, stage_id).id] += count
+    return counts
+
+
+def tags(db: Db, user_id: str, project_id: str | None) -> list[str]:
+    sql, parameters = _on_board(user_id, project_id)
+    cards = f"SELECT tags FROM conversations WHERE {sql} AND tags != '[]'"
+    found = db.execute(f"SELECT min(value) FROM ({cards}), json_each(tags) GROUP BY casefold(value)", parameters)
+    return [tag for (tag,) in found]
+
+
+def gap_below(
+    db: Db, card: Conversation, above_id: str, stages: Sequence[Stage], stage: Stage
+) -> tuple[str, str | None] | None:
+    """The places of the card `above_id` and of the next. None if that one is not in the column."""
+    sql, parameters = _all_of(
+        _on_board(card.user_id, card.project_id), _in_stage(stages, stage), ("id != ?", [card.id])
+    )
+    places = f"SELECT min(position) FROM conversations WHERE {sql}"
+    (above,) = db.execute(f"{places} AND id = ?", [*parameters, above_id]).fetchone()
+    (below,) = db.execute(f"{places} AND position > ?", [*parameters, above]).fetchone()
+    return (above, below) if above else None
+
+
+def with_open_cards(db: Db, user_id: str) -> list[Conversation]:
+    """Their last turn is the user's, and waits for an answer to a plan or a skill."""
+    visible, parameters = conversations.visible_to(user_id)
+    sender = "SELECT json_extract(request, '$.userId') FROM messages WHERE messages.id = head_id"
+    clause = f"""
+        INDEXED BY conversations_with_cards WHERE open_card IS NOT NULL AND {visible} AND archived = 0
+        AND json_extract(open_card, '$.turnId') = head_id AND coalesce(({sender}), user_id) = ?"""
+    return conversations.select(db, clause, [*parameters, user_id])
+
+
+def due_by(db: Db, user_id: str, day: date) -> list[Conversation]:
+    """Those assigned to the user, and the user's own that are assigned to nobody. The earliest first."""
+    visible, parameters = conversations.visible_to(user_id)
+    clause = f"""
+        INDEXED BY conversations_by_due_date WHERE due_date <= ? AND {visible} AND {_IS_CARD}
+        AND (assignees = '[]' AND user_id = ? OR ? IN (SELECT value FROM json_each(assignees))) ORDER BY due_date, id"""
+    return conversations.select(db, clause, [day.isoformat(), *parameters, user_id, user_id])
+
+
+def _on_board(user_id: str, project_id: str | None) -> Clause:
+    """Whoever calls has checked that the user is in the project."""
+    if project_id:
+        return f"project_id = ? AND {_IS_CARD}", [project_id]
+    return f"project_id IS NULL AND user_id = ? AND {_IS_CARD}", [user_id]
+
+
+def _in_stage(stages: Sequence[Stage], stage: Stage) -> Clause:
+    if stage != stages[0]:
+        return "stage_id = ?", [stage.id]
+    others = to_json([one.id for one in stages[1:]])
+    return "coalesce(stage_id, '') NOT IN (SELECT value FROM json_each(?))", [others]
+
+
+def _matching(user_id: str, query: BoardQuery) -> Clause:
+    wanted: dict[str, object] = {
+        "instr(casefold(title), ?)": query.q.casefold(),
+        "priority = ?": query.priority,
+        "? IN (SELECT value FROM json_each(assignees))": query.assignee,
+        "? IN (SELECT casefold(value) FROM json_each(tags))": (query.tag or "").casefold(),
+        "due_date <= ?": query.due_by and query.due_by.isoformat(),
+    }
+    return _all_of(_on_board(user_id, query.project_id), *((sql, [value]) for sql, value in wanted.items() if value))
+
+
+def _all_of(*clauses: Clause) -> Clause:
+    return " AND ".join(sql for sql, _ in clauses), [value for _, values in clauses for value in values]

@@ -1,0 +1,9 @@
+export default {
+  "board.title": "Board",
+  "home.waiting": "Wartet auf dich",
+  "home.recent": "Letzte Gespräche",
+  "home.due": "Fällig: {day}",
+  "thread.formerMember": "Früheres Mitglied",
+  "error.not_yours_to_delete":
+    "Löschen kann es nur, wer es begonnen hat oder wem das Projekt gehört. Archiviere es stattdessen.",
+};

@@ -1,0 +1,8 @@
+export default {
+  "board.title": "Board",
+  "home.waiting": "Waiting for you",
+  "home.recent": "Recent conversations",
+  "home.due": "Due {day}",
+  "thread.formerMember": "Former member",
+  "error.not_yours_to_delete": "Only its creator or the project’s owner can delete it. Archive it instead.",
+};

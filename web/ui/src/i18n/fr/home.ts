@@ -1,0 +1,9 @@
+export default {
+  "board.title": "Tableau",
+  "home.waiting": "À traiter",
+  "home.recent": "Conversations récentes",
+  "home.due": "Échéance : {day}",
+  "thread.formerMember": "Ancien membre",
+  "error.not_yours_to_delete":
+    "Seuls son créateur et le propriétaire du projet peuvent la supprimer. Archivez-la plutôt.",
+};
