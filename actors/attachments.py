@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO
 
 import trio
+from msgspec.structs import replace
 
 from actors.context import Context
 from actors.processes import owned_process
@@ -24,9 +25,12 @@ from eyas.store.storage import Db
 READING_TIMEOUT = 60.0
 
 
-async def attach(context: Context, conversation_id: str, name: str, content: IO[bytes]) -> Attachment:
+async def attach(
+    context: Context, conversation_id: str, name: str, content: IO[bytes], *, produced: bool = False
+) -> Attachment:
     folder = context.home.attachments(conversation_id)
     attachment = await trio.to_thread.run_sync(attachments.save, folder, conversation_id, name, content)
+    attachment = replace(attachment, produced=produced)
 
     def job(db: Db) -> None:
         if table.get(db, conversation_id) is None:
@@ -46,7 +50,8 @@ async def produced(context: Context, conversation_id: str, since_ns: int) -> lis
     files, blocks = changed_files(context.places.workspace(conversation_id), since_ns), []
     while found := await trio.to_thread.run_sync(next, files, None):
         with found[1] as content, suppress(Refusal):
-            blocks.append(attachments.as_block(await attach(context, conversation_id, file_name(found[0]), content)))
+            copy = await attach(context, conversation_id, file_name(found[0]), content, produced=True)
+            blocks.append(attachments.as_block(copy))
     return blocks
 
 

@@ -19,6 +19,7 @@ from actors.slots import Slots
 from actors.store import StoreClient
 from eyas.agents.agents import Agent
 from eyas.config import Config
+from eyas.conversations import gauges
 from eyas.conversations.announcements import Announcement
 from eyas.conversations.records import Conversation
 from eyas.conversations.views import ConversationSummary, summary
@@ -76,9 +77,11 @@ class Context:
 
     def summary(self, conversation: Conversation) -> ConversationSummary:
         working, awaits = self.live.current(conversation.id), self.permissions.value.awaits(conversation.head_id)
+        mode = gauges.mode(conversation, working.request if working else None)
         if working and working.awaits_person:
             working, awaits = None, True
-        return summary(conversation, working=working is not None, awaits_approval=awaits)
+        fill = gauges.context_fill(conversation, self.directory)
+        return summary(conversation, fill, mode, working=working is not None, awaits_approval=awaits)
 
     def announce(self, conversation: Conversation, announcement: Announcement) -> None:
         """To everyone who may see the conversation."""

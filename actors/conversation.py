@@ -24,6 +24,7 @@ from actors.runtime import Actor, Cell, Exit, Ignore, Reply, spawn
 from actors.store import LOCK_PATIENCE
 from eyas.conversations import changes, records
 from eyas.conversations.announcements import ConversationChanged, ThreadChanged
+from eyas.conversations.chronicle import tracked
 from eyas.conversations.outcome import Ending
 from eyas.conversations.records import TurnRequest
 from eyas.conversations.titles import first_words
@@ -32,6 +33,7 @@ from eyas.errors import Refusal, not_found
 from eyas.providers.models import ModelRef
 from eyas.routing.binding import resolve
 from eyas.routing.calls import Origin
+from eyas.store import chronicle, compositions
 from eyas.store import conversations as table
 from eyas.store.storage import Db, StoreUnavailable
 
@@ -140,7 +142,7 @@ class Conversation(Actor[Message]):
         record, reply = changes.open_reply(record, request, binding, queued=self._running is not None)
 
         def job(db: Db) -> None:
-            table.update(db, record, *asked, reply)
+            self._store(db, record, *asked, reply)
             if also:
                 also(db, reply)
 
@@ -152,8 +154,12 @@ class Conversation(Actor[Message]):
 
     async def save(self, record: records.Conversation, *messages: records.Message) -> None:
         signed = [self.signed(message) for message in messages]
-        await self.context.store.write(lambda db: table.update(db, record, *signed))
+        await self.context.store.write(lambda db: self._store(db, record, *signed))
         self.record = record
+
+    def _store(self, db: Db, record: records.Conversation, *messages: records.Message) -> None:
+        table.update(db, record, *messages)
+        chronicle.add(db, tracked(self.record, record, self.context.projects.value, self.asker))
 
     def signed(self, message: records.Message) -> records.Message:
         return replace(message, author_id=message.author_id or self.asker) if message.role == "user" else message
@@ -186,8 +192,16 @@ class Conversation(Actor[Message]):
         reply = draft.to_store()
         if card := reply.open_card:
             self.record = replace(self.record, open_card=card)
+        if composition := turn.composition():
+            self.record = replace(self.record, fill=composition.fill)
+
+        def job(db: Db) -> None:
+            table.save_reply(db, reply)
+            if composition:
+                compositions.save(db, composition)
+
         try:
-            await self.context.store.write(lambda db: table.save_reply(db, reply), patience=patience)
+            await self.context.store.write(job, patience=patience)
             self._live.remove(turn)
         except StoreUnavailable as error:
             log.error("reply_not_saved", extra={"turn": turn.id, "cause": error.values["cause"]})

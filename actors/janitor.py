@@ -8,7 +8,7 @@ import trio
 from actors.context import Context
 from actors.runtime import Actor
 from eyas.record import timestamp
-from eyas.store import accounts, edits
+from eyas.store import accounts, compositions, edits
 from eyas.store.storage import StoreUnavailable
 
 INTERVAL = 60.0
@@ -31,6 +31,7 @@ class Janitor(Actor[Never]):
             with suppress(StoreUnavailable):  # The next sweep will do.
                 await self._context.store.write(lambda db: accounts.delete_expired(db, timestamp()), patience=0)
                 await self._context.store.write(edits.delete_expired, patience=0)
+                await self._context.store.write(compositions.delete_expired, patience=0)
             await self._sweep_cli_homes()
         self._rounds += 1
         await self._index_messages()

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from actors.live import LiveTurn
 from eyas.conversations.blocks import Text, ToolCall
+from eyas.conversations.composition import Screening
 from eyas.conversations.outcome import Cost, EffortOutcome, Notice, Usage
 from eyas.conversations.signals import Waiting
+from eyas.privacy.outbound import Masking
 from eyas.providers.events import Event
 from eyas.providers.models import ModelRef
 from eyas.providers.reasoning import Level
@@ -40,6 +42,12 @@ class Listener:
     def progress(self, notice: Notice) -> None:
         pass
 
+    def screened(self, how: Screening, masking: Masking | None = None) -> None:
+        """What the privacy policy made of what is about to be sent."""
+
+    def window_is(self, tokens: int) -> None:
+        """What a CLI says of its model's window."""
+
     def runs_with(self, model: str | None, effort: Level | None) -> None:
         """What a CLI says that it runs. None changes nothing."""
 
@@ -68,6 +76,7 @@ class Recorder(Listener):
 
     def inner_step(self, step: int) -> None:
         self._draft.update(steps=step)
+        self._begin_round_trip()
         if step > 1:
             usage = self._draft.meta.usage or Usage()
             billed = usage.prompt_tokens + usage.output_tokens
@@ -76,6 +85,19 @@ class Recorder(Listener):
     def attempt(self, model: ModelRef, effort: EffortOutcome | None) -> None:
         sums = {"usage": self._before.usage, "cost": self._before.cost}
         self._draft.update(provider=model.provider_id, model=model.model_id, real_model=None, effort=effort, **sums)
+        self._begin_round_trip()
+
+    def _begin_round_trip(self) -> None:
+        if assembly := self._turn.assembly:
+            assembly.round_trip(usage.prompt_tokens if (usage := self._draft.meta.usage) else 0)
+
+    def screened(self, how: Screening, masking: Masking | None = None) -> None:
+        if assembly := self._turn.assembly:
+            assembly.screened(how, masking)
+
+    def window_is(self, tokens: int) -> None:
+        if assembly := self._turn.assembly:
+            assembly.update(reported_window=tokens)
 
     def runs_with(self, model: str | None, effort: Level | None) -> None:
         if model:
@@ -96,7 +118,10 @@ class Recorder(Listener):
                 self._opens_paragraph = False
                 yield Text(f"\n\n{event.text}")
             elif type(event) is Usage:
-                yield event.plus(self._before.usage)
+                total = event.plus(self._before.usage)
+                if assembly := self._turn.assembly:
+                    assembly.counted(total.prompt_tokens)
+                yield total
             elif type(event) is Cost:
                 yield event.plus(self._before.cost)
             elif type(event) is ToolCall:

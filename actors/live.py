@@ -11,9 +11,11 @@ from weakref import WeakSet
 import trio
 from msgspec.structs import replace
 
+from actors.assembly import Assembly
 from actors.runtime import Address, Cell, ChildSpec
 from actors.seat import Seat
 from eyas.agents.agents import DEFAULT_MAX_TURNS
+from eyas.conversations.composition import Composition
 from eyas.conversations.draft import Draft
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.signals import Signal
@@ -45,6 +47,8 @@ class LiveTurn:
         # It is ending, so that a message that steers can take over.
         self.gave_way = False
         self.max_steps = DEFAULT_MAX_TURNS
+        # Once it has a model to ask.
+        self.assembly: Assembly | None = None
         self.heard_at = trio.current_time()
         self.settled = trio.Event()
         self._watchers = watchers
@@ -58,6 +62,9 @@ class LiveTurn:
     def awaits_person(self) -> bool:
         """A call of a child's does."""
         return self.family is not None and self.family.holds_up(self.conversation_id)
+
+    def composition(self) -> Composition | None:
+        return self.assembly.composition(self.draft.closed_blocks) if self.assembly else None
 
     def changed(self) -> None:
         for watcher in self._watchers.get(self.conversation_id, ()):

@@ -86,6 +86,8 @@ async def _attempt(context: Context, call: Call, listener: Listener) -> StopReas
             listener.note(notice)
         if not is_local and context.privacy.value.policy.enabled:
             call = replace(call, request=await masked(context, call, listener))
+        else:
+            listener.screened("local" if is_local else "off")
         meter = Meter(context, call, listener)
         ending: ErrorKind | None = "aborted"
         stop_reason: StopReason | None = None

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from actors import attachments, folders, memory, routing
+from actors.assembly import Assembly
 from actors.backend import Backend
 from actors.context import Context
 from actors.live import LiveTurn
@@ -161,7 +162,10 @@ class ModelLoop(Backend):
         material, conversation = self._material, self._conversation
         prompter = Prompter(self.context, material, model, self.recorder)
         await prompter.load_attachments()
+        entry = self.context.directory.entry(model.provider_id)
+        self.turn.assembly = assembly = Assembly(conversation, self.turn.id, entry, model.model_id)
         if self.context.withholds_memory(conversation):
+            assembly.update(recall="external" if self.context.directory.speaks_outward(conversation) else "shared")
             return prompter
         question = material.question
         recalled = await memory.recall(
@@ -174,6 +178,7 @@ class ModelLoop(Backend):
         )
         if question and recalled:
             prompter.attach(Section("memory-recall", recalled.text))
+            assembly.recalled(recalled)
             self.recorder.note({"code": "memory_recalled", "notes": recalled.notes, "tokens": recalled.tokens})
         return prompter
 
@@ -183,7 +188,8 @@ class ModelLoop(Backend):
         briefing, reach = self._material.briefing, self._reach.folders
         sections = sections_for(self.context, self._conversation, briefing, model, offered, reach)
         system = joined(sections)
-        overhead = round(compaction.text_tokens(system)) + sum(tool.tokens for tool in offered.values())
+        tool_sizes = {name: tool.tokens for name, tool in offered.items()}
+        overhead = round(compaction.text_tokens(system)) + sum(tool_sizes.values())
         own = [] if self.turn.draft.is_empty else mend([self.turn.draft.message()], model.provider_id)
         origin = Origin("chat", self._conversation.user_id, self._conversation.id)
         room, last_size = compaction.room_in(prompter.facts) - overhead, 0
@@ -199,6 +205,8 @@ class ModelLoop(Backend):
             request = ModelRequest(
                 model=model.model_id, system=system, messages=alternating(speaking_last(sent)), tools=tools
             )
+            assert self.turn.assembly is not None
+            self.turn.assembly.calling(request, sections + prompter.turn_sections, tool_sizes, size)
             try:
                 return await call_model(
                     self.context, Call(origin, model.provider_id, request, self._wish), self.recorder

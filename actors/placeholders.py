@@ -20,6 +20,7 @@ async def masked(context: Context, call: Call, listener: Listener) -> ModelReque
     # Most requests hold nothing, and so need no look at the store.
     if call.origin.conversation_id and (masking.placeholders.added or masking.saw_tools):
         masking, request = await _with_stored(context, call, call.origin.conversation_id, (masking, request))
+    listener.screened("scanned", masking)
     if masking.masked:
         context.ledger.enter(audit_entry("privacy.masked", call.origin, call.model, masking.masked))
     if masking.warned:

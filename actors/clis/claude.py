@@ -68,6 +68,8 @@ class ClaudeDriver(Driver):
                     self._read(line, host)
             tasks.cancel_scope.cancel()
         host.emit(claude_stream.totals(line))
+        if window := claude_stream.window(line):
+            host.window_is(window)
         return claude_stream.ending(line)
 
     async def interrupt(self) -> None:

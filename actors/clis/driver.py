@@ -73,6 +73,9 @@ class Host(Protocol):
     def runs_with(self, model: str | None, effort: Level | None) -> None:
         """What the CLI itself says that it runs."""
 
+    def window_is(self, tokens: int) -> None:
+        """What the CLI itself says of its model's window."""
+
     def step(self) -> None:
         """The CLI begins a round trip to its model."""
 

@@ -124,6 +124,9 @@ class Exchange:
     def runs_with(self, model: str | None, effort: Level | None) -> None:
         self._listener.runs_with(model, effort)
 
+    def window_is(self, tokens: int) -> None:
+        self._listener.window_is(tokens)
+
     def step(self) -> None:
         self._step += 1
         self._opens_paragraph = True

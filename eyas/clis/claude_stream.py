@@ -97,6 +97,14 @@ def totals(result: dict[str, Any]) -> list[Event]:
     return [*usage, Cost(float(usd), "reported")] if usd and isinstance(usd, int | float) else usage
 
 
+def window(result: dict[str, Any]) -> int | None:
+    """None where several models with different windows took part."""
+    used = result.get("modelUsage")
+    models = [one for one in used.values() if isinstance(one, dict)] if isinstance(used, dict) else []
+    windows = {size for one in models if type(size := one.get("contextWindow")) is int and 0 < size < 10**9}
+    return windows.pop() if len(windows) == 1 else None
+
+
 def ending(result: dict[str, Any]) -> StopReason:
     """Raises ProviderError, which never says to try again: Claude Code has done that."""
     if result.get("stop_reason") in _STOP_REASONS:

@@ -31,6 +31,12 @@ class ThreadChanged(Record, frozen=True, tag="thread"):
     conversation_id: str
 
 
+class RailChanged(Record, frozen=True, tag="rail"):
+    """A note or an activity has come, changed or gone."""
+
+    conversation_id: str
+
+
 class ProjectsChanged(Record, frozen=True, tag="projects"):
     """A project or a project type has come, changed or gone."""
 
@@ -61,6 +67,7 @@ Announcement: TypeAlias = (
     | MessageAccepted
     | ThreadChanged
     | RunTreeChanged
+    | RailChanged
     | ProjectsChanged
     | ProvidersChanged
     | PermissionsChanged

@@ -9,14 +9,16 @@ from eyas.agents.projects import Folder
 from eyas.board import order
 from eyas.conversations.blocks import Block
 from eyas.conversations.cards import OpenCard
+from eyas.conversations.fill import Fill
 from eyas.conversations.outcome import TurnMeta
 from eyas.providers.models import ModelRef
 from eyas.providers.reasoning import Level
-from eyas.record import Record
+from eyas.record import Record, timestamp
 
 BindingMode: TypeAlias = Literal["pinned", "auto", "inherit"]
 Priority: TypeAlias = Literal["low", "normal", "high", "urgent"]
 Voice: TypeAlias = Literal["auto", "internal", "external"]
+Mode: TypeAlias = Literal["simple", "managed", "autonomous", "wizard"]
 Orchestration: TypeAlias = Literal["solo", "auto", "deep"]
 
 
@@ -54,6 +56,7 @@ class Conversation(Record, frozen=True, kw_only=True):
     skills: dict[str, bool] = field(default_factory=dict)
     # It counts only while that turn is the newest message.
     open_card: OpenCard | None = None
+    fill: Fill | None = None
     # The newest message. Following parents from it gives the thread.
     head_id: str | None = None
     last_seq: int = 0
@@ -111,3 +114,6 @@ class Attachment(Record, frozen=True):
     name: str
     media_type: str
     size: int
+    # A turn wrote it.
+    produced: bool = False
+    created_at: str = field(default_factory=timestamp)

@@ -6,8 +6,9 @@ from typing import Any, Literal, TypeAlias
 from msgspec.structs import replace
 
 from eyas.conversations.blocks import Block, File, Image, Text, Thinking, ToolCall, ToolResult, ToolStatus
+from eyas.conversations.fill import ContextFill
 from eyas.conversations.outcome import TurnMeta
-from eyas.conversations.records import BindingMode, Conversation, Message, Orchestration, Priority, Voice
+from eyas.conversations.records import BindingMode, Conversation, Message, Mode, Orchestration, Priority, Voice
 from eyas.providers.reasoning import Level
 from eyas.record import Record
 
@@ -77,6 +78,9 @@ class ConversationSummary(Record, frozen=True):
     due_date: str | None
     assignees: tuple[str, ...]
     tags: tuple[str, ...]
+    # Null before its first model call.
+    context_fill: ContextFill | None
+    mode: Mode
     # The ids of those in its prompt.
     skills: list[str]
     created_at: str
@@ -118,7 +122,14 @@ def message_view(message: Message) -> MessageView:
     )
 
 
-def summary(conversation: Conversation, *, working: bool = False, awaits_approval: bool = False) -> ConversationSummary:
+def summary(
+    conversation: Conversation,
+    fill: ContextFill | None,
+    mode: Mode,
+    *,
+    working: bool = False,
+    awaits_approval: bool = False,
+) -> ConversationSummary:
     activity: Status = "working" if working else "waiting_approval" if awaits_approval else "idle"
     if activity == "idle" and (card := conversation.open_card) and card.turn_id == conversation.head_id:
         activity = card.status
@@ -142,6 +153,8 @@ def summary(conversation: Conversation, *, working: bool = False, awaits_approva
         due_date=conversation.due_date,
         assignees=conversation.assignees,
         tags=conversation.tags,
+        context_fill=fill,
+        mode=mode,
         skills=[skill_id for skill_id, is_used in conversation.skills.items() if is_used],
         created_at=conversation.created_at,
         updated_at=conversation.updated_at,

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from eyas.conversations.blocks import Block, Text, Thinking, ToolCall, ToolResult
+from eyas.conversations.composition import MEMORY_TOOLS, Swap
 from eyas.privacy.mask import Placeholders, placeholders_in
 from eyas.privacy.scan import Finding
 from eyas.privacy.traffic import Scanner
@@ -44,6 +45,9 @@ class Masking:
         # In the newest message alone, which is what the user has not been told of yet.
         self.newly_masked: list[str] = []
         self.newly_warned: list[str] = []
+        # By call, the memory tool in whose result values were masked, and how many.
+        self.in_results: dict[str, tuple[str, int]] = {}
+        self.policy_version = scanner.version
 
     def apply(self, request: ModelRequest) -> ModelRequest:
         system = self._text(request.system)
@@ -58,6 +62,16 @@ class Masking:
         self.newly_warned = sorted({finding.type for finding in newest if finding.action == "warn"})
         return replace(request, system=system, messages=messages)
 
+    def swaps(self, text: str) -> tuple[Swap, ...]:
+        """What `apply` has put in place of the values in a text."""
+
+        def swap(found: Finding) -> Swap:
+            value = text[found.start : found.end]
+            placeholder = self.placeholders.apply(value, [replace(found, start=0, end=len(value))])
+            return Swap(found.start, found.end, found.type, placeholder)
+
+        return tuple(swap(found) for found in self._scanner.findings(text) if found.action != "warn")
+
     def _message(self, message: PromptMessage) -> PromptMessage:
         role, blocks = message.role, message.blocks
         if len(blocks) != 1:
@@ -67,7 +81,10 @@ class Masking:
 
     def _block(self, block: Block, role: str) -> Block:
         if type(block) is ToolResult:
-            return replace(block, output=self._output(block.output))
+            met, output = len(self._met), self._output(block.output)
+            if block.name in MEMORY_TOOLS and (count := sum(found.action != "warn" for found in self._met[met:])):
+                self.in_results[block.call_id] = block.name, count
+            return replace(block, output=output)
         if type(block) is ToolCall:
             self.saw_tools = True
             return replace(block, input=map_strings(block.input, self._input))

@@ -1,5 +1,9 @@
 """Refusing what users send in, and the memory that keeps a history from being scanned twice."""
 
+import hashlib
+
+import msgspec
+
 from eyas.errors import Refusal
 from eyas.privacy.mask import without_blocked
 from eyas.privacy.policy import Policy
@@ -13,6 +17,8 @@ class Scanner:
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
+        # The same for as long as the policy is.
+        self.version = hashlib.sha256(msgspec.json.encode(policy)).hexdigest()[:8]
         self._recent: dict[tuple[int, int], tuple[Finding, ...]] = {}
         self._older: dict[tuple[int, int], tuple[Finding, ...]] = {}
 

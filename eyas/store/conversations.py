@@ -6,7 +6,7 @@ from eyas.store.rows import Table, to_json
 from eyas.store.storage import Db
 
 _conversations = Table(
-    "conversations", Conversation, json=("folders", "lineage", "assignees", "tags", "skills", "open_card")
+    "conversations", Conversation, json=("folders", "lineage", "assignees", "tags", "skills", "open_card", "fill")
 )
 _messages = Table("messages", Message, json=("blocks", "request", "meta"))
 _attachments = Table("attachments", Attachment)
@@ -179,3 +179,7 @@ def save_compaction(db: Db, latest: Compaction) -> None:
 
 def attachment(db: Db, conversation_id: str, attachment_id: str) -> Attachment | None:
     return _attachments.first(db, "WHERE id = ? AND conversation_id = ?", (attachment_id, conversation_id))
+
+
+def attachments_of(db: Db, conversation_id: str) -> list[Attachment]:
+    return _attachments.select(db, "WHERE conversation_id = ? ORDER BY created_at DESC, id DESC", (conversation_id,))

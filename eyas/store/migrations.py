@@ -55,6 +55,7 @@ MIGRATIONS = (
         tags TEXT NOT NULL DEFAULT '[]',
         skills TEXT NOT NULL DEFAULT '{}',
         open_card TEXT,
+        fill TEXT,
         head_id TEXT,
         last_seq INTEGER NOT NULL,
         created_at TEXT NOT NULL,
@@ -112,9 +113,69 @@ MIGRATIONS = (
         conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
         name TEXT NOT NULL,
         media_type TEXT NOT NULL,
-        size INTEGER NOT NULL
+        size INTEGER NOT NULL,
+        produced INTEGER NOT NULL,
+        created_at TEXT NOT NULL
     );
     CREATE INDEX attachments_by_conversation ON attachments (conversation_id);
+    CREATE TABLE history (
+        id TEXT NOT NULL,
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        user_id TEXT,
+        at TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        field TEXT,
+        old TEXT,
+        new TEXT,
+        text TEXT NOT NULL
+    );
+    CREATE INDEX history_by_conversation ON history (conversation_id);
+    CREATE TABLE activities (
+        id TEXT PRIMARY KEY,
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        user_id TEXT NOT NULL,
+        type TEXT NOT NULL,
+        summary TEXT NOT NULL,
+        due_date TEXT NOT NULL,
+        done_at TEXT
+    );
+    CREATE INDEX activities_by_conversation ON activities (conversation_id);
+    CREATE TABLE compositions (
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        turn_id TEXT NOT NULL,
+        user_id TEXT NOT NULL,
+        at TEXT NOT NULL,
+        provider TEXT NOT NULL,
+        model TEXT NOT NULL,
+        sized_for INTEGER,
+        reported_window INTEGER,
+        estimated_tokens INTEGER NOT NULL,
+        measured_tokens INTEGER,
+        tool_tokens INTEGER NOT NULL,
+        messages INTEGER NOT NULL,
+        message_tokens INTEGER NOT NULL,
+        screening TEXT,
+        policy_version TEXT,
+        recall TEXT NOT NULL,
+        recalled_notes INTEGER NOT NULL,
+        recalled_whole INTEGER NOT NULL,
+        recall_tokens INTEGER NOT NULL,
+        recall_budget INTEGER NOT NULL,
+        can_drill INTEGER NOT NULL,
+        drill_calls INTEGER NOT NULL,
+        drilled_notes INTEGER NOT NULL,
+        through_cli INTEGER NOT NULL,
+        masked_results TEXT NOT NULL,
+        tools TEXT NOT NULL,
+        sections TEXT NOT NULL,
+        UNIQUE (conversation_id, turn_id)
+    );
+    CREATE TABLE section_texts (
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        digest TEXT NOT NULL,
+        text TEXT NOT NULL,
+        PRIMARY KEY (conversation_id, digest)
+    );
     CREATE TABLE compactions (
         conversation_id TEXT PRIMARY KEY REFERENCES conversations (id) ON DELETE CASCADE,
         from_seq INTEGER NOT NULL,

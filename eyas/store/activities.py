@@ -1,0 +1,22 @@
+"""A conversation's activities."""
+
+from eyas.conversations.activities import Activity
+from eyas.store.rows import Table
+from eyas.store.storage import Db
+
+_activities = Table("activities", Activity)
+
+put = _activities.put
+
+
+def of(db: Db, conversation_id: str) -> list[Activity]:
+    """The soonest first."""
+    return _activities.select(db, "WHERE conversation_id = ? ORDER BY due_date, id", (conversation_id,))
+
+
+def get(db: Db, conversation_id: str, activity_id: str) -> Activity | None:
+    return _activities.first(db, "WHERE conversation_id = ? AND id = ?", (conversation_id, activity_id))
+
+
+def delete(db: Db, activity_id: str) -> None:
+    db.execute("DELETE FROM activities WHERE id = ?", (activity_id,))

@@ -1,0 +1,76 @@
+"""The compositions of recent turns. A long section that does not change is kept once for its conversation."""
+
+import hashlib
+
+from msgspec.structs import replace
+
+from eyas.conversations.composition import KEPT_FOR_DAYS, Composition, SentSection
+from eyas.record import Record, timestamp
+from eyas.store.rows import Table, to_json
+from eyas.store.storage import Db
+
+LONGEST_IN_PLACE = 600
+
+_compositions = Table("compositions", Composition, json=("sections", "tools", "masked_results"))
+
+
+class ProviderDelivery(Record, frozen=True):
+    provider: str
+    turns: int
+    # The turns that were sent recalled notes, and those from which recall was withheld.
+    delivered: int
+    withheld: int
+    recalled_notes: int
+    recall_tokens: int
+    # The turns in which the model could consult memory by itself.
+    could_drill: int
+    drill_calls: int
+    drilled_notes: int
+
+
+def save(db: Db, composition: Composition) -> None:
+    conversation_id, fill = composition.conversation_id, to_json(composition.fill)
+
+    def stored(section: SentSection) -> SentSection:
+        if len(section.text) <= LONGEST_IN_PLACE:
+            return section
+        digest = hashlib.sha256(section.text.encode()).hexdigest()
+        db.execute("INSERT OR IGNORE INTO section_texts VALUES (?, ?, ?)", (conversation_id, digest, section.text))
+        return replace(section, text="", digest=digest)
+
+    # No row means that the conversation has been deleted meanwhile.
+    if db.execute("UPDATE conversations SET fill = ? WHERE id = ?", (fill, conversation_id)).rowcount:
+        _compositions.put(db, replace(composition, sections=tuple(map(stored, composition.sections))))
+
+
+def find(db: Db, conversation_id: str, turn_id: str | None, *, or_latest: bool) -> Composition | None:
+    def whole(section: SentSection) -> SentSection:
+        if not section.digest:
+            return section
+        sql = "SELECT text FROM section_texts WHERE conversation_id = ? AND digest = ?"
+        return replace(section, text=db.execute(sql, (conversation_id, section.digest)).fetchone()[0], digest="")
+
+    clause = "WHERE conversation_id = ?1 AND at >= ?2 AND (turn_id = ?3 OR ?4) ORDER BY turn_id IS ?3 DESC, at DESC"
+    found = _compositions.first(db, clause, (conversation_id, _oldest_kept(), turn_id, or_latest))
+    return found and replace(found, sections=tuple(map(whole, found.sections)))
+
+
+def delivery_by_provider(db: Db, user_id: str | None = None) -> list[ProviderDelivery]:
+    """Of one user's turns, or else of everyone's."""
+    sql = """
+        SELECT provider, count(*), sum(recall = 'delivered'), sum(recall IN ('shared', 'external')),
+            sum(recalled_notes), sum(recall_tokens), sum(can_drill), sum(drill_calls), sum(drilled_notes)
+        FROM compositions WHERE at >= ? AND user_id = coalesce(?, user_id) GROUP BY provider ORDER BY provider"""
+    return [ProviderDelivery(*row) for row in db.execute(sql, (_oldest_kept(), user_id))]
+
+
+def delete_expired(db: Db) -> None:
+    if db.execute("DELETE FROM compositions WHERE at < ?", (_oldest_kept(),)).rowcount:
+        db.execute("""
+            DELETE FROM section_texts WHERE NOT EXISTS (
+                SELECT 1 FROM compositions
+                WHERE compositions.conversation_id = section_texts.conversation_id AND instr(sections, digest))""")
+
+
+def _oldest_kept() -> str:
+    return timestamp(-KEPT_FOR_DAYS * 86_400)
