@@ -10,6 +10,7 @@ from actors.context import Context
 from actors.listeners import Recorder
 from actors.live import LiveTurn
 from actors.runtime import Reply
+from eyas.board.senders import require_sender
 from eyas.conversations.attachments import IMAGE_TYPES
 from eyas.conversations.blocks import Image, ToolCall
 from eyas.conversations.documents import media_type
@@ -64,8 +65,10 @@ def open_questions(context: Context, conversation_id: str) -> list[McpQuestion]:
     return [question for (owner, _), (question, reply) in waiting if owner == conversation_id and not reply.settled]
 
 
-def answer(context: Context, conversation_id: str, question_id: str, given: McpAnswer) -> None:
+def answer(context: Context, user_id: str, conversation_id: str, question_id: str, given: McpAnswer) -> None:
     question, reply = context.mcp.questions.get((conversation_id, question_id), (None, None))
     if question is None or reply is None or reply.settled:
         raise not_found("question")
+    if turn := context.live.current(conversation_id):
+        require_sender(user_id, turn.request)
     reply.send(forms.checked(given, question.fields))

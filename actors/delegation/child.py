@@ -49,7 +49,8 @@ async def run_child(scene: Scene, brief: Brief) -> ChildResult:
     """
     context, turn, meta = scene.context, scene.turn, scene.turn.draft.meta
     model = ModelRef(meta.provider or "", meta.model or "")
-    parent = Parent(scene.conversation, turn.id, scene.call_id, model, scene.reach.folders)
+    tools_from = context.tool_agent(scene.conversation)
+    parent = Parent(scene.conversation, turn.id, scene.call_id, model, scene.reach.folders, tools_from)
     child = child_of(parent, brief, context.directory, context.is_local, context.places.workspace(brief.id))
     assert child.conversation.lineage is not None
     family = family_of(scene)
@@ -93,6 +94,7 @@ class ChildConversation(Conversation):
         assert record.lineage is not None
         record = replace(record, lineage=replace(record.lineage, task_id=task.id))
         request = TurnRequest(attended=above.turn.request.attended if brief.attended is None else brief.attended)
+        request = replace(request, user_id=record.user_id)
         record, reply = changes.open_reply(record, request, resolve(record, None, context.directory), queued=False)
 
         def job(db: Db) -> None:

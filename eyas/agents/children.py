@@ -55,6 +55,8 @@ class Parent(Struct, frozen=True):
     # What its turn really runs on, and really reaches.
     model: ModelRef
     folders: tuple[Path, ...]
+    # Whose tool list it has, where that is not its own agent.
+    tools_from: Agent | None = None
 
 
 class Child(Struct, frozen=True):
@@ -86,7 +88,7 @@ def child_of(
         user_id=above.user_id,
         project_id=above.project_id,
         parent_id=above.id,
-        lineage=_lineage(parent, brief, agent or directory.speaker_of(above), directory),
+        lineage=_lineage(parent, brief, agent or parent.tools_from or directory.speaker_of(above), directory),
         agent_id=brief.agent_id,
         folders=_folders(parent.folders, brief.folders, workspace),
         title=one_line(brief.title)[:200] or first_words(brief.task),

@@ -278,7 +278,7 @@ async def answer_question(
 ) -> Done:
     """Answer a server's question. The values go to that server as they are, and are not stored."""
     await conversations.owned(context, caller.user.id, conversation_id)
-    tool_row.answer(context, conversation_id, question_id, body)
+    tool_row.answer(context, caller.user.id, conversation_id, question_id, body)
     return Done()
 
 

@@ -71,6 +71,7 @@ export default {
   "error.stage_not_found": "Diese Phase wurde entfernt. Wähle eine andere.",
   "error.assignee_not_member": "Zuständig können nur Mitglieder des Projekts sein. Nimm die Person erst auf.",
   "error.approval_not_yours": "Das entscheidet, wer die Nachricht gesendet hat, oder ein Admin. Frag dort nach.",
+  "error.not_your_turn": "Das kann nur, wer die Nachricht gesendet hat. Frag dort nach.",
   "error.busy_while_sharing": "Eine Runde läuft. Versuch es wieder, wenn sie beendet ist.",
   "error.not_yours_to_move":
     "In ein anderes Projekt verschieben kann es nur, wer es begonnen hat. Frag dort nach oder zweige es ab.",

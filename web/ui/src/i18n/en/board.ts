@@ -71,6 +71,7 @@ export default {
   "error.stage_not_found": "This stage was removed. Pick another one.",
   "error.assignee_not_member": "Only the project’s members can be assigned. Add them to it first.",
   "error.approval_not_yours": "Whoever sent the message decides this, or an admin. Ask one of them.",
+  "error.not_your_turn": "Only whoever sent the message can do this. Ask them.",
   "error.busy_while_sharing": "A turn is running. Try again once it has ended.",
   "error.not_yours_to_move": "Only its creator can move it to another project. Ask them, or fork it.",
 };

@@ -73,6 +73,7 @@ export default {
   "error.stage_not_found": "Cette étape a été supprimée. Choisissez-en une autre.",
   "error.assignee_not_member": "Seuls les membres du projet peuvent être responsables. Ajoutez d’abord cette personne.",
   "error.approval_not_yours": "La décision revient à l’auteur du message ou à un admin. Demandez-le-leur.",
+  "error.not_your_turn": "Seul l’auteur du message peut le faire. Demandez-le-lui.",
   "error.busy_while_sharing": "Un tour est en cours. Réessayez quand il sera terminé.",
   "error.not_yours_to_move": "Seul son créateur peut la changer de projet. Demandez-le-lui, ou créez-en une branche.",
 };

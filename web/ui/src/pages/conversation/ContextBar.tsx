@@ -1,12 +1,12 @@
 import { Bot, Box, FolderOpen } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Folder } from "../../api/types";
 import { Button } from "../../components/Button";
 import { type Option, Select } from "../../components/Select";
 import { t } from "../../i18n";
 import { partOnDemand } from "../../shell/onDemand";
 import { colleagues, directory, findAgent } from "../../state/models";
-import { findProject, loadProjects, projects } from "../../state/projects";
+import { projects } from "../../state/projects";
 
 const FoldersDialog = partOnDemand(async () => (await import("./later")).FoldersDialog);
 
@@ -37,8 +37,6 @@ export function AgentSelect({ value, locked, onChange }: Choosing & { locked?: b
 }
 
 export function ProjectSelect({ value, onChange }: Choosing) {
-  // Projects are not announced, so one made in another tab is unknown here.
-  useEffect(() => void (value && projects.value && !findProject(value) && loadProjects()), [value]);
   if (!projects.value?.length) return null;
   return (
     <Select

@@ -6,6 +6,8 @@ import { Button, Spinner } from "../../components/Button";
 import { t } from "../../i18n";
 import { partOnDemand } from "../../shell/onDemand";
 import type { Outgoing } from "../../state/drafts";
+import { findProject } from "../../state/projects";
+import { user } from "../../state/session";
 import type { Thread } from "../../state/thread";
 
 const QuestionActions = partOnDemand(
@@ -17,8 +19,10 @@ const QuestionActions = partOnDemand(
 const FOLD_AFTER = 2_000;
 
 export function Question({ thread, message, queued }: { thread: Thread; message: Message; queued: boolean }) {
+  const author = otherAuthor(thread, message);
   return (
-    <article id={`message-${message.id}`} class="question" aria-label={t("thread.question")}>
+    <article id={`message-${message.id}`} class="question" aria-label={author || t("thread.question")}>
+      {author && <p class="hint">{author}</p>}
       {message.attachments.length > 0 && (
         <ul class="chips">
           {message.attachments.map((attachment) => (
@@ -34,6 +38,13 @@ export function Question({ thread, message, queued }: { thread: Thread; message:
       </div>
     </article>
   );
+}
+
+/** The name of who wrote it, unless that is the user. */
+function otherAuthor(thread: Thread, { authorId }: Message): string | null {
+  if (!authorId || authorId === user.value?.id) return null;
+  const members = findProject(thread.conversation.value?.projectId)?.members;
+  return members?.find(({ id }) => id === authorId)?.username ?? t("thread.formerMember");
 }
 
 export function OutgoingQuestion({ message }: { message: Outgoing }) {

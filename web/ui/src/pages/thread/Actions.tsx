@@ -10,7 +10,7 @@ import { t } from "../../i18n";
 import { titleOf } from "../../shell/ConversationMenu";
 import { modelRef } from "../../state/models";
 import { navigate } from "../../state/router";
-import { canChat } from "../../state/session";
+import { canChat, user } from "../../state/session";
 import type { Thread } from "../../state/thread";
 import { confirmWith, report } from "../../state/toasts";
 import { Editor } from "./Editor";
@@ -151,10 +151,11 @@ function Fork({ thread, message }: Props) {
 function Waiting(about: Props) {
   const path = pathOf(about);
   const steers = about.thread.outline.value?.steering.includes(about.message.id);
+  const isOwn = canChat.value && (message.authorId ?? user.value?.id) === user.value?.id;
   return (
     <div class="message-actions waiting">
       <p class="note">{t(steers ? "queue.steering" : "thread.queued")}</p>
-      {canChat.value && !steers && (
+      {isOwn && !steers && (
         <Button
           variant="ghost"
           icon={CornerDownRight}
@@ -164,7 +165,7 @@ function Waiting(about: Props) {
           {t("queue.steer")}
         </Button>
       )}
-      {canChat.value && (
+      {isOwn && (
         <Button variant="ghost" icon={X} onClick={() => api.delete(MESSAGE, { path }).catch(report)}>
           {t("queue.remove")}
         </Button>

@@ -49,7 +49,8 @@ export function ApprovalCard({ approval, origin }: { approval: Approval; origin?
     );
   }
 
-  const mayApprove = canChat.value && (isAdmin.value || !needsAdmin);
+  const mayDecide = canChat.value && (isAdmin.value || approval.userId === user.value?.id);
+  const mayApprove = mayDecide && (isAdmin.value || !needsAdmin);
   const title = t("approval.title", { tool });
   return (
     <section class="card approval" aria-label={title}>
@@ -74,7 +75,11 @@ export function ApprovalCard({ approval, origin }: { approval: Approval; origin?
             {t("approval.approve")}
           </Button>
         )}
-        {canChat.value && <Button onClick={() => run(() => decide(false))}>{t("approval.reject")}</Button>}
+        {mayDecide ? (
+          <Button onClick={() => run(() => decide(false))}>{t("approval.reject")}</Button>
+        ) : (
+          <p class="hint">{t("error.approval_not_yours")}</p>
+        )}
         {mayApprove && ruleWouldCount(approval) && (
           <Button variant="ghost" aria-haspopup="dialog" onClick={() => setRuling(true)}>
             {t("always.title")}
