@@ -20,8 +20,8 @@ from eyas.store.storage import StoreUnavailable
 from eyas.tools.tool import Output, ToolContext, ToolError
 from eyas.tools.toolbox import Parsed
 
-# For noting how a call left a file, when its turn is being stopped.
-GRACE = 1.0
+# For noting how a call left a file, also when its turn is being stopped. A killed actor has 5 s to go.
+GRACE = 4.0
 
 
 class EditLog:

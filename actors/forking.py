@@ -27,6 +27,9 @@ from eyas.store.storage import Db
 
 async def fork(context: Context, user: User, source_id: str, message_id: str | None, title: str) -> Conversation:
     source = await conversations.owned(context, user.id, source_id)
+    if source.lineage:
+        # A model wrote its task, which in a copy would pass for the user's words.
+        raise Refusal(409, "fork_of_child", "A sub-conversation cannot be forked. Fork the one that started it.")
 
     def read(db: Db) -> tuple[list[Message], list[Attachment]]:
         thread = table.thread(db, message_id or source.head_id)

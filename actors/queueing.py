@@ -43,7 +43,7 @@ async def withdraw(actor: Conversation, message_id: str) -> None:
 
 
 def _own(actor: Conversation, waiting: list[Entry], message_id: str) -> Entry:
-    entry = queue.find(waiting, message_id)
+    entry = queue.own(waiting, message_id, actor.asker)
     require_sender(actor.asker, entry[-1].request)
     return entry
 

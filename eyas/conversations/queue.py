@@ -20,9 +20,11 @@ def not_waiting() -> Refusal:
     return Refusal(409, "not_waiting", "This message is not waiting any more.")
 
 
-def find(queue: list[Entry], message_id: str) -> Entry:
+def own(queue: list[Entry], message_id: str, user_id: str | None) -> Entry:
     for entry in queue:
         if any(message.id == message_id for message in entry):
+            if (request := entry[-1].request) and request.user_id != user_id:
+                raise Refusal(403, "not_your_message", "Only its author can move or remove a waiting message.")
             return entry
     raise not_waiting()
 

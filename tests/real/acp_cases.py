@@ -7,6 +7,7 @@ from tests.fakes.agent import allow, rows, statuses
 from tests.fakes.provider import Gate
 from tests.harness import FAKE_KEY
 from tests.real.acp_kit import PNG, tools_in
+from tests.web.thread_kit import undo_of
 
 
 class Cases:
@@ -63,6 +64,9 @@ class Cases:
         assert "fresh air" in json.dumps(sent[-1]) and len(sent) == 5
         assert dialect.shell not in tools_in(sent[0])
         assert turn.meta["usage"]["outputTokens"] == 5 * 7
+
+        rig.api.ok("POST", undo_of(conversation, turn))
+        assert (tmp_path / "a.txt").read_text() == "alpha\nbeta\n" and not (tmp_path / "new").exists()
 
     def test_a_refusal_is_explained_and_the_answer_goes_on(self, rig, tmp_path):
         (folder := tmp_path / "project").mkdir()

@@ -13,6 +13,7 @@ from tests.fakes.agent import allow, calling, rows, statuses
 from tests.fakes.provider import CUT, FakeProvider, Gate, Response
 from tests.harness import FAKE_KEY, eventually
 from tests.real.cli_kit import OLDER_CLAUDE_CODE, cli_daemon, first_plan, loopback_only, programs, use
+from tests.web.thread_kit import undo_of
 
 pytestmark = [pytest.mark.real, pytest.mark.timeout(600)]
 
@@ -95,6 +96,8 @@ def test_it_edits_through_the_gate_calls_eyas_and_keeps_its_context(tmp_path, ve
         last = json.dumps(model.calls[-1])
         assert "outside this conversation's folders" in last and "ann@example.org" not in last and FAKE_KEY not in last
         assert "Bash" not in [tool["name"] for tool in model.calls[0]["tools"]]
+        api.ok("POST", undo_of(conversation, turn))
+        assert file.read_text() == "one needle\n"
 
         image = api.ok("POST", f"/conversations/{conversation}/attachments", files={"file": ("dot.png", PIXEL)})
         model.script(calls(("Write", {"file_path": str(real.project / "new.txt"), "content": "new"})))

@@ -12,17 +12,13 @@ from tests.eyas.folders.kit import World
 from tests.fakes.agent import allow, calling, statuses, write
 from tests.fakes.provider import Gate
 from tests.web.clis.kit import play, with_fake_cli
-from tests.web.thread_kit import on, refusal
+from tests.web.thread_kit import refusal, undo_of
 
 ORIGINAL = b"\xef\xbb\xbfone\r\ntwo\r\n"
 
 
 def edit(path, old, new):
     return "edit_file", {"path": path, "old_string": old, "new_string": new}
-
-
-def undo_of(conversation, turn):
-    return f"{on(conversation, turn.frames[-1]['message']['id'])}/undo"
 
 
 def states(api, undo):

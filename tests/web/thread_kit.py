@@ -15,3 +15,7 @@ def refusal(response):
 
 def on(conversation, message):
     return f"/conversations/{conversation}/thread/{message}"
+
+
+def undo_of(conversation, turn):
+    return f"{on(conversation, turn.frames[-1]['message']['id'])}/undo"

@@ -15,7 +15,7 @@ export default {
   "queue.steer": "Jetzt lenken",
   "queue.steering": "Geht beim nächsten Schritt an das Modell oder wenn es fertig ist",
   "queue.remove": "Entfernen",
-  "undo.action": "Dateiänderungen zurücknehmen",
+  "undo.action": "Änderungen zurücknehmen",
   "undo.wasUndone": "Änderungen zurückgenommen",
   "undo.all": "Zurücknehmen",
   "undo.rest": "Die übrigen zurücknehmen",
@@ -27,7 +27,7 @@ export default {
   "undo.conflicts":
     "Die markierten Dateien bleiben, wie sie sind. Hat eine spätere Antwort eine davon geändert, nimm zuerst diese zurück; sonst hilft der Diff in der Antwort.",
   "undo.limits":
-    "Das betrifft, was die Dateiwerkzeuge geschrieben haben. Was Shell-Befehle, MCP-Server oder Spezialisten geändert haben, wird nicht zurückgenommen.",
+    "Das betrifft, was die Datei-Tools geschrieben haben. Was Shell-Befehle, MCP-Server oder Spezialisten geändert haben, wird nicht zurückgenommen.",
   "undoState.undone": "Zurückgenommen",
   "undoState.changed": "Seither geändert",
   "undoState.unfinished": "Die Änderung brach ab",
@@ -37,9 +37,12 @@ export default {
   "export.markdown": "Der angezeigte Zweig, zum Lesen oder Weitergeben.",
   "export.json": "Alle Zweige, mit Gedankengang, Verbrauch und Kosten.",
   "export.limits":
-    "Beide enthalten Werkzeugausgaben, und kein Wert ist maskiert. Anhänge werden genannt, nicht beigelegt.",
-  "reason.not_started": "Der Zug endete, bevor dieser Aufruf begann.",
+    "Beide enthalten Tool-Ausgaben, und kein Wert ist maskiert. Anhänge werden genannt, nicht beigelegt.",
+  "reason.not_started": "Die Antwort endete, bevor dieser Aufruf begann.",
   "notice.withdrawn": "Die Nachricht wurde entfernt, während sie wartete.",
+  "error.fork_of_child":
+    "Von einem Untergespräch lässt sich nicht abzweigen. Zweige von dem Gespräch ab, das es gestartet hat.",
+  "error.not_your_message": "Diese Nachricht hat jemand anderes geschrieben. Bitte die Person, sie zu entfernen.",
   "error.not_waiting": "Diese Nachricht wird schon beantwortet. Stoppe die Antwort und bearbeite dann die Nachricht.",
   "error.approval_off_branch":
     "Das wurde in einem anderen Zweig des Gesprächs gefragt. Wechsle zu dieser Fassung oder lehne ab.",

@@ -36,8 +36,10 @@ export default {
   "export.markdown": "The branch that is shown, to read or to share.",
   "export.json": "All branches, with reasoning, usage and cost.",
   "export.limits": "Both hold tool output, and no value is masked. Attachments are named, not included.",
-  "reason.not_started": "The turn ended before this call was started.",
+  "reason.not_started": "The answer ended before this call was started.",
   "notice.withdrawn": "The message was removed while it waited.",
+  "error.fork_of_child": "A sub-conversation cannot be forked. Fork the conversation that started it.",
+  "error.not_your_message": "Someone else wrote this message. Ask them to remove it.",
   "error.not_waiting": "This message is already being answered. Stop the answer, then edit the message.",
   "error.approval_off_branch":
     "This was asked on another branch of the conversation. Switch to that version, or reject it.",

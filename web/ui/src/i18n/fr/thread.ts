@@ -38,8 +38,10 @@ export default {
   "export.json": "Toutes les branches, avec raisonnement, usage et coût.",
   "export.limits":
     "Les deux contiennent la sortie des outils, sans aucun masquage. Les pièces jointes sont nommées, pas incluses.",
-  "reason.not_started": "Le tour s’est terminé avant le début de cet appel.",
+  "reason.not_started": "La réponse s’est terminée avant le début de cet appel.",
   "notice.withdrawn": "Le message a été retiré pendant son attente.",
+  "error.fork_of_child": "Une sous-conversation ne peut pas bifurquer. Faites-le depuis celle qui l’a lancée.",
+  "error.not_your_message": "Quelqu’un d’autre a écrit ce message. Demandez-lui de le retirer.",
   "error.not_waiting": "Ce message est déjà en cours de traitement. Arrêtez la réponse, puis modifiez le message.",
   "error.approval_off_branch":
     "Cette demande vient d’une autre branche de la conversation. Passez à cette version, ou refusez-la.",

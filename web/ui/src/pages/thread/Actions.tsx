@@ -56,7 +56,7 @@ export function QuestionActions({ queued, ...about }: Props & { queued: boolean 
       )}
       <Versions {...about} />
       {canChat.value && !isWorking && thread.lastId.value === message.id && (
-        <Button class="lasting" icon={Play} onClick={() => regenerate(about)}>
+        <Button icon={Play} onClick={() => regenerate(about)}>
           {t("branch.answer")}
         </Button>
       )}
@@ -70,11 +70,18 @@ export function ReplyActions(about: Props) {
   const disabled = thread.isWorking.value;
   const wasUndone = thread.outline.value?.undone.includes(message.id);
   const hasEdited = message.toolCalls.some(
-    ({ name, status, diff }) => EDITING_TOOLS.includes(name) && (diff || status === "unknown"),
+    ({ name, status }) => EDITING_TOOLS.includes(name) && (status === "succeeded" || status === "unknown"),
   );
   const { provider, model } = message.turnMeta ?? {};
   return (
     <div class="message-actions">
+      <Versions {...about} />
+      {canChat.value && hasEdited && (
+        <Button class="undo" variant="ghost" icon={Undo2} disabled={disabled} onClick={() => setUndoing(true)}>
+          {t(wasUndone ? "undo.wasUndone" : "undo.action")}
+        </Button>
+      )}
+      {!canChat.value && wasUndone && <Badge>{t("undo.wasUndone")}</Badge>}
       {canChat.value && (
         <>
           <IconButton
@@ -108,13 +115,6 @@ export function ReplyActions(about: Props) {
           <Fork {...about} />
         </>
       )}
-      <Versions {...about} />
-      {canChat.value && hasEdited && (
-        <Button class="lasting undo" variant="ghost" icon={Undo2} disabled={disabled} onClick={() => setUndoing(true)}>
-          {t(wasUndone ? "undo.wasUndone" : "undo.action")}
-        </Button>
-      )}
-      {!canChat.value && wasUndone && <Badge>{t("undo.wasUndone")}</Badge>}
       {isUndoing && <UndoDialog {...about} onClose={() => setUndoing(false)} />}
     </div>
   );
@@ -127,6 +127,8 @@ function regenerate(about: Props, model?: ModelRef): Promise<void> {
 
 function Fork({ thread, message }: Props) {
   const [busy, setBusy] = useState(false);
+  if (thread.conversation.value?.parentId) return null;
+
   async function fork() {
     const original = [...titleOf(thread.conversation.value!)].slice(0, TITLE_ROOM).join("");
     const body = { messageId: message.id, title: t("branch.forkTitle", { title: original }) };
@@ -152,6 +154,7 @@ function Waiting(about: Props) {
   const path = pathOf(about);
   const steers = about.thread.outline.value?.steering.includes(about.message.id);
   const isOwn = canChat.value && (message.authorId ?? user.value?.id) === user.value?.id;
+  const isOwn = about.message.authorId === user.value?.id;
   return (
     <div class="message-actions waiting">
       <p class="note">{t(steers ? "queue.steering" : "thread.queued")}</p>
