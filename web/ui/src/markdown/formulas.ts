@@ -22,8 +22,11 @@ const INLINE: [pattern: RegExp, display: boolean][] = [
   // Markdown escapes brackets the same way, as in \[1\].
   [/^\\\[((?=\s|[^\]]*?(?:[=^_+]|\\[a-z]))[^]+?)\\\]/, true],
   // Pandoc's rule, made stricter: in "$5 and $10", "$5-$10" and "$HOME/$USER", the second sign closes nothing.
-  [/^\$(?![\s$])((?:\\.|[^\\$`\n])*?(?:\\.|[^\\$`\s(]))\$(?!(?!th\b)[\w{$])/, false],
+  [/^\$(?![\s$])((?:\\.|[^\\$`\n])*?(?:\\.|[^\\$`\s(/]))\$(?!(?!th\b)[\w{$])/, false],
 ];
+
+// An amount, then words, and nothing of TeX.
+const FROM_A_PRICE = /^\$\d(?![^]*[\\^_=])[^]* \p{L}{2}/u;
 
 function block(source: string): FormulaToken | undefined {
   for (const pattern of BLOCKS) {
@@ -37,12 +40,12 @@ function inline(source: string, before: Token[]): FormulaToken | undefined {
   if (source[0] === "$" && source[1] !== "$" && /\w/.test(before.at(-1)?.raw.at(-1) ?? "")) return;
   for (const [pattern, display] of INLINE) {
     const [raw, tex = ""] = pattern.exec(source) ?? [];
-    if (raw) return { type: "formula", raw, tex, display };
+    if (raw && !FROM_A_PRICE.test(raw)) return { type: "formula", raw, tex, display };
   }
 }
 
 /** Where a formula cuts a paragraph short. */
-function blockStart(source: string): number | undefined {
+export function formulaStart(source: string): number | undefined {
   const match = /\n\n|\n(?= {0,3}(?:\$\$|\\\[) *\n)/.exec(source);
   return match?.[0] === "\n" ? match.index : undefined;
 }
@@ -51,7 +54,7 @@ export const FORMULAS: MarkedOptions["extensions"] = {
   renderers: {},
   childTokens: {},
   block: [block],
-  startBlock: [blockStart],
+  startBlock: [formulaStart],
   inline: [inline],
   startInline: [(source) => source.indexOf("$")],
 };

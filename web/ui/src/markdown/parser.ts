@@ -1,11 +1,17 @@
 // Markdown to tokens. Blocks are split here; their inline content is read only when a block is rendered.
 import { Lexer, type Links, type MarkedToken, Tokenizer } from "marked";
-import { FORMULAS } from "./formulas";
+import { FORMULAS, formulaStart } from "./formulas";
 
 /** Raw HTML is text like any other. */
 class WithoutHtml extends Tokenizer {
   override html = () => undefined;
   override tag = () => undefined;
+
+  /** A formula's lone "=" underlines no heading. */
+  override lheading(source: string) {
+    const heading = super.lheading(source);
+    return heading && formulaStart(heading.raw) === undefined ? heading : undefined;
+  }
 }
 
 function lexer(links: Links): Lexer {
