@@ -4,6 +4,7 @@ import cliCodes from "./cliCodes";
 import clis from "./clis";
 import codes from "./codes";
 import context from "./context";
+import composition from "./composition";
 import frame from "./frame";
 import gate from "./gate";
 import home from "./home";
@@ -14,6 +15,7 @@ import memory from "./memory";
 import planning from "./planning";
 import privacy from "./privacy";
 import routing from "./routing";
+import rail from "./rail";
 import runs from "./runs";
 import search from "./search";
 import skills from "./skills";
@@ -29,6 +31,8 @@ export default {
   ...codes,
   ...context,
   ...frame,
+  ...rail,
+  ...composition,
   ...gate,
   ...labels,
   ...mcp,

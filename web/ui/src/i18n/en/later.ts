@@ -1,10 +1,12 @@
 import agents from "./agents";
 import board from "./board";
 import clis from "./clis";
+import composition from "./composition";
 import frame from "./frame";
 import gate from "./gate";
 import mcp from "./mcp";
 import memory from "./memory";
+import rail from "./rail";
 import runs from "./runs";
 import search from "./search";
 import skills from "./skills";
@@ -14,6 +16,8 @@ export default {
   ...board,
   ...agents,
   ...frame,
+  ...rail,
+  ...composition,
   ...gate,
   ...memory,
   ...search,

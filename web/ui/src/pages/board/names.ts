@@ -21,6 +21,11 @@ export function shownName({ id, name }: { id?: string | null; name: string }): s
   return id && BUILT_IN[id] === name && isKey(key) ? t(key) : name;
 }
 
+/** Of a stage that is known by its name alone. */
+export function shownStageName(name: string): string {
+  return shownName({ id: Object.keys(BUILT_IN).find((id) => BUILT_IN[id] === name), name });
+}
+
 /** Who sees the conversations of a project, or those that are in none. */
 export function peopleOf(project: Project | undefined): Person[] {
   return project?.members ?? (user.value ? [user.value] : []);

@@ -1,12 +1,13 @@
 import { Bot, Box, FolderOpen } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Folder } from "../../api/types";
+import type { Folder, Project } from "../../api/types";
 import { Button } from "../../components/Button";
 import { type Option, Select } from "../../components/Select";
 import { t } from "../../i18n";
 import { partOnDemand } from "../../shell/onDemand";
 import { colleagues, directory, findAgent } from "../../state/models";
 import { projects } from "../../state/projects";
+import { shownName } from "../board/names";
 
 const FoldersDialog = partOnDemand(async () => (await import("./later")).FoldersDialog);
 
@@ -36,6 +37,13 @@ export function AgentSelect({ value, locked, onChange }: Choosing & { locked?: b
   );
 }
 
+function byType(all: Project[]): Option[] {
+  const groups = Map.groupBy(all, ({ typeId, typeName }) => shownName({ id: typeId, name: typeName }));
+  return [...groups].flatMap(([group, ofType]) =>
+    ofType.map(({ id, name }): Option => [id, name, groups.size > 1 ? { group } : {}]),
+  );
+}
+
 export function ProjectSelect({ value, onChange }: Choosing) {
   if (!projects.value?.length) return null;
   return (
@@ -44,7 +52,7 @@ export function ProjectSelect({ value, onChange }: Choosing) {
       variant="ghost"
       icon={Box}
       value={value}
-      options={[[null, t("context.noProject")], ...choices(projects.value)]}
+      options={[[null, t("context.noProject")], ...byType(projects.value)]}
       hint={t("context.projectHint")}
       onChange={onChange}
     />

@@ -1,16 +1,20 @@
+import { useComputed } from "@preact/signals";
 import { t } from "../../../i18n";
 import { canChat } from "../../../state/session";
 import type { Thread } from "../../../state/thread";
 import { AgentSelect, ProjectSelect } from "../ContextBar";
+import { AssigneesField, StageField } from "./boardFields";
 import { change } from "./change";
 import { OrchestrationField, PriorityField, VoiceField } from "./choices";
 import { DueField } from "./DueField";
 import { FolderField } from "./Folders";
 import { isNarrow } from "./layout";
 import { EffortField, ModelField } from "./modelFields";
+import { ModeBadges } from "./Status";
 import { TagsField } from "./TagsField";
 
 export function FieldBar({ thread }: { thread: Thread }) {
+  const hasBegun = useComputed(() => thread.messages.value.length > 0).value;
   const conversation = thread.conversation.value;
   if (!conversation) return null;
   const framed = { thread, conversation };
@@ -19,17 +23,16 @@ export function FieldBar({ thread }: { thread: Thread }) {
       {isNarrow.value && <ModelField {...framed} />}
       <ProjectSelect value={conversation.projectId} onChange={(projectId) => change(thread, { projectId })} />
       <FolderField {...framed} />
-      <AgentSelect
-        value={conversation.agentId}
-        locked={thread.messages.value.length > 0}
-        onChange={(agentId) => change(thread, { agentId })}
-      />
+      <AgentSelect value={conversation.agentId} locked={hasBegun} onChange={(agentId) => change(thread, { agentId })} />
+      <StageField {...framed} />
       <EffortField {...framed} />
       <OrchestrationField {...framed} />
       {isNarrow.value && <PriorityField {...framed} />}
       {isNarrow.value && <VoiceField {...framed} />}
       <DueField {...framed} />
+      <AssigneesField {...framed} />
       <TagsField {...framed} />
+      <ModeBadges {...framed} />
     </fieldset>
   );
 }

@@ -1,6 +1,4 @@
 import { ArrowLeft, CircleHelp, PanelRight } from "lucide-preact";
-import type { Conversation } from "../../../api/types";
-import { Badge, type Tone } from "../../../components/Badge";
 import { IconButton } from "../../../components/Button";
 import { Popover } from "../../../components/Popover";
 import { t } from "../../../i18n";
@@ -10,9 +8,11 @@ import { navigate } from "../../../state/router";
 import { canChat } from "../../../state/session";
 import type { Thread } from "../../../state/thread";
 import { PriorityField, VoiceField } from "./choices";
+import { ContextGauge } from "./ContextGauge";
 import { isNarrow, railIsDocked } from "./layout";
 import { ModelField } from "./modelFields";
 import { setRailShown } from "./railState";
+import { Status } from "./Status";
 import { Title } from "./Title";
 
 export function TopBar({ thread }: { thread: Thread }) {
@@ -35,6 +35,7 @@ export function TopBar({ thread }: { thread: Thread }) {
             <ModelField {...framed} />
           </fieldset>
         )}
+        <ContextGauge {...framed} />
         {/* Icons for what the conversation can open. */}
         <IconButton
           icon={PanelRight}
@@ -56,19 +57,6 @@ function Back({ parentId }: { parentId: string | null }) {
   }
   const label = t(parentId ? "frame.toParent" : "frame.back");
   return <IconButton class="back" icon={ArrowLeft} label={label} onClick={leave} />;
-}
-
-export function statusName(status: Conversation["status"]): string {
-  return t(status === "idle" ? "frame.idle" : status === "archived" ? "list.archived" : `status.${status}`);
-}
-
-function Status({ status }: Pick<Conversation, "status">) {
-  const tone: Tone = status === "working" ? "accent" : status.startsWith("waiting") ? "warning" : "neutral";
-  return (
-    <span class={`top-status ${status}`} role="status" aria-label={t("field.status")}>
-      <Badge tone={tone}>{statusName(status)}</Badge>
-    </span>
-  );
 }
 
 function Help() {

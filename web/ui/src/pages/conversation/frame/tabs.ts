@@ -1,7 +1,10 @@
 import type { FunctionComponent } from "preact";
 import type { Key } from "../../../i18n";
+import { ActivitiesTab } from "./Activities";
 import type { Framed } from "./change";
+import { FilesTab } from "./Files";
 import { FoldersTab } from "./Folders";
+import { HistoryTab } from "./History";
 
 interface Tab {
   id: string;
@@ -12,4 +15,9 @@ interface Tab {
 }
 
 /** The rail's tabs, in order. */
-export const TABS: Tab[] = [{ id: "folders", label: "context.folders", Panel: FoldersTab }];
+export const TABS: Tab[] = [
+  { id: "history", label: "history.title", Panel: HistoryTab },
+  { id: "folders", label: "context.folders", Panel: FoldersTab },
+  { id: "next", label: "activity.title", Panel: ActivitiesTab },
+  { id: "files", label: "railFiles.title", Panel: FilesTab },
+];

@@ -1,0 +1,64 @@
+// The fields whose values come from the conversation's project.
+import { Check, CircleDot, Users } from "lucide-preact";
+import { api } from "../../../api/http";
+import { useLoaded } from "../../../components/hooks";
+import { moveFocus } from "../../../components/Menu";
+import { Select } from "../../../components/Select";
+import { t } from "../../../i18n";
+import { findProject } from "../../../state/projects";
+import { peopleOf, shownName } from "../../board/names";
+import { type Framed, change, changeInTurn } from "./change";
+import { FieldPopover } from "./FieldPopover";
+
+export function StageField({ thread, conversation: { projectId, stageId } }: Framed) {
+  // The first type is the built-in one, whose stages hold outside any project.
+  const general = useLoaded(
+    async () => (projectId ? null : (await api.get("/project-types")).types[0]),
+    [projectId],
+  ).value;
+  const stages = (projectId ? findProject(projectId) : general)?.stages;
+  if (!stages) return null;
+  return (
+    <Select
+      label={t("field.stage")}
+      variant="ghost"
+      icon={CircleDot}
+      value={(stages.find(({ id }) => id === stageId) ?? stages[0])?.id ?? null}
+      options={stages.map((stage) => [stage.id, shownName(stage)])}
+      onChange={(stageId) => change(thread, { stageId })}
+    />
+  );
+}
+
+export function AssigneesField({ thread, conversation: { projectId, assignees } }: Framed) {
+  const people = peopleOf(findProject(projectId));
+  const names = people.filter(({ id }) => assignees.includes(id)).map(({ username }) => username);
+  const toggle = (id: string) =>
+    changeInTurn(thread, ({ assignees }) => ({
+      assignees: assignees.includes(id) ? assignees.filter((one) => one !== id) : [...assignees, id],
+    }));
+  return (
+    <FieldPopover label={t("field.assignees")} icon={Users} shown={names.join(", ")}>
+      {() => (
+        <>
+          <div role="menu" aria-label={t("field.assignees")} onKeyDown={moveFocus}>
+            {people.map(({ id, username }) => (
+              <button
+                key={id}
+                type="button"
+                class="option"
+                role="menuitemcheckbox"
+                aria-checked={assignees.includes(id)}
+                onClick={() => toggle(id)}
+              >
+                <span class="option-text">{username}</span>
+                {assignees.includes(id) && <Check />}
+              </button>
+            ))}
+          </div>
+          <p class="hint">{t("field.assigneesHint")}</p>
+        </>
+      )}
+    </FieldPopover>
+  );
+}
