@@ -16,6 +16,7 @@ from actors.runtime import Actor, Address, ChildSpec
 from actors.runtime.supervision import SupervisorAddress
 from actors.shared import Shared
 from actors.slots import Slots
+from actors.sources.table import Sources
 from actors.store import StoreClient
 from eyas.agents.agents import Agent
 from eyas.config import Config
@@ -66,6 +67,7 @@ class Context:
     jobs: SupervisorAddress = field(default_factory=lambda: Address("jobs"))
     conversations: SupervisorAddress = field(default_factory=lambda: Address("conversations"))
     embedded: Address[EmbeddedMessage] = field(default_factory=lambda: Address("embedded"))
+    sources: Sources = field(default_factory=Sources)
     clis: Clis = field(default_factory=Clis)
     embeddings: Embeddings = field(default_factory=Embeddings)
     # The users who want no notes taken.

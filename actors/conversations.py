@@ -16,6 +16,7 @@ from actors.conversation import Conversation, Message, Request
 from actors.live import LiveTurn
 from actors.runtime import Address, ChildSpec, Restart, StartFailed, across_restarts
 from actors.runtime.supervision import ensure_child
+from actors.sources import pinning
 from eyas.conversations import changes, records
 from eyas.conversations.announcements import ConversationChanged
 from eyas.conversations.draft import Draft
@@ -142,7 +143,8 @@ async def _look_up(
     known = context.projects.value
     project = known.effective(known.joined(user.id, wanted.project_id)) if wanted.project_id else None
     typed = wanted.working_directories
-    return changes.Looked(project, None if typed is UNSET else await folders.checked(context, user, typed), known)
+    checked = None if typed is UNSET else await folders.checked(context, user, typed)
+    return changes.Looked(project, checked, known, pins=await pinning.checked(context, user.id, wanted))
 
 
 def _owned(db: Db, user_id: str, conversation_id: str) -> records.Conversation:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from actors import folders
 from actors.context import Context
+from actors.sources import pinning
 from eyas.agents.projects import Defaults, Project, ProjectFields
 from eyas.board.sharing import Projects
 from eyas.board.stages import checked_stages
@@ -74,7 +75,7 @@ async def checked_defaults(context: Context, user: User, fields: Defaults) -> di
     def known_agent(agent_id: str | None) -> str | None:
         return context.directory.agent(agent_id).id if agent_id else None
 
-    changes: dict[str, Any] = {}
+    changes: dict[str, Any] = await pinning.checked(context, user.id, fields)
     if fields.name is not UNSET:
         changes["name"] = one_line(fields.name)
     if fields.description is not UNSET:

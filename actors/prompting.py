@@ -26,7 +26,7 @@ from eyas.providers.registry import EMBEDDED
 from eyas.providers.request import PromptMessage
 from eyas.routing.calls import Origin
 from eyas.security.access import User
-from eyas.store import accounts, edits
+from eyas.store import accounts, designs, edits
 from eyas.store import conversations as table
 from eyas.store.storage import Db, StoreUnavailable
 
@@ -49,7 +49,7 @@ class Material(Struct, frozen=True):
 
 
 def read_briefing(db: Db, conversation: Conversation) -> Briefing:
-    return Briefing()
+    return Briefing(designs=designs.among(db, conversation.design_ids) if conversation.design_ids else ())
 
 
 async def with_skills(context: Context, conversation: Conversation, briefing: Briefing) -> Briefing:

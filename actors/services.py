@@ -1,12 +1,15 @@
 """The services that keep what people set and allow."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from actors.context import Context
+from actors.runtime import ChildSpec
 from actors.shared import Custodian
 from eyas.board.sharing import Projects
 from eyas.config import Embedded
-from eyas.conversations.announcements import PermissionsChanged, ProvidersChanged
+from eyas.conversations.announcements import PermissionsChanged, ProvidersChanged, SourcesChanged
 from eyas.gate.permissions import Permissions
 from eyas.privacy.policy import Policy
 from eyas.privacy.traffic import Scanner
@@ -15,7 +18,8 @@ from eyas.providers.embedded.choice import choose_for_this_machine, model_id
 from eyas.providers.models import Model, ModelFacts
 from eyas.providers.registry import EMBEDDED, Provider
 from eyas.security.vault import Vault
-from eyas.store import permissions, projects, providers, settings
+from eyas.sources.records import Source
+from eyas.store import permissions, projects, providers, settings, sources
 from eyas.tools.tool import SearchEndpoint
 
 
@@ -66,6 +70,21 @@ def search_service(context: Context) -> Custodian[SearchEndpoint | None]:
         lambda db: settings.search_endpoint(db, vault),
         lambda db, _, new: settings.put_search_endpoint(db, vault, new),
     )
+
+
+def sources_service(context: Context) -> Custodian[Mapping[str, Source]]:
+    def on_change() -> None:
+        context.hub.publish(None, SourcesChanged())
+
+    return Custodian(context.sources.registered, context.store, sources.load, sources.save, on_change)
+
+
+def unfinished_indexing(context: Context) -> list[ChildSpec]:
+    if not (unfinished := [one for one in context.sources.registered.value.values() if one.indexed_at is None]):
+        return []
+    from actors.sources.indexing import Pass
+
+    return [Pass(context, source).register() for source in unfinished]
 
 
 def _with_embedded_model(directory: Directory, embedded: Embedded) -> Directory:

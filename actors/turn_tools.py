@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from actors.context import Context
 from actors.delegation import tools as delegation
+from actors.sources import tools as references
 from eyas.agents.agents import Agent
 from eyas.conversations.records import Conversation
 from eyas.tools.tool import Tool
@@ -20,6 +21,9 @@ Offering: TypeAlias = Callable[[Context, Conversation], str | None]
 
 # Those that a small window can best do without come last.
 _TABLE: tuple[tuple[Tool[Any], Offering], ...] = (
+    (references.source_search, references.naming_sources),
+    (references.source_read, references.with_sources),
+    (references.design_read, references.with_designs),
     (delegation.run_specialist, delegation.specialists),
     (delegation.delegate_to_agent, delegation.colleagues),
     (delegation.create_sub_conversation, delegation.anywhere),

@@ -18,7 +18,15 @@ from actors.memory_capture import capture_switches
 from actors.refresh import refreshes_at_start
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec
 from actors.runtime.supervision import stop_child
-from actors.services import approvals_service, privacy_service, projects_service, providers_service, search_service
+from actors.services import (
+    approvals_service,
+    privacy_service,
+    projects_service,
+    providers_service,
+    search_service,
+    sources_service,
+    unfinished_indexing,
+)
 from actors.store import Store, StoreClient
 from eyas.config import Config
 from eyas.conversations.announcements import Resync
@@ -57,6 +65,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
         ChildSpec(context.permissions.address, lambda: approvals_service(context), shutdown=1.0),
         ChildSpec(context.projects.address, lambda: projects_service(context), shutdown=1.0),
         ChildSpec(context.web_search.address, lambda: search_service(context), shutdown=1.0),
+        ChildSpec(context.sources.registered.address, lambda: sources_service(context), shutdown=1.0),
         ChildSpec(context.ledger.address, lambda: Bookkeeper(context.ledger, context.store), shutdown=1.0),
         ChildSpec(context.capture_off.address, lambda: capture_switches(context), shutdown=1.0),
         ChildSpec(context.mcp.servers.address, lambda: mcp_service(context), shutdown=1.0),
@@ -68,7 +77,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
     ]
 
     async def first_jobs() -> list[ChildSpec]:
-        return refreshes_at_start(context)
+        return refreshes_at_start(context) + unfinished_indexing(context)
 
     async def unfinished_conversations() -> list[ChildSpec]:
         ids = await context.store.read(conversations.with_unfinished_turns)

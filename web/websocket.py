@@ -43,6 +43,11 @@ blueprint = Blueprint("websocket", __name__)
 @blueprint.websocket("/ws")
 async def connect() -> None:
     context, token = current_context(), token_of(websocket)
+    if conversation_id := websocket.args.get("terminal"):
+        from web import terminal_socket
+
+        await terminal_socket.serve(context, token, conversation_id)
+        return
     caller = await context.accounts.authenticate(token)
     caller.require("read")
     await websocket.accept()

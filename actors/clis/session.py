@@ -50,6 +50,16 @@ async def site_of(context: Context, profile: Profile) -> Site:
     )
 
 
+async def is_confined(context: Context, plan: Plan) -> bool:
+    """Raises ProviderError where it has to be, and cannot."""
+    found = await sandbox.status()
+    if found.status != "active" and plan.has_tools and context.config.security.cli_sandbox == "required":
+        detail = f"security.cliSandbox is `required`, and this server has no sandbox ({found.reason})."
+        name = profile_of(plan.provider_id).name
+        raise ProviderError("isolation", "cli_sandbox_required", f"{name} was not started: {detail}")
+    return found.status == "active"
+
+
 class Session:
     blueprint: Blueprint
     pipe: LinePipe
@@ -68,7 +78,7 @@ class Session:
         context, profile = self._context, self.profile
         with self.watched(), trio.move_on_after(READY_TIMEOUT):
             site = await site_of(context, profile)
-            confined = await self._is_confined()
+            confined = await is_confined(context, self.plan)
             if not await trio.to_thread.run_sync(profile.signed_in, site):
                 raise profile.not_signed_in()
             self.blueprint = drawn = await self._held.enter_async_context(
@@ -97,7 +107,7 @@ class Session:
         """Whether a process started now would get the same program, settings and sandbox."""
         context, profile, old = self._context, self.profile, self.blueprint
         try:
-            site, confined = await site_of(context, profile), await self._is_confined()
+            site, confined = await site_of(context, profile), await is_confined(context, self.plan)
             draw = partial(blueprint.draw, profile, site, self.plan, old.run, context.places, confined=confined)
             is_same = await trio.to_thread.run_sync(lambda: profile.signed_in(site) and draw() == old)
         except (ProviderError, OSError):
@@ -146,13 +156,6 @@ class Session:
         yield from (token for synced in self._synced for token in synced.tokens())
         if hasattr(self, "blueprint"):
             yield from (value for name, value in self.blueprint.setup.environment.items() if _SECRET.search(name))
-
-    async def _is_confined(self) -> bool:
-        found = await sandbox.status()
-        if found.status != "active" and self.plan.has_tools and self._context.config.security.cli_sandbox == "required":
-            detail = f"security.cliSandbox is `required`, and this server has no sandbox ({found.reason})."
-            raise ProviderError("isolation", "cli_sandbox_required", f"{self.profile.name} was not started: {detail}")
-        return found.status == "active"
 
     def _launch(self, site: Site) -> Launch:
         drawn = self.blueprint

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from actors.clis.bridge import ToolBridge
     from actors.clis.sign_in import DeviceSignIn
     from actors.clis.spares import Spare
+    from actors.terminal.terminal import Terminal
     from eyas.clis.profile import Failed
 
 BRIDGE_PATH = "/internal/cli-mcp"
@@ -40,6 +41,8 @@ class Clis:
     spares: "dict[str, Spare]" = field(default_factory=dict)
     # By provider, the last one.
     sign_ins: "dict[str, DeviceSignIn]" = field(default_factory=dict)
+    # By conversation and user.
+    terminals: "dict[tuple[str, str], Terminal]" = field(default_factory=dict)
     # The HOMEs of running processes.
     runs: set[Path] = field(default_factory=set)
     # By a binary's path and stamp. Asking can take seconds.

@@ -91,6 +91,8 @@ def child_of(
         lineage=_lineage(parent, brief, agent or parent.tools_from or directory.speaker_of(above), directory),
         agent_id=brief.agent_id,
         folders=_folders(parent.folders, brief.folders, workspace),
+        source_ids=above.source_ids,
+        design_ids=above.design_ids,
         title=one_line(brief.title)[:200] or first_words(brief.task),
         binding="inherit" if agent and not is_exact else "pinned",
         provider_id=model.provider_id,

@@ -6,6 +6,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from eyas.board.stages import DEFAULT_STAGES, Stage, StageList
 from eyas.record import Record
+from eyas.sources.records import Ids
 
 PathText = Annotated[str, Meta(max_length=4096)]
 
@@ -27,6 +28,8 @@ class ProjectType(Record, frozen=True):
     folders: tuple[Folder, ...] = ()
     agent_id: str | None = None
     stages: tuple[Stage, ...] = ()
+    source_ids: tuple[str, ...] = ()
+    design_ids: tuple[str, ...] = ()
 
 
 GENERAL = ProjectType("general", "General", stages=DEFAULT_STAGES)
@@ -43,6 +46,8 @@ class Project(Record, frozen=True, kw_only=True):
     folders: tuple[Folder, ...] = ()
     agent_id: str | None = None
     stages: tuple[Stage, ...] = ()
+    source_ids: tuple[str, ...] = ()
+    design_ids: tuple[str, ...] = ()
     # The ids of the other users who are in it.
     members: tuple[str, ...] = ()
     created_at: str
@@ -60,6 +65,8 @@ class Defaults(Record, frozen=True):
     working_directories: FolderList | UnsetType = UNSET
     agent_id: str | UnsetType | None = UNSET
     stages: StageList | UnsetType = UNSET
+    source_ids: Ids | UnsetType = UNSET
+    design_ids: Ids | UnsetType = UNSET
 
 
 class ProjectFields(Defaults, frozen=True):

@@ -80,4 +80,4 @@ class Projects(Struct, frozen=True):
         return replace(self, all={**self.all, project.id: project})
 
 
-INHERITED = ("folders", "agent_id", "stages")
+INHERITED = ("folders", "agent_id", "stages", "source_ids", "design_ids")

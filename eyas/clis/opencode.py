@@ -70,12 +70,6 @@ class OpenCode(AcpProfile):
         asking = self.granted(plan)
         asking += ["todowrite", "external_directory", self.bridged_name.format("*")] if plan.has_tools else []
         config = {
-            "$schema": "https://opencode.ai/config.json",
-            "autoupdate": False,
-            "share": "disabled",
-            "snapshot": False,
-            "formatter": False,
-            "lsp": False,
             # A tool that is denied is not offered.
             "permission": {"*": "deny", **dict.fromkeys(asking, "ask")},
             "experimental": {"continue_loop_on_deny": True, "mcp_timeout": 24 * 3600 * 1000},
@@ -88,12 +82,9 @@ class OpenCode(AcpProfile):
                 **{name: {"disable": True} for name in ("title", "summary", "build", "plan")},
                 SERVER: {"mode": "primary", "prompt": plan.system or "You are a helpful assistant."},
             },
-            "enabled_providers": [PROVIDER if site.base_url is None else SERVER],
-            **_provider(site, plan),
+            **model_settings(site, plan),
         }
-        # OpenCode would put a file or a variable in the place of `{file:…}` and `{env:…}`, before it parses.
-        text = re.sub(r"\{(?=file:|env:)", r"\\u007b", json.dumps(config, indent=1))
-        managed = {f"{SETTINGS}/opencode.json": text, **_PLUGIN_KIT}
+        managed = settings_files(config)
         hidden = opencode_plugins.to_hide(plan)
         return Setup(arguments=("acp", "--pure"), environment=ENVIRONMENT, managed=managed, hidden=hidden)
 
@@ -121,6 +112,24 @@ class OpenCode(AcpProfile):
         else:
             return []
         return [Usage(fresh, written + thought, cached[0], cached[1], thought)]
+
+
+def settings_files(config: Json) -> dict[str, str]:
+    always = {
+        "$schema": "https://opencode.ai/config.json",
+        "autoupdate": False,
+        "share": "disabled",
+        "snapshot": False,
+        "formatter": False,
+        "lsp": False,
+    }
+    # OpenCode would put a file or a variable in the place of `{file:…}` and `{env:…}`, before it parses.
+    text = re.sub(r"\{(?=file:|env:)", r"\\u007b", json.dumps(always | config, indent=1))
+    return {f"{SETTINGS}/opencode.json": text, **_PLUGIN_KIT}
+
+
+def model_settings(site: Site, plan: Plan) -> Json:
+    return {"enabled_providers": [PROVIDER if site.base_url is None else SERVER], **_provider(site, plan)}
 
 
 def _provider(site: Site, plan: Plan) -> Json:

@@ -57,6 +57,14 @@ class SkillsChanged(Record, frozen=True, tag="skills"):
     """A skill has been added, changed, switched or deleted."""
 
 
+class SourcesChanged(Record, frozen=True, tag="sources"):
+    """A search source has come, gone or been renamed, or its indexing has moved on."""
+
+
+class DesignsChanged(Record, frozen=True, tag="designs"):
+    pass
+
+
 class Resync(Record, frozen=True, tag="resync"):
     """Announcements may have been missed: load again whatever is shown."""
 
@@ -73,5 +81,7 @@ Announcement: TypeAlias = (
     | PermissionsChanged
     | McpChanged
     | SkillsChanged
+    | SourcesChanged
+    | DesignsChanged
     | Resync
 )

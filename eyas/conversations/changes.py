@@ -21,6 +21,7 @@ from eyas.record import Record, new_id, timestamp
 from eyas.routing import effort
 from eyas.routing.binding import Binding, require_effort_offered
 from eyas.routing.effort import Effort
+from eyas.sources.records import Ids
 
 MAX_MESSAGE_BYTES = 2 * 2**20
 
@@ -33,6 +34,8 @@ class _Settings(Fields, frozen=True):
     project_id: str | UnsetType | None = UNSET
     agent_id: str | UnsetType | None = UNSET
     working_directories: FolderList | UnsetType = UNSET
+    source_ids: Ids | UnsetType = UNSET
+    design_ids: Ids | UnsetType = UNSET
 
 
 class NewConversation(_Settings, frozen=True):
@@ -56,6 +59,8 @@ class Looked(Struct, frozen=True):
     projects: Projects = field(default_factory=Projects)
     # Where in its column a card was dropped.
     position: str | None = None
+    # Its sources and designs, by their fields' names.
+    pins: dict[str, tuple[str, ...]] = {}
 
 
 class NewMessage(Record, frozen=True):
@@ -98,6 +103,7 @@ def create(user_id: str, wanted: NewConversation, looked: Looked, directory: Dir
     # A pair that cannot answer is not stored, and the first message fixes the default instead.
     model = ModelRef(wanted.provider_id or "", wanted.model_id or "")
     looked = replace(looked, folders=looked.folders or None)
+    blank = replace(blank, design_ids=looked.project.design_ids if looked.project else ())
     return _set(blank, wanted, looked, model if directory.usable(model) else None, directory)
 
 
@@ -123,6 +129,7 @@ def _set(
         conversation = replace(
             conversation, project_id=wanted.project_id or None, folders=project.folders if project else ()
         )
+        conversation = replace(conversation, source_ids=project.source_ids if project else ())
         people = looked.projects.people(conversation)
         assignees = tuple(one for one in conversation.assignees if one in people)
         conversation = replace(conversation, stage_id=None, position=order.top(), assignees=assignees)
@@ -150,7 +157,7 @@ def _set(
         require_effort_offered(conversation, directory)
     stages, people = looked.projects.stages(conversation.project_id), looked.projects.people(conversation)
     conversation = with_fields(conversation, wanted, stages, people)
-    return replace(conversation, position=looked.position or conversation.position)
+    return replace(conversation, position=looked.position or conversation.position, **looked.pins)
 
 
 def ask(conversation: Conversation, content: str, attachments: list[Attachment]) -> tuple[Conversation, Message]:

@@ -10,6 +10,8 @@ from eyas.agents.projects import Project
 from eyas.conversations import clock
 from eyas.conversations.records import Conversation
 from eyas.conversations.sections import Section, fitted
+from eyas.designs.prompt import about_designs
+from eyas.designs.records import Design
 from eyas.providers.registry import EMBEDDED
 
 _FULL = (
@@ -38,6 +40,7 @@ _DELEGATED = (
 class Briefing(Struct, frozen=True, kw_only=True):
     """What the store holds for a conversation's system prompt. `actors.prompting.read_briefing` fills it."""
 
+    designs: Sequence[Design] = ()
     skills: str = ""
     # By skill, the folder of those that come with files.
     skill_folders: dict[str, Path] = {}
@@ -72,6 +75,7 @@ def system_sections(setting: Setting) -> list[Section]:
         Section("project", _about(setting.project) if setting.project else ""),
         Section("rules", _WITH_TOOLS if setting.tools else "", generated=True),
         Section("folders", _reach(setting.folders) if setting.tools else "", generated=True),
+        Section("designs", about_designs(setting.briefing.designs, can_read="design_read" in setting.tools)),
         Section("runtime", "" if is_small else clock.beginning(setting.conversation.created_at), generated=True),
     ]
     return fitted(sections, setting.window)

@@ -32,6 +32,9 @@ class Conversation(Record, frozen=True, kw_only=True):
     agent_id: str | None = None
     # With none, it works in a workspace of its own.
     folders: tuple[Folder, ...] = ()
+    # With no source, its project's are searched, or else all.
+    source_ids: tuple[str, ...] = ()
+    design_ids: tuple[str, ...] = ()
     title: str = ""
     archived: bool = False
     binding: BindingMode = "pinned"

@@ -78,6 +78,8 @@ class ConversationSummary(Record, frozen=True):
     due_date: str | None
     assignees: tuple[str, ...]
     tags: tuple[str, ...]
+    source_ids: tuple[str, ...]
+    design_ids: tuple[str, ...]
     # Null before its first model call.
     context_fill: ContextFill | None
     mode: Mode
@@ -153,6 +155,8 @@ def summary(
         due_date=conversation.due_date,
         assignees=conversation.assignees,
         tags=conversation.tags,
+        source_ids=conversation.source_ids,
+        design_ids=conversation.design_ids,
         context_fill=fill,
         mode=mode,
         skills=[skill_id for skill_id, is_used in conversation.skills.items() if is_used],

@@ -9,7 +9,7 @@ from eyas.isolation.policy import Policy, layers, parents, pinned
 HOME = "/sandbox-home"
 
 _CONFINEMENT = (
-    *("--unshare-all", "--cap-drop", "ALL", "--new-session"),
+    *("--unshare-all", "--cap-drop", "ALL"),
     # The parent is the keeper's main thread, which lasts as long as the job.
     "--die-with-parent",
     *("--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp", "--tmpfs", HOME),
@@ -22,6 +22,7 @@ def wrap(program: str, policy: Policy, command: Sequence[str]) -> list[str]:
     rules = layers(policy)
     pins = pinned(rules)
     options = [*_CONFINEMENT, *(["--share-net"] if policy.network else [])]
+    options += [] if policy.terminal else ["--new-session"]
     links = dict(policy.links)
     for name, target in links.items():
         if name not in rules and not any(parent in rules or parent in links for parent in parents(name)):

@@ -19,6 +19,8 @@ class Policy(Record, frozen=True, kw_only=True):
     # Other names of listed paths, each with its target: /bin for /usr/bin.
     links: tuple[tuple[str, str], ...] = ()
     network: bool = False
+    # It keeps its controlling terminal, which has to be one that nothing outside the sandbox reads.
+    terminal: bool = False
 
 
 def parents(path: str) -> list[str]:

@@ -25,11 +25,12 @@ _NETWORK = """\
 (allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))
 (allow network-bind network-inbound (local ip))
 (allow mach-lookup (global-name "com.apple.SystemConfiguration.configd" "com.apple.trustd.agent"))"""
+_TERMINAL = '(allow file-read* file-write-data file-ioctl (literal "/dev/tty") (regex #"^/dev/ttys[0-9]+$"))'
 
 
 def profile(policy: Policy) -> str:
     """Of the rules that match, the last counts."""
-    lines = [_BASE, *([_NETWORK] if policy.network else [])]
+    lines = [_BASE, *([_NETWORK] if policy.network else []), *([_TERMINAL] if policy.terminal else [])]
     rules = layers(policy)
     for path, access in rules.items():
         below = f"(subpath {_quoted(path)})"

@@ -6,7 +6,9 @@ from eyas.store.rows import Table, to_json
 from eyas.store.storage import Db
 
 _conversations = Table(
-    "conversations", Conversation, json=("folders", "lineage", "assignees", "tags", "skills", "open_card", "fill")
+    "conversations",
+    Conversation,
+    json=("folders", "source_ids", "design_ids", "lineage", "assignees", "tags", "skills", "open_card", "fill"),
 )
 _messages = Table("messages", Message, json=("blocks", "request", "meta"))
 _attachments = Table("attachments", Attachment)

@@ -37,6 +37,8 @@ MIGRATIONS = (
         parent_id TEXT REFERENCES conversations (id) ON DELETE CASCADE,
         lineage TEXT,
         agent_id TEXT,
+        source_ids TEXT NOT NULL DEFAULT '[]',
+        design_ids TEXT NOT NULL DEFAULT '[]',
         folders TEXT NOT NULL,
         title TEXT NOT NULL,
         archived INTEGER NOT NULL,
@@ -288,6 +290,8 @@ MIGRATIONS = (
         description TEXT NOT NULL DEFAULT '',
         prompt TEXT NOT NULL DEFAULT '',
         type_id TEXT NOT NULL DEFAULT 'general',
+        source_ids TEXT NOT NULL DEFAULT '[]',
+        design_ids TEXT NOT NULL DEFAULT '[]',
         folders TEXT NOT NULL,
         agent_id TEXT,
         stages TEXT NOT NULL DEFAULT '[]',
@@ -300,9 +304,33 @@ MIGRATIONS = (
         id TEXT PRIMARY KEY,
         name TEXT NOT NULL,
         description TEXT NOT NULL,
+        source_ids TEXT NOT NULL DEFAULT '[]',
+        design_ids TEXT NOT NULL DEFAULT '[]',
         folders TEXT NOT NULL,
         agent_id TEXT,
         stages TEXT NOT NULL
+    );
+    CREATE TABLE search_sources (
+        id TEXT PRIMARY KEY,
+        label TEXT NOT NULL,
+        version TEXT NOT NULL,
+        path TEXT NOT NULL,
+        indexed_at TEXT,
+        files INTEGER NOT NULL,
+        skipped INTEGER NOT NULL
+    );
+    CREATE TABLE designs (
+        id TEXT PRIMARY KEY,
+        user_id TEXT NOT NULL REFERENCES users (id),
+        name TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        size INTEGER NOT NULL,
+        updated_at TEXT NOT NULL,
+        brief TEXT NOT NULL
+    );
+    CREATE TABLE design_markup (
+        design_id TEXT PRIMARY KEY REFERENCES designs (id) ON DELETE CASCADE,
+        markup TEXT NOT NULL
     );
     CREATE TABLE notes (
         number INTEGER PRIMARY KEY,

@@ -7,8 +7,8 @@ from eyas.store import conversations, notes, sharing
 from eyas.store.rows import Table
 from eyas.store.storage import Db
 
-_projects = Table("projects", Project, json=("folders", "stages", "members"))
-_types = Table("project_types", ProjectType, json=("folders", "stages"))
+_projects = Table("projects", Project, json=("folders", "source_ids", "design_ids", "stages", "members"))
+_types = Table("project_types", ProjectType, json=("folders", "source_ids", "design_ids", "stages"))
 
 
 def load(db: Db) -> Projects:

@@ -13,6 +13,7 @@ AREAS = {
     "coach": ("prompt-enhancer",),
     "context": ("conversations/*/context", "memory-delivery"),
     "conversations": ("conversations", "projects/*/conversations"),
+    "designs": ("designs",),
     "home_threads": ("home-threads", "agents/*/home-thread"),
     "mcp": ("mcp", "conversations/*/questions"),
     "mcp_server": ("mcp",),
@@ -27,6 +28,8 @@ AREAS = {
     "runs": ("conversations/*/children", "conversations/*/run-tree"),
     "search": ("search", "conversations/*/excerpts"),
     "sign_in": ("model",),
+    "sources": ("search-sources", "conversations/*/sources"),
+    "terminal": ("conversations/*/terminal", "internal"),
     "thread": ("conversations/*/thread", "conversations/*/fork", "conversations/*/export"),
     "skills": ("skills", "conversations/*/skills"),
 }

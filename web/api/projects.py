@@ -30,6 +30,8 @@ class Inheritable(Record, frozen=True):
     working_directories: tuple[Folder, ...]
     agent_id: str | None
     stages: tuple[Stage, ...]
+    source_ids: tuple[str, ...]
+    design_ids: tuple[str, ...]
 
 
 class ProjectTypeView(Inheritable, frozen=True):
@@ -39,7 +41,7 @@ class ProjectTypeView(Inheritable, frozen=True):
 
 
 class ProjectView(ProjectTypeView, frozen=True):
-    """Its folders, agent and stages are those that apply, be they its type's."""
+    """Its folders, agent, stages, sources and designs are those that apply, be they its type's."""
 
     prompt: str
     type_id: str
@@ -135,7 +137,9 @@ async def _people(context: Context) -> dict[str, Person]:
 
 
 def _type_view(kind: ProjectType) -> ProjectTypeView:
-    return ProjectTypeView(kind.folders, kind.agent_id, kind.stages, kind.id, kind.name, kind.description)
+    return ProjectTypeView(
+        kind.folders, kind.agent_id, kind.stages, kind.source_ids, kind.design_ids, kind.id, kind.name, kind.description
+    )
 
 
 def _view(context: Context, project: Project, people: Mapping[str, Person]) -> ProjectView:
@@ -153,5 +157,7 @@ def _view(context: Context, project: Project, people: Mapping[str, Person]) -> P
         working_directories=effective.folders,
         agent_id=effective.agent_id,
         stages=effective.stages,
-        own=Inheritable(project.folders, project.agent_id, project.stages),
+        source_ids=effective.source_ids,
+        design_ids=effective.design_ids,
+        own=Inheritable(project.folders, project.agent_id, project.stages, project.source_ids, project.design_ids),
     )

@@ -1,0 +1,1 @@
+"""Search sources: their indexing jobs, and the tools that search them."""

@@ -1,0 +1,111 @@
+"""One pass over a source, as a job that owns the indexer's process. Nothing watches a folder between passes."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+import trio
+from msgspec.structs import replace
+
+from actors.context import Context
+from actors.processes import SpawnFailed, owned_process
+from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Exit, Job, Restart
+from actors.runtime.supervision import start_child
+from eyas.conversations.announcements import SourcesChanged
+from eyas.errors import Refusal
+from eyas.folders.reach import Reach
+from eyas.folders.rules import recheck_folder
+from eyas.isolation.environment import allowed_environment
+from eyas.providers.wire.framing import Lines
+from eyas.record import new_id, timestamp
+from eyas.sources.progress import Progress
+from eyas.sources.records import Source
+
+
+class Pass(Job):
+    kind = "indexer"
+
+    def __init__(self, context: Context, source: Source) -> None:
+        self._context, self._source = context, source
+        self.began_at = timestamp()
+        self.progress = Progress()
+        self.problem: Refusal | None = None
+        self.ended = trio.Event()
+        self._life = trio.CancelScope()
+
+    def register(self) -> ChildSpec:
+        self._context.sources.passes[self._source.id] = self
+        address: Address[object] = Address(f"index-{self._source.id}-{new_id()[-6:]}")
+        return ChildSpec(address, lambda: self, Restart.TEMPORARY, BRUTAL_KILL)
+
+    async def abandon(self) -> None:
+        self._life.cancel()
+        await self.ended.wait()
+
+    async def run(self) -> None:
+        self._announce()
+        with self._life:
+            try:
+                await self._index(await trio.to_thread.run_sync(reach_of, self._context, self._source))
+            except Refusal as refusal:
+                self.problem = refusal
+            except SpawnFailed as error:
+                self.problem = _failed(str(error))
+
+    async def close(self, exit: Exit) -> None:
+        if self.progress.counts is None and self.problem is None:
+            self.problem = _failed(self.progress.failure or "the indexer was ended")
+        self.ended.set()
+        self._announce()
+
+    async def _index(self, reach: Reach) -> None:
+        context, lines = self._context, Lines()
+        arguments = [self._source.id, str(reach.folders[0]), *context.config.security.foreign_memory_paths]
+        environment = allowed_environment() | context.places.variables()
+        environment["EYAS_WORKSPACES_DIR"] = str(context.places.workspaces)
+        command = [sys.executable, "-P", "-m", "eyas.sources.indexer", *arguments]
+        async with owned_process(self.cell, command, environment) as process:
+            assert process.stdout is not None
+            async for data in process.stdout:
+                for line in lines.feed(bytes(data)):
+                    self.progress = msgspec.json.decode(line, type=Progress)
+                    self._announce()
+        source, counts = self._source, self.progress.counts
+        if counts and (self.progress.total or source.indexed_at is None or counts != (source.files, source.skipped)):
+            await context.sources.registered.change(lambda known: _counted(known, source.id, *counts))
+
+    def _announce(self) -> None:
+        self._context.hub.publish(None, SourcesChanged())
+
+
+def reach_of(context: Context, source: Source) -> Reach:
+    """Raises a Refusal for a folder that has gone, or that would be refused now. It blocks."""
+    if recheck_folder(context.places, source.path, lambda _: False) != Path(source.path):
+        raise Refusal(400, "source_moved", f"{source.path} has become a link.", path=source.path)
+    return Reach(context.places, (Path(source.path),))
+
+
+async def refresh(context: Context, source: Source, *, since: str | None = None) -> Pass:
+    """Starts a pass, unless one is running or has begun `since`. It does not wait for it."""
+    last = context.sources.passes.get(source.id)
+    if last is not None and (not last.ended.is_set() or (since and last.began_at >= since)):
+        return last
+    new = Pass(context, source)
+    with trio.CancelScope(shield=True):
+        try:
+            await start_child(context.jobs, new.register())
+        except Exception:
+            new.ended.set()
+            raise
+    return new
+
+
+def _counted(known: Mapping[str, Source], source_id: str, files: int, skipped: int) -> Mapping[str, Source]:
+    if source_id not in known:
+        return known
+    return {**known, source_id: replace(known[source_id], indexed_at=timestamp(), files=files, skipped=skipped)}
+
+
+def _failed(cause: str) -> Refusal:
+    return Refusal(500, "source_not_indexed", f"Indexing broke off: {cause}.", cause=cause)

@@ -1,0 +1,1 @@
+"""The OpenCode terminal of a conversation."""

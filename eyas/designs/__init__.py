@@ -1,0 +1,1 @@
+"""Designs: named HTML or SVG canvases that travel with a conversation."""
