@@ -153,7 +153,7 @@ function Fork({ thread, message }: Props) {
 function Waiting(about: Props) {
   const path = pathOf(about);
   const steers = about.thread.outline.value?.steering.includes(about.message.id);
-  const isOwn = canChat.value && (message.authorId ?? user.value?.id) === user.value?.id;
+  const isOwn = canChat.value && (about.message.authorId ?? user.value?.id) === user.value?.id;
   const isOwn = about.message.authorId === user.value?.id;
   return (
     <div class="message-actions waiting">
