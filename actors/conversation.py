@@ -153,12 +153,11 @@ class Conversation(Actor[Message]):
         return turn
 
     async def save(self, record: records.Conversation, *messages: records.Message) -> None:
-        signed = [self.signed(message) for message in messages]
-        await self.context.store.write(lambda db: self._store(db, record, *signed))
+        await self.context.store.write(lambda db: self._store(db, record, *messages))
         self.record = record
 
     def _store(self, db: Db, record: records.Conversation, *messages: records.Message) -> None:
-        table.update(db, record, *messages)
+        table.update(db, record, *map(self.signed, messages))
         chronicle.add(db, tracked(self.record, record, self.context.projects.value, self.asker))
 
     def signed(self, message: records.Message) -> records.Message:

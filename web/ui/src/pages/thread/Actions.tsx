@@ -154,7 +154,6 @@ function Waiting(about: Props) {
   const path = pathOf(about);
   const steers = about.thread.outline.value?.steering.includes(about.message.id);
   const isOwn = canChat.value && (about.message.authorId ?? user.value?.id) === user.value?.id;
-  const isOwn = about.message.authorId === user.value?.id;
   return (
     <div class="message-actions waiting">
       <p class="note">{t(steers ? "queue.steering" : "thread.queued")}</p>
