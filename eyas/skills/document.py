@@ -44,7 +44,7 @@ def decoded(content: bytes) -> str:
     except UnicodeDecodeError as error:
         line = content[: error.start].count(b"\n") + 1
         raise broken("skill_encoding", line, "This is not UTF-8 text. Save the file as UTF-8.") from None
-    return re.sub(r"\r+\n?", "\n", text)
+    return re.sub(r"\r\r\n|\r\n?", "\n", text)
 
 
 def parse(text: str, default_name: str) -> Document:
@@ -68,7 +68,7 @@ def parse(text: str, default_name: str) -> Document:
 
 
 def _fields(front: str) -> dict[str, yaml.Node]:
-    front = re.sub(r"(?m)^[\t\xa0 ]+", lambda found: found[0].replace("\t", "  ").replace("\xa0", " "), front)
+    front = front.replace("\t", "  ").replace("\xa0", " ")
     front = _PLAIN_VALUE.sub(_quoted, front)
     try:
         root = yaml.compose(front, yaml.BaseLoader)

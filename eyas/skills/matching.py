@@ -9,6 +9,7 @@ from functools import lru_cache
 from eyas.conversations.cards import SkillCard
 from eyas.memory.terms import ends_of, index_terms
 from eyas.privacy.custom import matches
+from eyas.skills.document import Document
 from eyas.skills.library import Skill
 
 SEARCHED_LENGTH = 8000
@@ -17,7 +18,10 @@ COMPARED_LENGTH = 600
 THRESHOLD = 0.5
 PATTERN_SCORE = 0.8
 NAME_WEIGHT = 2.0
+PART_OF_NAME_WEIGHT = 1.25
 ENOUGH_EVIDENCE = 2.5
+# A longer message needs more, by the root of its number of terms.
+EVIDENCE_PER_ROOT = 1.15
 COMMON_WEIGHT = 0.25
 # They stand in descriptions and in requests, whatever either is about.
 _COMMON = frozenset(
@@ -36,13 +40,15 @@ def best(message: str, skills: Sequence[Skill], settled: Container[str] = ()) ->
     """A skill that has patterns matches by those alone. If the best one is settled, no lesser one is proposed."""
     searched, compared = ends_of(message, SEARCHED_LENGTH), ends_of(message, COMPARED_LENGTH)
     terms = index_terms(compared)
-    weights = {skill.id: _weights(skill.document.name, skill.document.description) for skill in skills}
-    spread = Counter(term for own in weights.values() for term in terms & own.keys())
+    overlaps = {skill.id: _overlap(skill.document, terms) for skill in skills}
+    spread = Counter(term for overlap in overlaps.values() for term in overlap)
     cards = []
     for skill in skills:
-        about, own = skill.document, weights[skill.id]
-        shared = {term: own[term] / math.sqrt(spread[term]) for term in terms & own.keys()}
-        score = _likeness(shared, len(terms))
+        about, shared = skill.document, overlaps[skill.id]
+        # A word that several skills have says less about each.
+        evidence = sum(weight / math.sqrt(spread[term]) for term, weight in shared.items())
+        needed = max(ENOUGH_EVIDENCE, EVIDENCE_PER_ROOT * math.sqrt(len(terms)))
+        score = 1 - math.pow(1 - THRESHOLD, evidence / needed)
         pattern = next((one for one in about.patterns if _is_in(one, searched)), None)
         if pattern and skill.id not in settled:
             score = PATTERN_SCORE + (1 - PATTERN_SCORE) * score
@@ -54,18 +60,20 @@ def best(message: str, skills: Sequence[Skill], settled: Container[str] = ()) ->
     return None if card is None or card.skill_id in settled else card
 
 
-@lru_cache(maxsize=2048)
-def _weights(name: str, description: str) -> dict[str, float]:
-    weights = dict.fromkeys(index_terms(description), 1.0) | dict.fromkeys(index_terms(name), NAME_WEIGHT)
-    return weights | dict.fromkeys(_COMMON & weights.keys(), COMMON_WEIGHT)
+def _overlap(about: Document, terms: set[str]) -> dict[str, float]:
+    """The shared terms with their weights. A whole name counts double, and a single word is never enough."""
+    name, description = _terms_of(about.name), _terms_of(about.description)
+    weights = {term: COMMON_WEIGHT if term in _COMMON else 1.0 for term in terms & (name | description)}
+    if name <= terms and name - _COMMON:
+        weights |= dict.fromkeys(name, NAME_WEIGHT)
+    else:
+        weights |= dict.fromkeys((name & terms) - _COMMON, PART_OF_NAME_WEIGHT)
+    return weights if sum(weight >= 1 for weight in weights.values()) > 1 else {}
 
 
-def _likeness(shared: dict[str, float], message_terms: int) -> float:
-    """One word is never enough, and a longer message needs more of them."""
-    evidence = sum(shared.values())
-    if len(shared.keys() - _COMMON) < 2:
-        return 0.0
-    return 1 - math.pow(0.5, evidence / max(ENOUGH_EVIDENCE, math.sqrt(message_terms)))
+@lru_cache(maxsize=4096)
+def _terms_of(text: str) -> set[str]:
+    return index_terms(text)
 
 
 def _is_in(pattern: str, text: str) -> bool:
@@ -78,5 +86,6 @@ def _is_in(pattern: str, text: str) -> bool:
 
 def _words_for(shared: dict[str, float], text: str) -> tuple[str, ...]:
     """As the user spelt them."""
+    telling = {term for term, weight in shared.items() if weight >= 1}
     words = dict.fromkeys(re.findall(r"[^\W_]+", text.lower()))
-    return tuple(word for word in words if index_terms(word) & (shared.keys() - _COMMON))[:8]
+    return tuple(word for word in words if index_terms(word) & telling)[:8]
