@@ -3,7 +3,7 @@
 import math
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import trio
@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from actors.conversation import Conversation
 from actors.delegation.family import Family, family_of
 from actors.live import LiveTurn
-from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Exit, Restart
+from actors.runtime import BRUTAL_KILL, ActorError, Address, ChildSpec, Exit, Restart
 from actors.scene import Scene
 from eyas.agents.children import Brief, Child, Parent, child_of
 from eyas.agents.run_tree import total_cost
@@ -115,6 +115,15 @@ class ChildConversation(Conversation):
             # Also those that have not begun: no actor will come to run them.
             for turn in self.context.live.of(self.id):
                 await self._finish(turn, ending, patience=2)
+            if ending.outcome == "stopped" and self._turns:
+                await self._withdraw_requests(self._turns[-1].id)
+
+    async def _withdraw_requests(self, turn_id: str) -> None:
+        """Those of a conversation that has been deleted are gone, and must not be stored again."""
+        permissions = self.context.permissions
+        if permissions.value.awaits(turn_id) and await self.context.store.read(lambda db: table.get(db, self.id)):
+            with suppress(Refusal, ActorError):
+                await permissions.change(lambda old: old.withdrawn(turn_id))
 
     def result(self) -> ChildResult:
         if not self._turns:

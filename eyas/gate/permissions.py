@@ -154,6 +154,12 @@ class Permissions(Struct, frozen=True):
 
         return replace(self.lapsed(is_theirs), rules={one.id: one for one in self.rules.values() if not is_theirs(one)})
 
+    def withdrawn(self, turn_id: str) -> "Permissions":
+        """What that turn still waits for lapses."""
+        waiting = [one for one in self.approvals.values() if one.turn_id == turn_id and one.status == "pending"]
+        lapsed = {one.id: replace(one, expires_at=timestamp()) for one in waiting}
+        return replace(self, approvals={**self.approvals, **lapsed})
+
     def without_conversation(self, conversation_id: str) -> "Permissions":
         approvals = {one.id: one for one in self.approvals.values() if one.conversation_id != conversation_id}
         rules = {one.id: one for one in self.rules.values() if one.conversation_id != conversation_id}

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.browser import answer_texts, button, choose, chromium, send
+from tests.e2e.browser import answer_texts, button, chromium, send
 from tests.e2e.test_delegation import run, workflow
 from tests.fakes import streams
 from tests.fakes.agent import calling, results_in, rows
@@ -18,7 +18,7 @@ from tests.web.clis.kit import processes
 
 pytestmark = pytest.mark.real
 
-ONE_CALL_AT_A_TIME = ("kimi-cli", "opencode")
+ONE_CALL_AT_A_TIME = ("kimi-cli",)
 # Or the fake would count as local, and its text would go to no CLI.
 REMOTE = CONFIG + "privacy.loopbackIsLocal: false"
 
@@ -40,7 +40,7 @@ def test_a_cli_fans_out_in_parallel_and_delegates_to_itself_with_one_slot(tmp_pa
         cli_daemon(tmp_path, paths, CONFIG, **variables) as daemon,
     ):
         (api := daemon.api).use(served)
-        api.ok("PATCH", "/agents/reviewer", {"modelId": "fake-small"})
+        api.ok("PATCH", "/agents/reviewer", {"providerId": "vllm", "modelId": "fake-small"})
         connect(api, provider_id, model)
         api.ok("PATCH", f"/model/providers/{provider_id}", {"maxConcurrent": 1})
         gates = {"one": Gate(), "two": Gate()}
@@ -100,7 +100,8 @@ def test_a_deep_conversation_fans_out_loses_one_specialist_and_is_stopped_whole(
         page = browser.new_page(base_url=daemon.url, locale="en-US", viewport={"width": 1440, "height": 900})
         assert page.request.post("/api/v1/auth/login", data=OWNER).ok
         page.goto(f"/conversations/{(conversation := api.new_conversation(title='Lead'))}")
-        choose(page, "Orchestration", "Deep")
+        page.get_by_role("button", name="Orchestration:").click()
+        page.get_by_role("menuitemradio", name="Deep").click()
         expect(button(page, "Orchestration: Deep")).to_be_visible()
 
         def fan_out(name):
@@ -142,7 +143,7 @@ def test_a_deep_conversation_fans_out_loses_one_specialist_and_is_stopped_whole(
 
         _, gates = fan_out("second")
         assert processes(daemon)
-        button(page.get_by_role("complementary"), "Stop").click()
+        button(page, "Cancel the run").click()
         expect(workflow(page).get_by_text("Cancelled", exact=True)).to_have_count(4)
         assert not processes(daemon) and not [path for path in api.actors() if "/turn/" in path]
         for gate in gates.values():

@@ -137,8 +137,16 @@ def test_a_childs_request_shows_at_the_top_and_either_answer_lets_the_work_go_on
     crew.scripts["again"] = [calling(specialist("https://model-named.invalid ruled"))]
     crew.scripts["ruled"] = [calling(write("ruled.txt"), ("web_fetch", {"url": "https://model-named.invalid/"}))]
     turn = api.start_turn(working, "again")
-    assert [one["reason"] for one in eventually(lambda: pending(api, working))] == ["unnamed_host"]
+    eventually(lambda: states(api, working) == ["paused"] * 2)
+    assert [one["reason"] for one in pending(api, working)] == ["unnamed_host"]
     assert (project / "ruled.txt").exists()
+    api.ok("POST", f"/conversations/{working}/stop")
+    assert turn.finish().meta["outcome"] == "stopped" and pending(api, working) == []
+    assert states(api, working) == ["cancelled"] * 2
+
+    crew.scripts |= {"last": [calling(specialist("guarded"))], "guarded": [calling(write(".envrc"))]}
+    turn = api.start_turn(working, "last")
+    eventually(lambda: pending(api, working))
     api.ok("DELETE", f"/conversations/{working}")
     assert turn.finish().meta["outcome"] == "stopped"
     assert api.ok("GET", "/autonomy/approvals")["approvals"] == []
