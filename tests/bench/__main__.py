@@ -10,7 +10,11 @@ from statistics import median
 from tests.bench import green_call, grep, recall, specialists, subjects, workloads
 from tests.bench.clis import measure as cli_times
 from tests.bench.mcp import measure as mcp_costs
+from tests.bench.page import first_load, longest_task, opening
 from tests.bench.privacy import measure as scan_speeds
+from tests.bench.search import measure as search_times
+from tests.e2e.browser import chromium
+from tests.fakes.provider import FakeProvider
 from tests.fakes.streams import PROTOCOLS
 from tests.harness import Daemon
 
@@ -153,8 +157,34 @@ def delegation(folder, model):
     show("Stop at the top until no process is left, ms", specialists.stop_ms(folder / "stop"), at_most=1000)
 
 
+def search(folder, model):
+    """Search over 200,000 messages in 5,000 conversations, in ms."""
+    with Daemon(folder) as daemon:
+        indexing, figures = search_times(daemon, subjects.connect(daemon, model.url))
+    show("indexing them all after an import, s", indexing)
+    for case, (milliseconds, cpu) in figures.items():
+        show(f"{case} ({cpu:.0f} ms of CPU)", milliseconds, at_most=100)
+
+
+def page(folder, model):
+    """The page in Chromium, with an empty cache."""
+    with FakeProvider() as provider, Daemon(folder) as daemon, chromium() as browser:
+        daemon.api.use(provider)
+        daemon.api.turn(conversation := daemon.api.new_conversation())
+        for locale in ("en-US", "de-DE", "fr-FR"):
+            show(f"first load in {locale}, KB", first_load(browser, daemon, "/", locale), at_most=150)
+        show(
+            "a link straight to a conversation, KB",
+            first_load(browser, daemon, f"/conversations/{conversation}", "en-US"),
+        )
+        show("opening a conversation of 5,000 messages, ms", opening(browser, daemon), at_most=300)
+        longest, cpu = longest_task(browser, daemon, provider)
+        show(f"longest task in 20,000 tokens (of CPU: {cpu:.0f}), ms", longest, at_most=50)
+
+
 PARTS = {
-    part.__name__: part for part in (start, relay, adapters, privacy, history, tools, memory, clis, mcp, delegation)
+    part.__name__: part
+    for part in (start, relay, adapters, privacy, history, tools, memory, clis, mcp, search, page, delegation)
 }
 
 with tempfile.TemporaryDirectory() as scratch, subjects.model(Path(scratch)) as fake_model:

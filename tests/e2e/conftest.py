@@ -18,7 +18,8 @@ def new_page(browser):
     faults = []
 
     def note(message):
-        if "Content Security Policy" in message.text:
+        # The diagrams' frame is there to block what a diagram tries.
+        if "Content Security Policy" in message.text and "/diagrams-" not in message.location["url"]:
             faults.append(message.text)
 
     with ExitStack() as profiles:
