@@ -9,7 +9,7 @@ from eyas.conversations.records import Conversation
 from eyas.conversations.views import ConversationSummary
 from eyas.record import Record, timestamp
 from eyas.security.access import User
-from eyas.store import board, conversations
+from eyas.store import activities, board, conversations
 from eyas.store.storage import Db
 
 RECENT = 5
@@ -50,6 +50,11 @@ async def home_page(context: Context, user: User, today: date) -> HomePage:
             Waiting("due", *_named(one), due_date=one.due_date)
             for one in board.due_by(db, user.id, today)
             if not stage_of(known.stages(one.project_id), one.stage_id).done
+        ]
+        due += [
+            Waiting("activity", *_named(one), activity.summary, activity.due_date)
+            for activity in activities.open_of(db, user.id, today.isoformat())
+            if (one := conversations.seen_by(db, user.id, activity.conversation_id)) and not one.archived
         ]
         recent = conversations.page(db, user.id, archived=False, search="", before=None, limit=RECENT)
         return decisions + sorted(due, key=lambda one: one.due_date or ""), recent

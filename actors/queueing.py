@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from actors.conversation import Conversation
 from actors.live import LiveTurn
-from eyas.board.senders import require_sender
 from eyas.conversations import queue
 from eyas.conversations.outcome import Ending
 from eyas.conversations.queue import Entry
@@ -19,13 +18,13 @@ from eyas.store.storage import Db
 
 async def steer(actor: Conversation, message_id: str) -> None:
     running, waiting = await _queue(actor)
-    chosen = _own(actor, waiting, message_id)
+    chosen = queue.own(waiting, message_id, actor.asker)
     await _store(actor, running, [queue.steering(one, running.request) if one is chosen else one for one in waiting])
 
 
 async def withdraw(actor: Conversation, message_id: str) -> None:
     running, waiting = await _queue(actor)
-    chosen = _own(actor, waiting, message_id)
+    chosen = queue.own(waiting, message_id, actor.asker)
     turn = next(turn for turn in actor.context.live.of(actor.id) if turn.id == chosen[-1].id)
     request = turn.request
     # The running turn has given way to it, or must not do so while it is being removed.
@@ -40,12 +39,6 @@ async def withdraw(actor: Conversation, message_id: str) -> None:
     turn.draft.end(Ending("stopped"))
     turn.settle()
     actor.context.live.remove(turn)
-
-
-def _own(actor: Conversation, waiting: list[Entry], message_id: str) -> Entry:
-    entry = queue.own(waiting, message_id, actor.asker)
-    require_sender(actor.asker, entry[-1].request)
-    return entry
 
 
 async def _queue(actor: Conversation) -> tuple[LiveTurn, list[Entry]]:

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from eyas.agents.projects import GENERAL, Project, ProjectType
-from eyas.board.stages import DEFAULT_STAGES, Stage
+from eyas.board.stages import Stage
 from eyas.errors import Refusal, not_found
 
 
@@ -69,8 +69,9 @@ class Projects(Struct, frozen=True):
         return replace(project, **{name: getattr(project, name) or getattr(kind, name) for name in INHERITED})
 
     def stages(self, project_id: str | None) -> tuple[Stage, ...]:
+        """Outside any project, those of the built-in type."""
         project = self.all.get(project_id or "")
-        return self.effective(project).stages if project else DEFAULT_STAGES
+        return self.effective(project).stages if project else self.types[GENERAL.id].stages
 
     def default_agent_id(self, project_id: str | None) -> str | None:
         project = self.all.get(project_id or "")

@@ -29,7 +29,7 @@ class StageFields(Record, frozen=True):
 
 StageList: TypeAlias = Annotated[list[StageFields], Meta(max_length=30)]
 
-# Of the built-in project type, and of conversations that are in no project.
+# What a project type begins with.
 DEFAULT_STAGES = (
     Stage("inbox", "Inbox"),
     Stage("todo", "To do"),

@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from eyas.board.senders import require_sender
 from eyas.conversations.records import Conversation, Message, TurnRequest
 from eyas.errors import Refusal
 
@@ -23,8 +24,7 @@ def not_waiting() -> Refusal:
 def own(queue: list[Entry], message_id: str, user_id: str | None) -> Entry:
     for entry in queue:
         if any(message.id == message_id for message in entry):
-            if (request := entry[-1].request) and request.user_id != user_id:
-                raise Refusal(403, "not_your_message", "Only its author can move or remove a waiting message.")
+            require_sender(user_id, entry[-1].request)
             return entry
     raise not_waiting()
 

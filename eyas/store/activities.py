@@ -14,6 +14,10 @@ def of(db: Db, conversation_id: str) -> list[Activity]:
     return _activities.select(db, "WHERE conversation_id = ? ORDER BY due_date, id", (conversation_id,))
 
 
+def open_of(db: Db, user_id: str, due_by: str) -> list[Activity]:
+    return _activities.select(db, "WHERE user_id = ? AND done_at IS NULL AND due_date <= ?", (user_id, due_by))
+
+
 def get(db: Db, conversation_id: str, activity_id: str) -> Activity | None:
     return _activities.first(db, "WHERE conversation_id = ? AND id = ?", (conversation_id, activity_id))
 

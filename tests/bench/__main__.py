@@ -8,6 +8,7 @@ from pydoc_data.topics import topics
 from statistics import median
 
 from tests.bench import green_call, grep, recall, specialists, subjects, workloads
+from tests.bench.board import measure as board_times
 from tests.bench.clis import measure as cli_times
 from tests.bench.mcp import measure as mcp_costs
 from tests.bench.page import first_load, longest_task, opening
@@ -182,9 +183,15 @@ def page(folder, model):
         show(f"longest task in 20,000 tokens (of CPU: {cpu:.0f}), ms", longest, at_most=50)
 
 
+def board(folder, model):
+    """A project of 10,000 cards, in ms."""
+    for name, milliseconds in board_times(folder).items():
+        show(name, milliseconds, at_most=100)
+
+
 PARTS = {
     part.__name__: part
-    for part in (start, relay, adapters, privacy, history, tools, memory, clis, mcp, search, page, delegation)
+    for part in (start, relay, adapters, privacy, history, tools, memory, clis, mcp, board, search, page, delegation)
 }
 
 with tempfile.TemporaryDirectory() as scratch, subjects.model(Path(scratch)) as fake_model:

@@ -42,7 +42,6 @@ export default {
   "notice.withdrawn": "Die Nachricht wurde entfernt, während sie wartete.",
   "error.fork_of_child":
     "Von einem Untergespräch lässt sich nicht abzweigen. Zweige von dem Gespräch ab, das es gestartet hat.",
-  "error.not_your_message": "Diese Nachricht hat jemand anderes geschrieben. Bitte die Person, sie zu entfernen.",
   "error.not_waiting": "Diese Nachricht wird schon beantwortet. Stoppe die Antwort und bearbeite dann die Nachricht.",
   "error.approval_off_branch":
     "Das wurde in einem anderen Zweig des Gesprächs gefragt. Wechsle zu dieser Fassung oder lehne ab.",

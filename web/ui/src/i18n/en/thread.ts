@@ -39,7 +39,6 @@ export default {
   "reason.not_started": "The answer ended before this call was started.",
   "notice.withdrawn": "The message was removed while it waited.",
   "error.fork_of_child": "A sub-conversation cannot be forked. Fork the conversation that started it.",
-  "error.not_your_message": "Someone else wrote this message. Ask them to remove it.",
   "error.not_waiting": "This message is already being answered. Stop the answer, then edit the message.",
   "error.approval_off_branch":
     "This was asked on another branch of the conversation. Switch to that version, or reject it.",

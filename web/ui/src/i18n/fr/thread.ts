@@ -41,7 +41,6 @@ export default {
   "reason.not_started": "La réponse s’est terminée avant le début de cet appel.",
   "notice.withdrawn": "Le message a été retiré pendant son attente.",
   "error.fork_of_child": "Une sous-conversation ne peut pas bifurquer. Faites-le depuis celle qui l’a lancée.",
-  "error.not_your_message": "Quelqu’un d’autre a écrit ce message. Demandez-lui de le retirer.",
   "error.not_waiting": "Ce message est déjà en cours de traitement. Arrêtez la réponse, puis modifiez le message.",
   "error.approval_off_branch":
     "Cette demande vient d’une autre branche de la conversation. Passez à cette version, ou refusez-la.",

@@ -5,13 +5,14 @@ import { Badge, type Tone } from "../../components/Badge";
 import { Link } from "../../components/Link";
 import { Menu, type MenuItem } from "../../components/Menu";
 import { t } from "../../i18n";
-import { day } from "../../i18n/format";
+import { day, percent } from "../../i18n/format";
 import { localDay } from "../conversation/frame/days";
 import { titleOf } from "../../shell/ConversationMenu";
 import { changeConversation } from "../../state/conversations";
 import { findAgent } from "../../state/models";
 import { canChat } from "../../state/session";
 import { confirmWith, report } from "../../state/toasts";
+import { FillLine, fillText } from "../conversation/frame/fill";
 import { Avatars } from "./Avatars";
 import { type Person, shownName, type Stage } from "./names";
 import type { Actions } from "./StageColumn";
@@ -38,7 +39,7 @@ interface Props {
 }
 
 export function Card({ card, index, isBelowDrop, column: { stage, cards }, stages, people, actions }: Props) {
-  const { status, priority, dueDate } = card;
+  const { status, priority, dueDate, contextFill: fill } = card;
   const [title, agent] = [titleOf(card), findAgent(card.agentId)];
   const at = stages.indexOf(stage);
   const toStage = (other?: Stage) => other && (() => actions.move(card, other.id, null));
@@ -112,8 +113,14 @@ export function Card({ card, index, isBelowDrop, column: { stage, cards }, stage
             {tag}
           </span>
         ))}
-        <Avatars label={t("board.assignees")} people={people.filter(({ id }) => card.assignees.includes(id))} />
+        <Avatars label={t("field.assignees")} people={people.filter(({ id }) => card.assignees.includes(id))} />
       </div>
+      {fill?.window ? (
+        <p class="card-fill" title={fillText(fill)}>
+          <FillLine fill={fill} />
+          {t("board.context", { share: percent(fill.tokens / fill.window) })}
+        </p>
+      ) : null}
     </li>
   );
 }

@@ -41,8 +41,8 @@ export function CardEditor({ card, people, onClose }: { card: Conversation; peop
         />
         <Field label={t("board.dueBy")} name="dueDate" type="date" max="9999-12-31" defaultValue={card.dueDate ?? ""} />
       </div>
-      <PeopleChoice label={t("board.assignees")} name="assignees" people={people} chosen={card.assignees} />
-      <Field label={t("board.tags")} hint={t("board.tagsHint")} name="tags" defaultValue={card.tags.join(", ")} />
+      <PeopleChoice label={t("field.assignees")} name="assignees" people={people} chosen={card.assignees} />
+      <Field label={t("field.tags")} hint={t("board.tagsHint")} name="tags" defaultValue={card.tags.join(", ")} />
     </FormDialog>
   );
 }
