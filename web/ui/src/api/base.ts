@@ -6,3 +6,5 @@ export const outer = (path: string): string => (path.startsWith("/") ? BASE + pa
 
 export const inner = (path: string): string =>
   `${path}/`.startsWith(`${BASE}/`) ? path.slice(BASE.length) || "/" : path;
+
+export const socketAddress = location.origin.replace(/^http/, "ws") + outer("/ws");

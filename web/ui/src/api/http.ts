@@ -24,7 +24,7 @@ interface AnyOptions {
 /** Fires `unauthenticated` whenever the daemon no longer knows this browser's login. */
 export const loginEvents = new EventTarget();
 
-function address(template: string, { path = {}, query = {} }: AnyOptions): string {
+export function address(template: string, { path = {}, query = {} }: AnyOptions): string {
   const filled = template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name] ?? ""));
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) if (value != null) search.set(name, String(value));

@@ -1,6 +1,6 @@
 // The tab's one websocket: it reconnects by itself, and finds out why when it cannot.
 import { batch, signal } from "@preact/signals";
-import { outer } from "./base";
+import { socketAddress } from "./base";
 import { api, loginEvents } from "./http";
 import { Problem } from "./problem";
 import type { Command, Item, Schema } from "./types";
@@ -81,7 +81,7 @@ class Socket {
 
   connect(): void {
     if (!this.wanted || this.connection) return;
-    const connection = (this.connection = new WebSocket(location.origin.replace(/^http/, "ws") + outer("/ws")));
+    const connection = (this.connection = new WebSocket(socketAddress));
     let wasOpen = false;
     const lose = () => void this.recover(wasOpen);
     this.after(OPEN_TIMEOUT, lose);

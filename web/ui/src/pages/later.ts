@@ -2,8 +2,10 @@
 export { Actors } from "./actors/Actors";
 export { Agents } from "./agents/Agents";
 export { Autonomy } from "./autonomy/Autonomy";
+export { Designs } from "./designs/Designs";
 export { Memory } from "./memory/Memory";
 export { Projects } from "./projects/Projects";
 export { Providers } from "./providers/Providers";
 export { Security } from "./security/Security";
 export { Settings } from "./settings/Settings";
+export { SearchSources } from "./sources/SearchSources";

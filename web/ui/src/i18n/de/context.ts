@@ -1,6 +1,8 @@
 import type english from "../en/context";
 
 export default {
+  "sources.title": "Suchquellen",
+  "designs.title": "Designs",
   "agents.title": "Agenten",
   "autonomy.title": "Autonomie",
   "memory.title": "Gedächtnis",

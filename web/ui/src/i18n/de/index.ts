@@ -14,6 +14,7 @@ import mcpCodes from "./mcpCodes";
 import memory from "./memory";
 import planning from "./planning";
 import privacy from "./privacy";
+import references from "./references";
 import routing from "./routing";
 import rail from "./rail";
 import runs from "./runs";
@@ -39,6 +40,7 @@ export default {
   ...mcpCodes,
   ...memory,
   ...search,
+  ...references,
   ...runs,
   ...privacy,
   ...routing,

@@ -7,6 +7,7 @@ import gate from "./gate";
 import mcp from "./mcp";
 import memory from "./memory";
 import rail from "./rail";
+import references from "./references";
 import runs from "./runs";
 import search from "./search";
 import skills from "./skills";
@@ -21,6 +22,7 @@ export default {
   ...gate,
   ...memory,
   ...search,
+  ...references,
   ...runs,
   ...clis,
   ...mcp,

@@ -1,6 +1,8 @@
 import type english from "../en/context";
 
 export default {
+  "sources.title": "Sources de recherche",
+  "designs.title": "Designs",
   "agents.title": "Agents",
   "autonomy.title": "Autonomie",
   "memory.title": "Mémoire",

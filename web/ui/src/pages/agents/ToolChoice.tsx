@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { api } from "../../api/http";
+import { useRevision } from "../../api/useRevision";
 import { ProblemNote } from "../../components/Callout";
 import { Choice } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
 import { named } from "../../i18n/explain";
-import { useMcpRevision } from "../mcp/useMcpRevision";
 import { ServedTools } from "./ServedTools";
 
 async function load() {
@@ -15,7 +15,7 @@ async function load() {
 
 /** An empty list stands for all tools. So a selection always names memory's, which come with every list anyway. */
 export function ToolChoice({ chosen, onChange }: { chosen: string[]; onChange: (tools: string[]) => void }) {
-  const { value, problem } = useLoaded(load, [useMcpRevision()]);
+  const { value, problem } = useLoaded(load, [useRevision("mcp")]);
   const [initial] = useState(chosen);
   if (!value) return <ProblemNote problem={problem} />;
   const builtIn = value.tools.filter(({ server }) => server === null);

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../../api/http";
 import type { McpServer, Schema } from "../../api/types";
+import { useRevision } from "../../api/useRevision";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
@@ -13,12 +14,11 @@ import { useAction, useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { legible } from "../tools/legible";
-import { useMcpRevision } from "./useMcpRevision";
 
 /** The tools, resources and prompts that a server offers. */
 export function Inventory({ server, onClose }: { server: McpServer; onClose: () => void }) {
   const path = { server_id: server.id };
-  const { value, problem } = useLoaded(() => api.get("/mcp/servers/{server_id}", { path }), [useMcpRevision()]);
+  const { value, problem } = useLoaded(() => api.get("/mcp/servers/{server_id}", { path }), [useRevision("mcp")]);
   const [query, setQuery] = useState("");
   const matches = ({ name, description }: { name: string; description: string | null }) =>
     `${name} ${description ?? ""}`.toLowerCase().includes(query.trim().toLowerCase());

@@ -1,6 +1,7 @@
 import { Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../api/http";
+import { useRevision } from "../../api/useRevision";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { Loading } from "../../components/Empty";
@@ -13,10 +14,9 @@ import { ActiveServers } from "./ActiveServers";
 import { ACTIVE, CATALOG } from "./addresses";
 import { Catalog } from "./Catalog";
 import { ServerEditor } from "./ServerEditor";
-import { useMcpRevision } from "./useMcpRevision";
 
 export function Mcp({ at }: { at?: string }) {
-  const { value, problem, reload } = useLoaded(() => api.get("/mcp/servers"), [useMcpRevision()]);
+  const { value, problem, reload } = useLoaded(() => api.get("/mcp/servers"), [useRevision("mcp")]);
   const [isAdding, setAdding] = useState(false);
   const tab = at === "catalog" ? CATALOG : ACTIVE;
   const showAdded = () => reload().then(() => navigate(ACTIVE));

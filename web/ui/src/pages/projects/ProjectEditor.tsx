@@ -15,6 +15,7 @@ import { shownName } from "../board/names";
 import { PeopleChoice } from "../board/PeopleChoice";
 import { FolderList, useFolders } from "../folders/FolderList";
 import { Granted } from "../folders/Granted";
+import { pinsIn, ProjectPins } from "../sources/ProjectPins";
 import { colleagueOptions, withKnownColleagues } from "./colleagues";
 import { useProjectTypes } from "./ProjectTypes";
 import { type EditedStage, StageList } from "./StageList";
@@ -41,6 +42,7 @@ export function ProjectEditor({ project, onClose }: { project?: Project; onClose
       workingDirectories: folders.result,
       stages,
       members: form.all("members"),
+      ...pinsIn(form),
     };
     if (project) await api.patch("/projects/{project_id}", { path: { project_id: project.id }, body });
     else await api.post("/projects", { body });
@@ -113,6 +115,7 @@ export function ProjectEditor({ project, onClose }: { project?: Project; onClose
         </FolderList>
         <Granted />
       </div>
+      <ProjectPins of={project?.own} />
       <div class="field">
         <div class="tool-choice-bar">
           <span class="label">{t("projects.stages")}</span>

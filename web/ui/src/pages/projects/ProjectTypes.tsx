@@ -12,6 +12,7 @@ import { Section } from "../../shell/Page";
 import { projects } from "../../state/projects";
 import { shownName } from "../board/names";
 import { FolderList, useFolders } from "../folders/FolderList";
+import { pinsIn, ProjectPins } from "../sources/ProjectPins";
 import { colleagueOptions, withKnownColleagues } from "./colleagues";
 import { type EditedStage, StageList } from "./StageList";
 
@@ -29,7 +30,16 @@ export function ProjectTypes() {
     <Button
       icon={Plus}
       onClick={() =>
-        setEditing({ ...general, id: "", name: "", description: "", workingDirectories: [], agentId: null })
+        setEditing({
+          ...general,
+          id: "",
+          name: "",
+          description: "",
+          workingDirectories: [],
+          sourceIds: [],
+          designIds: [],
+          agentId: null,
+        })
       }
     >
       {t("projects.addType")}
@@ -90,6 +100,7 @@ function TypeEditor({ type, onSaved, onClose }: { type: ProjectType; onSaved: ()
       agentId: form.text("agent") || null,
       workingDirectories: folders.result,
       stages,
+      ...pinsIn(form),
     };
     if (type.id) await api.patch("/project-types/{type_id}", { path: { type_id: type.id }, body });
     else await api.post("/project-types", { body });
@@ -124,6 +135,7 @@ function TypeEditor({ type, onSaved, onClose }: { type: ProjectType; onSaved: ()
           <p class="hint">{t("projects.noFoldersHint")}</p>
         </FolderList>
       </div>
+      <ProjectPins of={type} />
     </FormDialog>
   );
 }

@@ -3,6 +3,7 @@ import { useId, useLayoutEffect } from "preact/hooks";
 import { Dialog } from "../../../components/Dialog";
 import { t } from "../../../i18n";
 import type { Thread } from "../../../state/thread";
+import { TerminalPanel } from "../../terminal/TerminalPanel";
 import type { Framed } from "./change";
 import { isNarrow, railIsDocked } from "./layout";
 import { drawerIsOpen, railTab, showTab } from "./railState";
@@ -19,7 +20,7 @@ export function Rail({ thread }: { thread: Thread }) {
   const content = (
     <aside class="rail" aria-label={t("frame.rail")}>
       <Runtime {...framed} />
-      {/* What opens between the runtime and the tabs. */}
+      <TerminalPanel {...framed} />
       <RailTabs {...framed} />
     </aside>
   );

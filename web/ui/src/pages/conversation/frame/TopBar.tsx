@@ -7,6 +7,8 @@ import { findAgent } from "../../../state/models";
 import { navigate } from "../../../state/router";
 import { canChat } from "../../../state/session";
 import type { Thread } from "../../../state/thread";
+import { DesignsMenu } from "../../designs/DesignsMenu";
+import { TerminalButton } from "../../terminal/TerminalPanel";
 import { PriorityField, VoiceField } from "./choices";
 import { ContextGauge } from "./ContextGauge";
 import { isNarrow, railIsDocked } from "./layout";
@@ -36,7 +38,8 @@ export function TopBar({ thread }: { thread: Thread }) {
           </fieldset>
         )}
         <ContextGauge {...framed} />
-        {/* Icons for what the conversation can open. */}
+        <TerminalButton {...framed} />
+        <DesignsMenu {...framed} />
         <IconButton
           icon={PanelRight}
           label={t("frame.rail")}

@@ -1,5 +1,6 @@
 import type { FunctionComponent } from "preact";
 import type { Key } from "../../../i18n";
+import { SourcesTab } from "../../sources/SourcesTab";
 import { ActivitiesTab } from "./Activities";
 import type { Framed } from "./change";
 import { FilesTab } from "./Files";
@@ -17,6 +18,7 @@ interface Tab {
 /** The rail's tabs, in order. */
 export const TABS: Tab[] = [
   { id: "history", label: "history.title", Panel: HistoryTab },
+  { id: "sources", label: "sources.tab", Panel: SourcesTab },
   { id: "folders", label: "context.folders", Panel: FoldersTab },
   { id: "next", label: "activity.title", Panel: ActivitiesTab },
   { id: "files", label: "railFiles.title", Panel: FilesTab },
