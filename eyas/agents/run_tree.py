@@ -116,6 +116,8 @@ def _status(run: Run) -> RunStatus:
         return "paused"
     if run.state != "done":
         return "pending" if run.state == "queued" else "running"
+    if run.meta.card and run.meta.card.answer is None:
+        return "paused"
     status = _STATUS.get(run.meta.outcome, "failed")
     # Its request was turned down or has lapsed, and nothing followed.
     return "cancelled" if status == "paused" else status

@@ -24,7 +24,7 @@ class _Card(Record, frozen=True, kw_only=True):
         return "", ""
 
 
-class PlanStep(Record, frozen=True):
+class PlannedStep(Record, frozen=True):
     title: str
     success_criteria: str = ""
 
@@ -34,7 +34,7 @@ class PlanCard(_Card, frozen=True, tag="plan"):
     choices: ClassVar[tuple[str, ...]] = ("approve", "skip", "reject")
 
     goal: str
-    steps: tuple[PlanStep, ...]
+    steps: tuple[PlannedStep, ...]
     rollback: str = ""
 
     def as_text(self) -> str:

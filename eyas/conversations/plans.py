@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import takewhile
 
-from eyas.conversations.cards import PlanCard, PlanStep
+from eyas.conversations.cards import PlanCard, PlannedStep
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.titles import one_line
 from eyas.json_text import objects_in
@@ -69,11 +69,11 @@ def read(answer: str) -> PlanCard | None:
     return None
 
 
-def _step(written: object) -> PlanStep:
+def _step(written: object) -> PlannedStep:
     fields = written if isinstance(written, dict) else {"title": written}
     title = _line(fields.get("title") or fields.get("description"))
     criteria = _line(fields.get("successCriteria") or fields.get("success_criteria"))
-    return PlanStep(re.sub(r"^\d{1,2}[.)] ", "", title), criteria)
+    return PlannedStep(re.sub(r"^\d{1,2}[.)] ", "", title), criteria)
 
 
 def _line(value: object) -> str:

@@ -11,7 +11,7 @@ import type { Draft } from "../../state/drafts";
 import { modelName } from "../../state/models";
 import { report } from "../../state/toasts";
 import type { CoachProps } from "../coach/CoachDialog";
-import { DraftTools } from "./DraftTools";
+import { DraftTools, Enhancer } from "./DraftTools";
 
 // On a touch screen, Enter is the only way to a new line, and the focus brings up a keyboard.
 const touchScreen = matchMedia("(pointer: coarse)");
@@ -39,6 +39,7 @@ export function Composer({ draft, target, blindModel, blocked, warning, controls
   const input = useRef<HTMLTextAreaElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
   const isDragging = useDroppedFiles(draft);
+  const [isEnhancing, setEnhancing] = useState(false);
   const [text, files] = [draft.text.value, draft.files.value];
   const canSend = !draft.isEmpty && !blocked;
 
@@ -116,7 +117,7 @@ export function Composer({ draft, target, blindModel, blocked, warning, controls
             }}
           />
           <IconButton icon={Paperclip} label={t("composer.attach")} onClick={() => chooser.current?.click()} />
-          <DraftTools draft={draft} target={target} />
+          <DraftTools draft={draft} onEnhance={() => setEnhancing(true)} />
           {controls}
           <span class="spacer" />
           {onStop && canSend && (
@@ -143,6 +144,7 @@ export function Composer({ draft, target, blindModel, blocked, warning, controls
         </div>
       </div>
       {context}
+      {isEnhancing && <Enhancer draft={draft} target={target} onClose={() => setEnhancing(false)} />}
     </div>
   );
 }

@@ -1,20 +1,17 @@
 import { Map, WandSparkles } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { IconButton } from "../../components/Button";
 import { t } from "../../i18n";
 import { partOnDemand } from "../../shell/onDemand";
 import type { Draft } from "../../state/drafts";
-import type { CoachProps } from "../coach/CoachDialog";
 
-const CoachDialog = partOnDemand(async () => (await import("../coach/CoachDialog")).CoachDialog);
+export const Enhancer = partOnDemand(async () => (await import("../coach/Enhancer")).Enhancer);
 
-/** The composer's prompt enhancer, and its switch for planning first. */
-export function DraftTools({ draft, target }: { draft: Draft; target: CoachProps["target"] }) {
-  const [isOpen, setOpen] = useState(false);
+/** The composer's buttons for the prompt enhancer and for planning first. */
+export function DraftTools({ draft, onEnhance }: { draft: Draft; onEnhance: () => void }) {
   const plans = draft.planFirst;
   return (
     <>
-      <IconButton icon={WandSparkles} label={t("enhancer.title")} onClick={() => setOpen(true)} />
+      <IconButton icon={WandSparkles} label={t("enhancer.title")} onClick={onEnhance} />
       <IconButton
         icon={Map}
         label={t("composer.plan")}
@@ -22,17 +19,6 @@ export function DraftTools({ draft, target }: { draft: Draft; target: CoachProps
         aria-pressed={plans.value}
         onClick={() => (plans.value = !plans.value)}
       />
-      {isOpen && (
-        <CoachDialog
-          target={target}
-          draft={draft.text.value}
-          onApply={(prompt, files) => {
-            draft.write(prompt);
-            draft.attach(files);
-          }}
-          onClose={() => setOpen(false)}
-        />
-      )}
     </>
   );
 }

@@ -6,13 +6,13 @@ import { ProblemNote } from "../../components/Callout";
 import { FormDialog } from "../../components/Dialog";
 import { type Entries, Field, SelectField } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
-import { TextArea } from "../../components/TextArea";
 import { t } from "../../i18n";
 import { findAgent } from "../../state/models";
 import { loadProjects } from "../../state/projects";
 import { user } from "../../state/session";
 import { shownName } from "../board/names";
 import { PeopleChoice } from "../board/PeopleChoice";
+import { CoachedPrompt } from "../coach/CoachedPrompt";
 import { FolderList, useFolders } from "../folders/FolderList";
 import { Granted } from "../folders/Granted";
 import { pinsIn, ProjectPins } from "../sources/ProjectPins";
@@ -97,7 +97,8 @@ export function ProjectEditor({ project, onClose }: { project?: Project; onClose
           options={[["", ofType(findAgent(type?.agentId)?.name) || t("context.assistant")], ...colleagueOptions()]}
         />
       </div>
-      <TextArea
+      <CoachedPrompt
+        standing="project"
         label={t("projects.prompt")}
         name="prompt"
         rows={3}
