@@ -35,11 +35,10 @@ async def read(context: Context, user_id: str, query: BoardQuery) -> Board:
     shown = [stage_named(stages, query.stage_id)] if query.stage_id else stages
 
     def job(db: Db) -> tuple[list[tuple[Stage, int, list[records.Conversation]]], list[str]]:
-        totals = table.totals(db, user_id, query, stages)
-        columns = []
+        found, columns = table.columns(db, user_id, query, stages), []
         for stage in shown:
-            total = 0 if query.due_by and stage.done else totals[stage.id]
-            columns.append((stage, total, table.column(db, user_id, query, stages, stage) if total else []))
+            ids = [] if query.due_by and stage.done else found[stage.id]
+            columns.append((stage, len(ids), table.cards(db, ids[: query.limit])))
         return columns, table.tags(db, user_id, query.project_id)
 
     columns, tags = await context.store.read(job)

@@ -1,12 +1,11 @@
 """Conversations as cards, and those that wait for someone."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from typing import TypeAlias
 
 from eyas.board.query import BoardQuery
-from eyas.board.stages import Stage, stage_of
+from eyas.board.stages import Stage
 from eyas.conversations.records import Conversation
 from eyas.store import conversations
 from eyas.store.rows import to_json
@@ -17,25 +16,27 @@ Clause: TypeAlias = tuple[str, list[object]]
 _IS_CARD = "archived = 0 AND parent_id IS NULL"
 
 
-def column(db: Db, user_id: str, query: BoardQuery, stages: Sequence[Stage], stage: Stage) -> list[Conversation]:
-    sql, parameters = _all_of(_matching(user_id, query), _in_stage(stages, stage))
-    return conversations.select(db, f"WHERE {sql} ORDER BY position, id LIMIT ?", [*parameters, query.limit])
-
-
-def totals(db: Db, user_id: str, query: BoardQuery, stages: Sequence[Stage]) -> Counter[str]:
+def columns(db: Db, user_id: str, query: BoardQuery, stages: Sequence[Stage]) -> dict[str, list[str]]:
+    """By stage, the ids of the cards that match, in their order."""
     sql, parameters = _matching(user_id, query)
-    counts: Counter[str] = Counter()
-    for stage_id, count in db.execute(
-        f"SELECT stage_id, count(*) FROM conversations WHERE {sql} GROUP BY 1", parameters
-    ):
-        counts[stage_of(stages, stage_id).id] += count
-    return counts
+    found: dict[str, list[str]] = {stage.id: [] for stage in stages}
+    first = found[stages[0].id]
+    rows = db.execute(f"SELECT id, stage_id FROM conversations WHERE {sql} ORDER BY position, id", parameters)
+    for card_id, stage_id in rows.fetchall():
+        found.get(stage_id, first).append(card_id)
+    return found
+
+
+def cards(db: Db, ids: Sequence[str]) -> list[Conversation]:
+    return conversations.select(
+        db, "WHERE id IN (SELECT value FROM json_each(?)) ORDER BY position, id", [to_json(ids)]
+    )
 
 
 def tags(db: Db, user_id: str, project_id: str | None) -> list[str]:
     sql, parameters = _on_board(user_id, project_id)
-    cards = f"SELECT tags FROM conversations WHERE {sql} AND tags != '[]'"
-    found = db.execute(f"SELECT min(value) FROM ({cards}), json_each(tags) GROUP BY casefold(value)", parameters)
+    lists = f"SELECT DISTINCT tags FROM conversations WHERE {sql}"
+    found = db.execute(f"SELECT min(value) FROM ({lists}), json_each(tags) GROUP BY casefold(value)", parameters)
     return [tag for (tag,) in found]
 
 
