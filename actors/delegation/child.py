@@ -18,7 +18,7 @@ from actors.scene import Scene
 from eyas.agents.children import Brief, Child, Parent, child_of
 from eyas.agents.run_tree import total_cost
 from eyas.conversations import changes
-from eyas.conversations.blocks import Text, ToolResult
+from eyas.conversations.blocks import Text, ToolCall, ToolResult
 from eyas.conversations.outcome import Cost, Ending, Outcome, TurnError, Usage
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.signals import Delegating
@@ -50,7 +50,9 @@ async def run_child(scene: Scene, brief: Brief) -> ChildResult:
     context, turn, meta = scene.context, scene.turn, scene.turn.draft.meta
     model = ModelRef(meta.provider or "", meta.model or "")
     tools_from = context.tool_agent(scene.conversation)
-    parent = Parent(scene.conversation, turn.id, scene.call_id, model, scene.reach.folders, tools_from)
+    calls = [block.id for block in turn.draft.closed_blocks if isinstance(block, ToolCall)]
+    place = calls.index(scene.call_id) if scene.call_id in calls else len(calls)
+    parent = Parent(scene.conversation, turn.id, scene.call_id, model, scene.reach.folders, tools_from, place)
     child = child_of(parent, brief, context.directory, context.is_local, context.places.workspace(brief.id))
     assert child.conversation.lineage is not None
     family = family_of(scene)
@@ -121,7 +123,9 @@ class ChildConversation(Conversation):
     async def _withdraw_requests(self, turn_id: str) -> None:
         """Those of a conversation that has been deleted are gone, and must not be stored again."""
         permissions = self.context.permissions
-        if permissions.value.awaits(turn_id) and await self.context.store.read(lambda db: table.get(db, self.id)):
+        if not permissions.value.awaits(turn_id):
+            return
+        if await self.context.store.read(lambda db: table.get(db, self.id)) is not None:
             with suppress(Refusal, ActorError):
                 await permissions.change(lambda old: old.withdrawn(turn_id))
 

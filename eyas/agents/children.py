@@ -57,6 +57,7 @@ class Parent(Struct, frozen=True):
     folders: tuple[Path, ...]
     # Whose tool list it has, where that is not its own agent.
     tools_from: Agent | None = None
+    place: int = 0
 
 
 class Child(Struct, frozen=True):
@@ -125,6 +126,7 @@ def _lineage(parent: Parent, brief: Brief, tools_from: Agent | None, directory: 
         agents_above=agents_above,
         turn_id=parent.turn_id,
         call_id=parent.call_id,
+        place=parent.place,
         history_id=brief.history_id,
         prompt=brief.prompt,
         tools=_narrowed(listed, brief.tools) if brief.tools is not None else None if is_other else listed,

@@ -16,6 +16,8 @@ class Lineage(Record, frozen=True, kw_only=True):
     # The parent's turn, and the tool call in it, that started it.
     turn_id: str
     call_id: str | None
+    # That call's among the turn's. Calls that run together start in any order.
+    place: int = 0
     # Its first message, which a model wrote and no person.
     task_id: str = ""
     # A message of the parent's: the model is sent the thread up to there ahead of the child's own.

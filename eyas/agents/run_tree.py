@@ -63,7 +63,7 @@ class Run(Struct, frozen=True):
 def run_tree(root: Conversation, below: Sequence[Conversation], runs: Mapping[str, list[Run]]) -> RunTree:
     """`runs` are by conversation. Of the root's they are those that answer one message."""
     by_turn: dict[str, list[Conversation]] = {}
-    for child in below:
+    for child in sorted(below, key=lambda one: one.lineage.place if one.lineage else 0):
         if child.lineage:
             by_turn.setdefault(child.lineage.turn_id, []).append(child)
     nodes: list[RunNode] = []

@@ -49,7 +49,7 @@ def test_a_fan_out_is_watched_approved_and_read_again_later(visit, provider, wor
     send(page, "thanks")
     expect(workflow(page).get_by_role("group")).to_have_count(1)
     expect(page.get_by_text("Sub-conversations: 2")).to_be_visible()
-    tool_rows(page, "run_specialist").get_by_role("link", name="Open Take notes").click()
+    tool_rows(page, "run_specialist").get_by_role("link", name="Open the run: Take notes").click()
     expect(answer_texts(page).last).to_have_text("Noted.")
 
 

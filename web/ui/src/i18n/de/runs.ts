@@ -6,6 +6,7 @@ export default {
   "runs.cost": "Kosten dieser Runde samt allem, was sie delegiert hat",
   "runs.costUnknown": "Kosten unbekannt: Der Anbieter hat keine Nutzung gemeldet, oder das Modell hat keinen Preis",
   "runs.costPartial": "Die Kosten einiger Läufe sind unbekannt und nicht enthalten",
+  "runs.openOne": "Lauf öffnen",
   "runs.open": "{name} öffnen",
   "runs.askedBy": "Angefragt von {name}",
   "runs.delegatedBy": "Delegiert von {name}",

@@ -7,6 +7,7 @@ export default {
   "runs.cost": "The cost of this turn, with all that it delegated",
   "runs.costUnknown": "Cost unknown: the provider reported no usage, or the model has no price",
   "runs.costPartial": "The cost of some runs is unknown, and is not included",
+  "runs.openOne": "Open the run",
   "runs.open": "Open {name}",
   "runs.askedBy": "Asked by {name}",
   "runs.delegatedBy": "Delegated by {name}",

@@ -6,6 +6,7 @@ export default {
   "runs.cost": "Coût de ce tour, avec tout ce qu’il a délégué",
   "runs.costUnknown": "Coût inconnu : le fournisseur n’a pas indiqué l’utilisation, ou le modèle n’a pas de prix",
   "runs.costPartial": "Le coût de certaines exécutions est inconnu et n’est pas compté",
+  "runs.openOne": "Ouvrir l’exécution",
   "runs.open": "Ouvrir {name}",
   "runs.askedBy": "Demandé par {name}",
   "runs.delegatedBy": "Délégué par {name}",

@@ -43,7 +43,7 @@ export function ToolChoice({ chosen, onChange }: { chosen: string[]; onChange: (
       {chosen.length > 0 && (
         <div class="tool-choice">
           {[...new Set(builtIn.map(({ category }) => category))].map((group) => (
-            <fieldset key={group}>
+            <fieldset key={group} data-category={group}>
               <legend class="caption">{named("category", group)}</legend>
               {builtIn
                 .filter(({ category }) => category === group)

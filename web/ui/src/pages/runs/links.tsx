@@ -18,9 +18,16 @@ export function ChildLinks({ thread, callId }: { thread: Thread; callId: string 
   return (
     <>
       {started?.map((child) => (
-        <Link key={child.conversationId} class="kin child plain hint" href={`/conversations/${child.conversationId}`}>
+        <Link
+          key={child.conversationId}
+          aria-label={started.length > 1 ? undefined : `${t("runs.openOne")}: ${nameOf(child)}`}
+          class="kin child plain hint"
+          href={`/conversations/${child.conversationId}`}
+        >
           <CornerDownRight />
-          <span class="truncate">{t("runs.open", { name: nameOf(child) })}</span>
+          <span class="truncate">
+            {started.length > 1 ? t("runs.open", { name: nameOf(child) }) : t("runs.openOne")}
+          </span>
         </Link>
       ))}
     </>

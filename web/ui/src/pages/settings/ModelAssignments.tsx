@@ -36,7 +36,7 @@ export function ModelAssignments() {
           const model = modelOfAgent(agent);
           const unset = t(agent.kind === "specialist" ? "assignments.inherited" : "providers.default");
           return (
-            <li key={agent.id} class="row wraps">
+            <li key={agent.id} class="row">
               <div>
                 <strong class="truncate">{agent.name}</strong>
                 <p class="hint">
