@@ -47,7 +47,9 @@ async def asset(name: str) -> Response:
     if name.endswith(".html"):
         # A frame's document never runs as the page, even where it is opened by itself.
         headers["Content-Security-Policy"] = "sandbox allow-scripts; frame-ancestors 'self'"
-    file, packed = trio.Path(BUILT / name), trio.Path(BUILT / f"{name}.gz")
-    if request.accept_encodings["gzip"] and await packed.exists():
-        file, headers["Content-Encoding"] = packed, "gzip"
+    file = trio.Path(BUILT / name)
+    for encoding, suffix in (("br", "br"), ("gzip", "gz")):
+        if request.accept_encodings[encoding] and await (packed := trio.Path(BUILT / f"{name}.{suffix}")).exists():
+            file, headers["Content-Encoding"] = packed, encoding
+            break
     return Response(await file.read_bytes(), headers=headers, mimetype=mimetypes.guess_type(name)[0])

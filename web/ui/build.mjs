@@ -1,8 +1,9 @@
-// Bundles the page into a flat dist/: index.html, and assets named by their content, each beside its gzip.
+// Bundles the page into a flat dist/: index.html, and assets named by their content, each beside its packed forms.
 import { createHash } from "node:crypto";
 import { mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompress, gzip } from "node:zlib";
+import { promisify } from "node:util";
 import { build } from "esbuild";
 import { plugins } from "./plugins.mjs";
 
@@ -77,9 +78,16 @@ const head = [
 ];
 const html = (await readFile(join(root, "src/index.html"), "utf8")).replace("<!-- assets -->", head.join("\n    "));
 
-for (const [name, contents] of [...assets]) {
-  if (!name.endsWith(".woff2")) assets.set(`${name}.gz`, gzipSync(contents, { level: 9 }));
-}
+// Brotli is a sixth smaller and far slower to make, so it is for what every visit loads.
+const everyVisit = [page.style, ...page.shared].map((path) => basename(path));
+const packing = [...assets].map(async ([name, contents]) => {
+  if (name.endsWith(".woff2")) return;
+  assets.set(`${name}.gz`, await promisify(gzip)(contents, { level: 9 }));
+  if (everyVisit.includes(name) || /^(\w\w-(first|later)-|later-.*css$)/.test(name)) {
+    assets.set(`${name}.br`, await promisify(brotliCompress)(contents));
+  }
+});
+await Promise.all(packing);
 
 // The shell goes last and old files after it, so that a running daemon serves a whole page throughout.
 assets.set("index.html", html);
