@@ -66,7 +66,9 @@ def test_a_browser_sets_up_and_chats_through_nginx_under_a_sub_path(proxied, pro
         daemon.api.use(provider)
 
         page.goto(outer)
-        provider.say("One.", gate := Gate(), "\n\n```python\nimport os\n```")
+        provider.say(
+            "One.", gate := Gate(), "\n\n```python\nimport os\n```\n\n```mermaid\ngraph LR; a-->b\n```\n\n$$x^2$$"
+        )
         notes = {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"words " * 10}
         page.locator("input[type=file]").set_input_files(notes)
         expect(button(page, "Send")).to_be_enabled()
@@ -74,6 +76,8 @@ def test_a_browser_sets_up_and_chats_through_nginx_under_a_sub_path(proxied, pro
         expect(answer_texts(page)).to_have_text(["One."])
         gate.open()
         expect(page.locator(".hljs-keyword")).to_have_text("import")
+        expect(page.locator("img[src^='data:image/svg+xml']")).to_be_visible()
+        expect(page.locator("math")).to_be_attached()
         expect(page).to_have_url(re.compile(rf"{outer}/conversations/\w+"))
         page.reload()
         with page.expect_download() as download:
