@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eyas.conversations.clipping import clipped
+from eyas.conversations.clipping import clipped, head_within
 from eyas.conversations.compaction import text_tokens
 
 # In the system prompt, or attached to the user's message.
@@ -48,4 +48,6 @@ def joined(sections: Sequence[Section]) -> str:
 def _within(section: Section, tokens: float) -> Section:
     if section.generated or (size := text_tokens(section.text)) <= tokens:
         return section
-    return replace(section, text=clipped(section.text, int(len(section.text) * tokens / size)), cut_from=round(size))
+    # With the mark of the cut it is no longer ASCII, and so is counted by its bytes.
+    length = len(head_within(section.text, int(tokens - 2) * 3))
+    return replace(section, text=clipped(section.text, length), cut_from=round(size))
