@@ -45,20 +45,42 @@ function page(
   return { section, group, icon, title, Page: onDemand(title, load) };
 }
 
-const later = () => import("../pages/later");
-
 export const destinations: Destination[] = [
   page("board", "work", SquareKanban, "board.title", async () => (await import("../pages/board/Board")).Board),
-  page("projects", "work", Box, "projects.title", async () => (await later()).Projects),
-  page("autonomy", "work", Hand, "autonomy.title", async () => (await later()).Autonomy),
-  page("agents", "library", Bot, "agents.title", async () => (await later()).Agents),
+  page("projects", "work", Box, "projects.title", async () => (await import("../pages/projects/Projects")).Projects),
+  page("autonomy", "work", Hand, "autonomy.title", async () => (await import("../pages/autonomy/Autonomy")).Autonomy),
+  page("agents", "library", Bot, "agents.title", async () => (await import("../pages/agents/Agents")).Agents),
   page("skills", "library", BookOpen, "skills.title", async () => (await import("../pages/skills/Skills")).Skills),
-  page("memory", "library", BookMarked, "memory.title", async () => (await later()).Memory),
-  page("design", "library", Shapes, "designs.title", async () => (await later()).Designs),
-  page("search-sources", "admin", FolderSearch, "sources.title", async () => (await later()).SearchSources),
+  page("memory", "library", BookMarked, "memory.title", async () => (await import("../pages/memory/Memory")).Memory),
+  page("design", "library", Shapes, "designs.title", async () => (await import("../pages/designs/Designs")).Designs),
+  page(
+    "search-sources",
+    "admin",
+    FolderSearch,
+    "sources.title",
+    async () => (await import("../pages/sources/SearchSources")).SearchSources,
+  ),
   page("mcp-settings", "admin", Plug, "mcp.title", async () => (await import("../pages/mcp/Mcp")).Mcp),
-  page("security", "admin", Shield, "security.title", async () => (await later()).Security),
-  page("actors", "admin", Network, "actors.title", async () => (await later()).Actors),
-  page("providers", "foot", Blocks, "providers.title", async () => (await later()).Providers),
-  page("settings", "foot", Settings, "settings.title", async () => (await later()).Settings),
+  page(
+    "security",
+    "admin",
+    Shield,
+    "security.title",
+    async () => (await import("../pages/security/Security")).Security,
+  ),
+  page("actors", "admin", Network, "actors.title", async () => (await import("../pages/actors/Actors")).Actors),
+  page(
+    "providers",
+    "foot",
+    Blocks,
+    "providers.title",
+    async () => (await import("../pages/providers/Providers")).Providers,
+  ),
+  page(
+    "settings",
+    "foot",
+    Settings,
+    "settings.title",
+    async () => (await import("../pages/settings/Settings")).Settings,
+  ),
 ];
