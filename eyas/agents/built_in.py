@@ -2,7 +2,7 @@
 
 from eyas.agents.agents import Agent
 
-_READING = ("read_file", "grep", "glob", "git_status", "git_diff")
+_READING = ("read_file", "grep", "glob", "git_status", "git_diff", "source_search", "source_read", "design_read")
 
 FIRST_AGENTS = (
     Agent(

@@ -30,7 +30,10 @@ def test_a_fan_out_is_watched_approved_and_read_again_later(visit, provider, wor
     expect(run(page, "Assistant")).to_contain_text("run_specialist")
     expect(approval_card(page)).to_contain_text("Asked by Take notes")
     assert_accessible(page)
-    button(approval_card(page), "Approve").click()
+    phone = visit(f"/conversations/{working}", viewport={"width": 380, "height": 700})
+    expect(approval_card(phone)).to_contain_text("Asked by Take notes")
+    assert phone.evaluate(OVERFLOWING) == 0
+    button(approval_card(phone), "Approve").click()
     expect(run(page, "Take notes")).to_contain_text("Completed")
     assert (project / "notes.md").exists()
 

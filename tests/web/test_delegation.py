@@ -256,3 +256,12 @@ def test_private_values_keep_their_meaning_between_parent_and_child(tmp_path, pr
         assert rows(turn)[0]["output"] == "To bob@firma.de."
         assert results_in(crew.requests["lead"][-1]) == ["To [EMAIL_2]."]
         assert "firma" not in json.dumps(provider.calls)
+
+
+def test_a_small_window_does_without_delegation_before_it_does_without_tools(api, provider):
+    crew, offered = Crew(provider), []
+    for window in range(2048, 6145, 256):
+        api.ok("PATCH", "/model/providers/vllm/models/fake-small", {"contextWindow": window})
+        api.turn(api.new_conversation(), name := f"w{window}")
+        offered.append(("read_file" in crew.tools(name), "run_specialist" in crew.tools(name)))
+    assert offered == sorted(offered) and {(True, False), (True, True)} <= set(offered)
