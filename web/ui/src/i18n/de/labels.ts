@@ -73,7 +73,7 @@ export default {
   "status.working": "Arbeitet",
   "status.waiting": "Wartet",
   "status.waiting_approval": "Wartet auf Freigabe",
-  "status.waiting_plan": "Wartet auf eine Entscheidung zum Plan",
+  "status.waiting_plan": "Wartet auf Plan",
 
   "conversation.untitled": "Ohne Titel",
   "conversation.title": "Titel",

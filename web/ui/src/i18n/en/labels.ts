@@ -71,7 +71,7 @@ export default {
   "status.working": "Working",
   "status.waiting": "Waiting",
   "status.waiting_approval": "Waiting for approval",
-  "status.waiting_plan": "Waiting for a decision on the plan",
+  "status.waiting_plan": "Waiting on plan",
 
   "conversation.untitled": "Untitled",
   "conversation.title": "Title",

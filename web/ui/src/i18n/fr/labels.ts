@@ -73,7 +73,7 @@ export default {
   "status.working": "En cours",
   "status.waiting": "En attente",
   "status.waiting_approval": "En attente d’approbation",
-  "status.waiting_plan": "En attente d’une décision sur le plan",
+  "status.waiting_plan": "Plan en attente",
 
   "conversation.untitled": "Sans titre",
   "conversation.title": "Titre",
