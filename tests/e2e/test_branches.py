@@ -39,6 +39,7 @@ def test_editing_regenerating_forking_and_exporting_with_two_tabs_in_step(visit,
     both_show("A1 edited")
     expect(bubbles(other)).to_have_text(["Q1 edited"])
 
+    expect(button(questions(page), "Previous version")).to_be_enabled()
     button(questions(page), "Previous version").press("Enter")
     both_show("A1", "A2 again")
     expect(button(questions(page).first, "Previous version")).to_be_focused()
@@ -73,7 +74,6 @@ def test_a_long_thread_keeps_its_earlier_pages_and_drops_the_branch_that_is_left
 
     api.sse("POST", f"{on(chat, ids(api, chat)[2])}/edit", {"content": "Short"}).finish()
     expect(bubbles(page)).to_have_text(["Q0", "Short"])
-    expect(button(questions(page).last, "Previous version")).to_be_enabled()
     button(questions(page).last, "Previous version").click()
     expect(bubbles(page)).to_have_text([f"Q{number}" for number in range(2, 27)])
     button(page, "Show earlier messages").click()
