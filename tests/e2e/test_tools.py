@@ -46,7 +46,7 @@ def test_rows_stand_within_the_text_while_the_strip_shows_the_run(visit, api, pr
     provider.say(gate := Gate())
     send(page, "Again")
     gate.wait_until_reached()
-    button(strip, "Stop").click()
+    button(strip, "Cancel the run").click()
     expect(answers(page).last).to_contain_text("Stopped")
 
 

@@ -1,11 +1,11 @@
 export default {
   "frame.back": "Zurück",
-  "frame.toParent": "Zur übergeordneten Unterhaltung",
+  "frame.toParent": "Zum übergeordneten Gespräch",
   "frame.renameHint": "Zum Umbenennen klicken",
   "frame.idle": "Inaktiv",
   "frame.help": "Über diese Seite",
   "frame.helpFields":
-    "Die Felder über den Nachrichten legen fest, wohin diese Arbeit gehört und wie sie erledigt wird. Dieselbe Unterhaltung ist eine Karte auf dem Board.",
+    "Die Felder über den Nachrichten legen fest, wohin diese Arbeit gehört und wie sie erledigt wird. Dasselbe Gespräch ist eine Karte auf dem Board.",
   "frame.helpContext":
     "Die dünne Linie oben zeigt, wie voll das Fenster des Modells ist. Ein Klick darauf zeigt, was das Modell bekommen hat.",
   "frame.helpRail":

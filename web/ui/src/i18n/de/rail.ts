@@ -34,7 +34,7 @@ export default {
   "activity.delete": "{name} löschen",
   "activity.empty": "Nichts geplant. Plane den nächsten Schritt, dann steht er hier mit seiner Frist.",
   "error.activity_not_found": "Diese Aktivität gibt es nicht mehr. Vielleicht hat sie jemand gelöscht.",
-  "error.too_many_activities": "Eine Unterhaltung fasst höchstens {limit} Aktivitäten. Lösche einige erledigte.",
+  "error.too_many_activities": "Ein Gespräch fasst höchstens {limit} Aktivitäten. Lösche einige erledigte.",
   "railFiles.title": "Dateien",
   "railFiles.attached": "Angehängt",
   "railFiles.produced": "Vom Modell geschrieben",

@@ -60,11 +60,11 @@ export function ConversationPage({ id }: { id: string }) {
           />
         </div>
       )}
+      <div class="field-bar">
+        <FieldBar thread={thread} />
+      </div>
       <div class="frame">
         <div class="frame-thread">
-          <div class="field-bar">
-            <FieldBar thread={thread} />
-          </div>
           {!conversation ? (
             <Loading />
           ) : sought ? (

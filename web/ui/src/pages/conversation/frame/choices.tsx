@@ -1,23 +1,22 @@
 // The fields whose values are a fixed few.
-import { ChevronDown, ChevronUp, ChevronsUp, Equal, Network, Speech } from "lucide-preact";
+import { Flag, Network, Speech } from "lucide-preact";
 import { type Option, Select } from "../../../components/Select";
 import { t } from "../../../i18n";
 import { type Framed, change } from "./change";
 
-const PRIORITIES = { urgent: ChevronsUp, high: ChevronUp, normal: Equal, low: ChevronDown };
+const PRIORITIES = ["urgent", "high", "normal", "low"] as const;
 const VOICES = ["auto", "internal", "external"] as const;
 const ORCHESTRATIONS = ["solo", "auto", "deep"] as const;
 
 export function PriorityField({ thread, conversation: { priority } }: Framed) {
-  const all = Object.keys(PRIORITIES) as (typeof priority)[];
   return (
     <Select
       label={t("field.priority")}
       variant="ghost"
       class={priority === "urgent" ? "is-danger" : priority === "high" ? "is-warning" : ""}
-      icon={PRIORITIES[priority]}
+      icon={Flag}
       value={priority}
-      options={all.map((one) => [one, t(`field.priority.${one}`)])}
+      options={PRIORITIES.map((one) => [one, t(`field.priority.${one}`)])}
       onChange={(chosen) => change(thread, { priority: chosen as typeof priority })}
     />
   );
