@@ -48,7 +48,7 @@ def test_conversations_are_paged_found_renamed_archived_and_deleted(visit, api):
     expect(listed).to_have_count(50)
     button(page, "Show more").click()
     expect(listed).to_have_count(55)
-    page.get_by_label("Search").fill("holiday")
+    page.get_by_label("Search", exact=True).fill("holiday")
     expect(listed).to_have_text(["Holiday plans"])
     listed.click()
 

@@ -1,6 +1,7 @@
 """Who sees a conversation, and whose rights a turn in a shared one has."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -56,6 +57,18 @@ def test_members_work_guests_read_and_nobody_else_knows_of_it(api, daemon, shop)
     ada.ok("DELETE", f"{shop.path}/members/{id_of(ada)}")
     assert (ada.get(hers).status_code, ada.patch(hers, json={"title": "x"}).status_code) == (404, 404)
     api.ok("DELETE", hers)
+
+
+def test_every_view_of_a_conversation_is_open_to_a_member_and_none_to_a_stranger(api, daemon, shop):
+    stranger, reply = daemon.add_user("eve", "admin"), api.turn(shop.card).frames[-1]["message"]["id"]
+    api.ok("PATCH", f"/users/{id_of(shop.ada)}", {"role": "admin"})
+    paths = api.ok("GET", "/openapi.json")["paths"]
+    views = [path for path, methods in paths.items() if "get" in methods and "{conversation_id}" in path]
+    assert len(views) > 10
+    for view in views:
+        path = re.sub(r"\{\w+\}", reply, view.removeprefix("/api/v1").replace("{conversation_id}", shop.card))
+        assert stranger.get(path).json()["code"] == "conversation_not_found", view
+        assert shop.ada.get(path).status_code == api.get(path).status_code, view
 
 
 def test_a_turn_has_its_senders_folders_rules_approvals_and_costs(api, daemon, provider, project, shop):

@@ -28,7 +28,7 @@ export function Sidebar({ list }: { list: ConversationList }) {
   const close = () => (sidebarIsOpen.value = false);
   useLayoutEffect(() => {
     if (!isOpen) return;
-    ref.current?.querySelector("button")?.focus();
+    ref.current?.querySelector<HTMLElement>(".sidebar-toggle")?.focus();
     // Once the page is no longer inert.
     return () => queueMicrotask(() => document.querySelector<HTMLElement>("main .sidebar-toggle")?.focus());
   }, [isOpen]);
