@@ -11,6 +11,7 @@ from actors.listeners import Recorder
 from actors.live import LiveTurn
 from actors.runtime import Reply
 from eyas.board.senders import require_sender
+from eyas.conversations.announcements import QuestionAsked
 from eyas.conversations.attachments import IMAGE_TYPES
 from eyas.conversations.blocks import Image, ToolCall
 from eyas.conversations.documents import media_type
@@ -18,6 +19,7 @@ from eyas.errors import not_found
 from eyas.mcp import forms
 from eyas.mcp.forms import McpAnswer, McpField, McpQuestion
 from eyas.record import new_id
+from eyas.store import conversations
 
 # Below the turn's default limit for a silent tool, so that the call goes on without an answer.
 ANSWER_TIMEOUT = 900.0
@@ -43,6 +45,7 @@ class ToolRow:
         try:
             self._turn.heard_at = trio.current_time()
             recorder.note({"code": "mcp_question", **msgspec.to_builtins(question)})
+            await self._announce_question()
             with trio.move_on_after(ANSWER_TIMEOUT):
                 answer = await reply.wait()
         finally:
@@ -50,6 +53,13 @@ class ToolRow:
             self._turn.heard_at = trio.current_time()
             recorder.note({"code": "mcp_question_closed", "id": question.id, "action": answer.action})
         return answer
+
+    async def _announce_question(self) -> None:
+        """The notice reaches only pages that have the conversation open."""
+        context = self._context
+        if conversation := await context.store.read(lambda db: conversations.get(db, self.conversation_id)):
+            sender = self._turn.request.user_id or conversation.user_id
+            context.hub.publish(sender, QuestionAsked(context.summary(conversation)))
 
     async def keep(self, image: bytes) -> Image | None:
         """None for what no provider takes as an image, whatever it was said to be."""

@@ -41,6 +41,12 @@ class ProjectsChanged(Record, frozen=True, tag="projects"):
     """A project or a project type has come, changed or gone."""
 
 
+class QuestionAsked(Record, frozen=True, tag="question"):
+    """A running tool waits for this user to fill in a form."""
+
+    conversation: ConversationSummary
+
+
 class ProvidersChanged(Record, frozen=True, tag="providers"):
     pass
 
@@ -73,6 +79,7 @@ Announcement: TypeAlias = (
     ConversationChanged
     | ConversationDeleted
     | MessageAccepted
+    | QuestionAsked
     | ThreadChanged
     | RunTreeChanged
     | RailChanged

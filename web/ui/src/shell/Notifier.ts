@@ -30,22 +30,23 @@ export function Notifier({ list }: { list: ConversationList }) {
 
     const statuses = new Map<string, Conversation["status"]>();
     function note(conversation: Conversation) {
-      const before = statuses.get(conversation.id);
-      statuses.set(conversation.id, conversation.status);
-      const hasChanged =
-        conversation.status === "idle" ? before === "working" : before && before !== conversation.status;
-      if (isSpeaker && hasChanged) void tell(conversation);
+      const { id, status } = conversation;
+      const before = statuses.get(id);
+      statuses.set(id, status);
+      const hasChanged = status === "idle" ? before === "working" : before && before !== status;
+      if (isSpeaker && hasChanged && isNews(conversation)) void tell(conversation, NEWS[status]);
     }
     // The list knows of runs that began before this page, and of those that ended while it had no connection.
-    signal.addEventListener(
-      "abort",
-      effect(() => list.items.value?.forEach(note)),
-    );
-    signal.addEventListener(
-      "abort",
-      socket.listen((item) => item.type === "conversation" && note(item.conversation)),
-    );
-    return () => running.abort();
+    const stopReading = effect(() => list.items.value?.forEach(note));
+    const stopListening = socket.listen((item) => {
+      if (item.type === "conversation") note(item.conversation);
+      if (item.type === "question" && isSpeaker) void tell(item.conversation, "notify.waiting");
+    });
+    return () => {
+      stopReading();
+      stopListening();
+      running.abort();
+    };
   }, []);
   return null;
 }
@@ -68,14 +69,17 @@ function showWhenLookedAt(signal: AbortSignal): void {
   update();
 }
 
-async function tell(conversation: Conversation): Promise<void> {
-  const { id, parentId, status, userId, assignees } = conversation;
-  const news = NEWS[status];
-  const isOwn = [userId, ...assignees].includes(user.peek()?.id ?? "");
-  // A run's parts end by the dozen. Only one that waits is news, and it takes the place of the run's last.
-  if (!news || !isOwn || (parentId && status === "idle")) return;
+/** A run's parts end by the dozen, so only one that waits is news. */
+function isNews({ parentId, status, userId, assignees }: Conversation): boolean {
+  return [userId, ...assignees].includes(user.peek()?.id ?? "") && !(parentId && status === "idle");
+}
+
+async function tell(conversation: Conversation, news: Key | undefined): Promise<void> {
+  if (!news) return;
+  const { id, parentId } = conversation;
   const { held = [] } = await navigator.locks.query();
   if (held.some(({ name }) => name === LOOKED_AT) || Notification.permission !== "granted") return;
+  // A part's notification takes the place of its run's last.
   const options = { body: t(news), tag: parentId ?? id, renotify: !parentId };
   const notification = new Notification(titleOf(conversation), options);
   notification.onclick = () => {
