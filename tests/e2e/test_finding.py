@@ -4,27 +4,11 @@ from playwright.sync_api import expect
 
 from tests.e2e.axe import assert_accessible
 from tests.e2e.browser import answer_texts, button, composer, questions, send
+from tests.e2e.notifications import LOCKS, RECORD_NOTIFICATIONS
 from tests.fakes.agent import calling, write
 from tests.fakes.provider import Gate
 from tests.harness import eventually
 from tests.histories import long_conversation
-
-# A headless browser shows no notifications, and tells every tab that it has the focus.
-RECORD_NOTIFICATIONS = """
-    window.shown = [];
-    window.Notification = class {
-        static permission = "granted";
-        static requestPermission = async () => Notification.permission;
-        constructor(title, { body }) { shown.push(Object.assign(this, { text: `${title}: ${body}` })); }
-        close() {}
-    };
-    window.look = (isLooking) => {
-        document.hasFocus = () => isLooking;
-        dispatchEvent(new Event(isLooking ? "focus" : "blur"));
-    };
-    look(false);
-"""
-LOCKS = "navigator.locks.query().then(({ held, pending }) => [...held, ...pending].map(({ name }) => name).sort())"
 
 
 def palette(page):
@@ -85,7 +69,7 @@ def test_the_palette_leads_to_pages_actions_and_messages_however_far_away(visit,
     expect(palette(page)).to_contain_text("Nothing found")
 
 
-def test_a_notification_comes_once_and_only_while_no_tab_is_looked_at(visit, api, provider):
+def test_a_notification_comes_once_and_only_while_no_tab_is_looked_at(visit, api, daemon, provider):
     first = visit("/settings", prepare=lambda page: page.context.add_init_script(RECORD_NOTIFICATIONS))
     second = first.context.new_page()
     second.goto("/")
@@ -116,10 +100,15 @@ def test_a_notification_comes_once_and_only_while_no_tab_is_looked_at(visit, api
     second.evaluate("look(true)")
     eventually(lambda: first.evaluate(LOCKS) == ["eyas.looked-at", "eyas.speaker", "eyas.speaker"])
     run("Watched")
+    # A tab's queries are answered in order, so its own is over.
+    assert all("eyas.looked-at" in tab.evaluate(LOCKS) for tab in (first, second))
     second.evaluate("look(false)")
     eventually(lambda: first.evaluate(LOCKS) == ["eyas.speaker"] * 2)
     run("Unwatched")
     eventually(shown)
+    parent, child = api.new_conversation(), api.new_conversation()
+    daemon.query("UPDATE conversations SET parent_id = ? WHERE id = ?", parent, child)
+    api.turn(child)
     provider.script(calling(write(".envrc", "x")))
     api.turn(asking := api.new_conversation(title="Asking"))
     eventually(lambda: len(shown()) > 1)
@@ -129,7 +118,7 @@ def test_a_notification_comes_once_and_only_while_no_tab_is_looked_at(visit, api
     expect(speaker).to_have_url(f"/conversations/{asking}")
 
 
-def test_a_draft_with_its_files_survives_a_reload_and_follows_into_another_tab(visit, api, provider):
+def test_a_draft_with_its_files_survives_a_reload_and_follows_into_another_tab(visit, api, provider, tmp_path):
     address = f"/conversations/{api.new_conversation()}"
     first = visit(address)
     second = first.context.new_page()
@@ -152,6 +141,14 @@ def test_a_draft_with_its_files_survives_a_reload_and_follows_into_another_tab(v
     expect(composer(second)).to_have_value("")
     expect(button(second, "Remove notes.txt")).to_be_hidden()
 
+    (tmp_path / "dropped.txt").write_text("x")
+    drag = {"items": [], "files": [str(tmp_path), str(tmp_path / "dropped.txt")], "dragOperationsMask": 1}
+    devtools = first.context.new_cdp_session(first)
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 300, "data": drag})
+    expect(first.locator(".toasts")).to_contain_text("A folder cannot be attached")
+    expect(first.get_by_role("list", name="Attach").get_by_role("listitem")).to_contain_text(["dropped.txt"])
+
     composer(first).fill("Never sent")
     api.ok("DELETE", address)
-    eventually(lambda: "Never sent" not in first.evaluate("JSON.stringify(localStorage)"))
+    eventually(lambda: "draft." not in first.evaluate("JSON.stringify(localStorage)"))

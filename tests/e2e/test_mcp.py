@@ -4,6 +4,7 @@ import shlex
 from playwright.sync_api import expect
 
 from tests.e2e.browser import OVERFLOWING, answers, button, send, sidebar_link, tool_rows
+from tests.e2e.notifications import LOCKS, RECORD_NOTIFICATIONS
 from tests.fakes.agent import calling
 from tests.fakes.mcp_admin import add, called
 from tests.fakes.mcp_server import Remote, stdio, tool
@@ -134,10 +135,13 @@ def test_an_agent_gets_a_servers_tools_and_the_chat_shows_their_work(visit, api,
     assert "mcp_fake_*" in agent["tools"]
 
     provider.script(*(calling((f"mcp_fake_{name}", {})) for name in ("picture", "fail", "ask", "hang")))
+    page.add_init_script(RECORD_NOTIFICATIONS + "localStorage['eyas.notify'] = 'on'")
     page.goto(f"/conversations/{api.new_conversation(title='MCP', agentId=agent['id'])}")
+    eventually(lambda: page.evaluate(LOCKS))
     send(page, "Go")
     form = page.get_by_role("region", name="fake asks")
     expect(form).to_contain_text("Where?")
+    eventually(lambda: page.evaluate("shown[0]?.text") == "MCP: It is waiting for your answer.")
     page.reload()
     expect(form.get_by_label("nights")).to_have_value("2")
     form.get_by_label("City").fill("Pécs")

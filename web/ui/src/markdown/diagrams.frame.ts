@@ -22,7 +22,8 @@ async function draw(source: string, dark: boolean): Promise<string> {
     securityLevel: "strict",
     suppressErrorRendering: true,
     htmlLabels: false,
-    themeCSS: "",
+    // Or a line shows through its label.
+    themeCSS: ".edgeLabel rect { opacity: 1 !important; }",
     // An image cannot use the page's font.
     fontFamily: "system-ui, sans-serif",
     dompurifyConfig: { FORBID_TAGS: ["img", "image", "style", "link", "meta", "audio", "video"] },
