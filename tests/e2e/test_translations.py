@@ -39,7 +39,7 @@ COMPOSED = {
     *("bad_request", "not_found", "method_not_allowed"),
 }
 # Their `code` is the reason on a tool row or within another message, and never an error or a notice of its own.
-NOT_MESSAGES = {"ToolDenied", "ToolResult", "result", "Unreadable", "Blocked"}
+NOT_MESSAGES = {"ToolDenied", "Output", "ToolResult", "result", "Unreadable", "Blocked"}
 # Verdicts that reach neither a row nor the record: a read's, and one that is still to be judged.
 NEVER_SHOWN = {"green", "side_effect"}
 
@@ -109,7 +109,7 @@ def reasons_in(sources):
     found = []
     for call in (node for source in sources for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)):
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
-        if name in ("Verdict", "ToolDenied", "ToolResult", "result"):
+        if name in ("Verdict", "ToolDenied", "Output", "ToolResult", "result"):
             given = {"Verdict": call.args[1:2], "ToolDenied": call.args[:1]}.get(name, [])
             given += [one.value for one in call.keywords if one.arg in ("code", "reason")]
             found += [text for one in given for text in texts(one)]
