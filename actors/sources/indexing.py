@@ -44,10 +44,13 @@ class Pass(Job):
         await self.ended.wait()
 
     async def run(self) -> None:
+        sources = self._context.sources
         self._announce()
         with self._life:
             try:
-                await self._index(await trio.to_thread.run_sync(reach_of, self._context, self._source))
+                async with sources.indexers:
+                    if self._source.id in sources.registered.value:
+                        await self._index(await trio.to_thread.run_sync(reach_of, self._context, self._source))
             except Refusal as refusal:
                 self.problem = refusal
             except SpawnFailed as error:

@@ -84,6 +84,10 @@ class _Outline(HTMLParser):
         if self._open and self._open[-1][0] in _HEADINGS and len((last := self.landmarks[-1])[2]) < 100:
             self.landmarks[-1] = (last[0], last[1], f"{last[2]} {clipped(data, 80)}")
 
+    def parse_marked_section(self, i: int, report: object = True) -> int:
+        """Python's own raises for a keyword that it does not know, where a browser sees a comment."""
+        return self.parse_bogus_comment(i)
+
     def _at(self) -> int:
         line, column = self.getpos()
         return self._line_starts[line - 1] + column

@@ -93,7 +93,7 @@ def _hits(shelf: Shelf, words: list[str], operator: str, part_of_path: str) -> l
 
 def _telling_lines(passage: list[str], first: int, words: list[str]) -> list[tuple[int, str]]:
     wholes = [terms.joined(word) for word in words]
-    stems = [part[:_STEM] for word in words for part in terms.in_parts(word).casefold().replace("_", " ").split()]
+    stems = [part[:_STEM] for word in words for part in terms.in_parts(word).lower().replace("_", " ").split()]
 
     def worth(line: str) -> int:
         plain = terms.joined(line)

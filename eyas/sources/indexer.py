@@ -48,17 +48,22 @@ def update(db: Db, reach: Reach) -> None:
 
 def _stamps(reach: Reach) -> dict[str, str]:
     """Of every file that is not ignored. The time of the inode's last change is one that no program can set back."""
-    root, stamps = str(reach.folders[0]), {}
-    listing = subprocess.run(ripgrep.command_for(reach, root, ["--files", "./"]), stdout=subprocess.PIPE, check=False)
+    stamps = {}
+    # A folder that is ignored as a whole from above, as the packages in a virtualenv are, was chosen all the same.
+    for name in _listed(reach) or _listed(reach, "--no-ignore-parent"):
+        with suppress(OSError, UnicodeError):
+            status = os.lstat(f"{reach.folders[0]}/{(path := name.decode())}")
+            stamps[path] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return stamps
+
+
+def _listed(reach: Reach, *options: str) -> list[bytes]:
+    command = ripgrep.command_for(reach, str(reach.folders[0]), [*options, "--files", "./"])
+    listing = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     # 1 is for no file, and 2 for a folder that could not be read.
     if listing.returncode not in (0, 1, 2):
         raise OSError("its files could not be listed")
-    for line in sorted(listing.stdout.split(b"\n")):
-        with suppress(OSError, UnicodeError):
-            if line.startswith(b"./"):
-                status = os.lstat(f"{root}/{(path := line[2:].decode())}")
-                stamps[path] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    return stamps
+    return sorted(line[2:] for line in listing.stdout.split(b"\n") if line.startswith(b"./"))
 
 
 def _passages(reach: Reach, path: str) -> list[tuple[str, str, str, str]] | None:

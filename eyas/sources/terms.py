@@ -35,7 +35,7 @@ def defined_in(text: str) -> list[str]:
 
 
 def joined(word: str) -> str:
-    return word.replace("_", "").casefold()
+    return word.replace("_", "").lower()
 
 
 def words_of(query: str) -> list[str]:
@@ -46,5 +46,5 @@ def words_of(query: str) -> list[str]:
 
 def expression(words: list[str], operator: str) -> str:
     """For FTS5. A word holds no quote, so nothing in it is syntax."""
-    spellings = (dict.fromkeys((in_parts(word).casefold(), joined(word))) for word in words)
+    spellings = (dict.fromkeys((in_parts(word).lower(), joined(word))) for word in words)
     return f" {operator} ".join("(" + " OR ".join(f'"{one}"' for one in spelt) + ")" for spelt in spellings)

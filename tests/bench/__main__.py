@@ -14,6 +14,7 @@ from tests.bench.mcp import measure as mcp_costs
 from tests.bench.page import first_load, longest_task, opening
 from tests.bench.privacy import measure as scan_speeds
 from tests.bench.search import measure as search_times
+from tests.bench.sources import measure as source_figures
 from tests.e2e.browser import chromium
 from tests.fakes.provider import FakeProvider
 from tests.fakes.streams import PROTOCOLS
@@ -189,9 +190,31 @@ def board(folder, model):
         show(name, milliseconds, at_most=100)
 
 
+def indexing(folder, model):
+    """A search source of the installed Python packages."""
+    limits = {"API answer meanwhile, p99, ms": 50, "search, slowest, ms": 100}
+    for name, value in source_figures(folder).items():
+        show(name, value, at_most=limits.get(name))
+
+
 PARTS = {
     part.__name__: part
-    for part in (start, relay, adapters, privacy, history, tools, memory, clis, mcp, board, search, page, delegation)
+    for part in (
+        start,
+        relay,
+        adapters,
+        privacy,
+        history,
+        tools,
+        memory,
+        clis,
+        mcp,
+        board,
+        search,
+        indexing,
+        page,
+        delegation,
+    )
 }
 
 with tempfile.TemporaryDirectory() as scratch, subjects.model(Path(scratch)) as fake_model:

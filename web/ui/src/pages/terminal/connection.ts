@@ -26,7 +26,7 @@ export function connect(conversationId: string, screen: Terminal, onState: (stat
   let socket: WebSocket;
   let timer = 0;
   let failures = 0;
-  // Bytes that were shown before. The program would take a second answer to their questions for typing.
+  // Bytes that were shown before. A second answer to their questions, always an escape sequence, would be misread.
   let repeated = 0;
 
   const send = (data: string | Uint8Array<ArrayBuffer>) => socket.readyState === WebSocket.OPEN && socket.send(data);
@@ -89,7 +89,7 @@ export function connect(conversationId: string, screen: Terminal, onState: (stat
 
   open();
   screen.onResize(tellSize);
-  screen.onData((text) => repeated || send(new TextEncoder().encode(text)));
-  screen.onBinary((text) => repeated || send(Uint8Array.from(text, (character) => character.charCodeAt(0))));
+  screen.onData((text) => (repeated && text.startsWith("\x1b")) || send(new TextEncoder().encode(text)));
+  screen.onBinary((text) => send(Uint8Array.from(text, (character) => character.charCodeAt(0))));
   return hangUp;
 }

@@ -2,39 +2,37 @@
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";
 
-/** xterm.js writes style elements and attributes, which the page's policy forbids. The same by the object model. */
-function documentWithoutInlineStyles(sheets: CSSStyleSheet[]): Document {
-  function createElement(name: string): HTMLElement {
-    const element = document.createElement(name === "style" ? "template" : name);
-    if (name === "style") {
-      const sheet = new CSSStyleSheet();
-      sheets.push(sheet);
-      document.adoptedStyleSheets.push(sheet);
-      return Object.defineProperty(element, "textContent", { set: (rules: string) => sheet.replaceSync(rules) });
-    }
-    element.setAttribute = setAttribute;
-    return element;
-  }
-  return new Proxy(document, {
-    get(target, name) {
-      const value: unknown = name === "createElement" ? createElement : Reflect.get(target, name);
-      return typeof value === "function" ? value.bind(target) : value;
-    },
-  });
-}
-
-function setAttribute(this: HTMLElement, name: string, value: string): void {
+// xterm.js writes style attributes and style elements, which the page's policy forbids. These two have it do the same
+// through the object model.
+HTMLSpanElement.prototype.setAttribute = function (name, value) {
   if (name === "style") this.style.cssText = value;
   else Element.prototype.setAttribute.call(this, name, value);
+};
+
+function withStylesAsSheets(open: () => void): CSSStyleSheet[] {
+  const sheets: CSSStyleSheet[] = [];
+  const create = document.createElement.bind(document);
+  document.createElement = (name: string) => {
+    if (name !== "style") return create(name);
+    const sheet = new CSSStyleSheet();
+    sheets.push(sheet);
+    const set = (rules: string) => sheet.replaceSync(rules);
+    return Object.defineProperty(create("template"), "textContent", { set });
+  };
+  try {
+    open();
+  } finally {
+    Reflect.deleteProperty(document, "createElement");
+  }
+  document.adoptedStyleSheets.push(...sheets);
+  return sheets;
 }
 
 /** Fills `place`, and follows its size. */
 export function openScreen(place: HTMLElement, label: string, onLeave: () => void) {
-  const sheets: CSSStyleSheet[] = [];
   const { fontFamily, color, backgroundColor } = getComputedStyle(place);
   Terminal.strings.promptLabel = label;
   const screen = new Terminal({
-    documentOverride: documentWithoutInlineStyles(sheets),
     fontFamily,
     fontSize: 12,
     scrollback: 5000,
@@ -42,7 +40,7 @@ export function openScreen(place: HTMLElement, label: string, onLeave: () => voi
   });
   const fitter = new FitAddon();
   screen.loadAddon(fitter);
-  screen.open(place);
+  const sheets = withStylesAsSheets(() => screen.open(place));
   // The program takes Tab and Escape, so the keyboard needs another way out.
   screen.attachCustomKeyEventHandler((event) => {
     if (event.key !== "F6") return true;
