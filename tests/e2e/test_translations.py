@@ -144,7 +144,8 @@ def test_every_code_kind_and_privacy_type_is_translated(raised, language):
 def test_every_reason_of_a_tool_row_and_of_a_missing_sandbox_is_translated(sources):
     reasons = reasons_in(sources) | {REPEAT, "exit_status"}
     assert reasons >= {"no_judge", "invalid_call", "hard_link", "after_approval"} | NEVER_SHOWN
-    keys = {f"reason.{reason}" for reason in reasons - NEVER_SHOWN}
+    # A row takes a server's failure from the errors, so that it reads as on the server's card.
+    keys = {f"{'error' if one == 'mcp_tool_error' else 'reason'}.{one}" for one in reasons - NEVER_SHOWN}
     keys |= {f"sandboxRemedy.{reason}" for reason in get_args(sandbox.Reason)}
     for language in LANGUAGES:
         assert sorted(keys - catalog(language).keys()) == [], language
