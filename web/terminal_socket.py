@@ -1,6 +1,6 @@
 """A terminal's websocket. Binary messages are its input and its output, and text messages are JSON about them."""
 
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 import msgspec
 import trio
@@ -14,9 +14,8 @@ from actors.terminal.screen import Viewer
 from actors.terminal.terminal import Reason, Terminal
 from eyas.errors import Refusal
 from eyas.record import Record
+from eyas.terminal.wire import Extent
 from web.routes import decode
-
-Extent: TypeAlias = Annotated[int, Meta(ge=2, le=1000)]
 
 
 class Resize(Record, frozen=True, tag="resize"):

@@ -1,13 +1,17 @@
-"""Opens, finds and closes terminals."""
+"""Opens and closes terminals. It loads the CLIs' code only for one that is opened."""
+
+from typing import TYPE_CHECKING
 
 from actors import conversations, folders
 from actors.context import Context
 from actors.conversation import Conversation
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Restart, spawn
-from actors.terminal.terminal import Terminal
 from eyas.errors import Refusal
 from eyas.record import new_id
 from eyas.security.access import User
+
+if TYPE_CHECKING:
+    from actors.terminal.terminal import Terminal
 
 # OpenCode takes some hundred megabytes.
 MAX_OPEN = 8
@@ -21,8 +25,10 @@ async def admitted(context: Context, token: str | None, conversation_id: str) ->
     return caller.user
 
 
-async def open_for(context: Context, token: str | None, conversation_id: str, size: tuple[int, int]) -> Terminal:
+async def open_for(context: Context, token: str | None, conversation_id: str, size: tuple[int, int]) -> "Terminal":
     """The one that the user has there, or else a new one, which lasts no longer than this login."""
+    from actors.terminal.terminal import Terminal
+
     user, terminals = await admitted(context, token, conversation_id), context.clis.terminals
     key = conversation_id, user.id
 

@@ -23,10 +23,10 @@ from eyas.conversations.announcements import Resync
 from eyas.errors import Refusal, too_large
 from eyas.providers.failures import ProviderError
 from eyas.terminal import opencode
+from eyas.terminal.wire import RELAY_PATH
 
 Reason: TypeAlias = Literal["exited", "closed", "logged_out", "abandoned", "stopped"]
 
-RELAY_PATH = "/internal/terminal-models"
 MAX_TYPED_AHEAD = 2**20
 # A flood that nobody watches must not take the daemon's CPU either.
 BYTES_PER_SECOND = 4 * 2**20

@@ -3,13 +3,12 @@
 from quart import Response, request
 
 from actors.context import Context
-from actors.terminal import manage, relay
-from actors.terminal.terminal import RELAY_PATH
+from actors.terminal import manage
 from eyas.record import Record
 from eyas.security.access import Caller
+from eyas.terminal.wire import RELAY_PATH, Extent
 from web.api.bridge import require_own_host
 from web.routes import LARGE_BODY, Area, Done, read_body, token_of
-from web.terminal_socket import Extent
 
 area = Area()
 
@@ -49,6 +48,8 @@ async def close_terminal(context: Context, caller: Caller, conversation_id: str)
 @area.route("POST", f"{RELAY_PATH}/<text:call>", "public", answers="text/event-stream")
 async def relay_terminal_call(context: Context, call: str) -> Response:
     """A model call of a terminal's. It takes that terminal's secret in place of the provider's key, and no login."""
+    from actors.terminal import relay
+
     require_own_host()
     headers = {name.lower(): value for name, value in request.headers.items()}
     outgoing = relay.request_for(context, call, request.query_string.decode("latin-1"), headers)
