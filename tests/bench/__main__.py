@@ -179,7 +179,8 @@ def page(folder, model):
             "a link straight to a conversation, KB",
             first_load(browser, daemon, f"/conversations/{conversation}", "en-US"),
         )
-        show("opening a conversation of 5,000 messages, ms", opening(browser, daemon), at_most=300)
+        opened, cpu = opening(browser, daemon)
+        show(f"opening 5,000 messages (of CPU: {cpu:.0f}), ms", opened, at_most=300)
         longest, cpu = longest_task(browser, daemon, provider)
         show(f"longest task in 20,000 tokens (of CPU: {cpu:.0f}), ms", longest, at_most=50)
 

@@ -49,17 +49,28 @@ def first_load(browser, daemon, path, locale):
     return size
 
 
+def thread_time(devtools):
+    return (
+        next(one["value"] for one in devtools.send("Performance.getMetrics")["metrics"] if one["name"] == "ThreadTime")
+        * 1000
+    )
+
+
 def opening(browser, daemon):
-    """Milliseconds, in a fresh page each time."""
+    """Milliseconds by the clock and of the main thread's CPU, in a fresh page each time."""
     texts = [section(index % 100, 20) if index % 2 else PROSE[index % 100][:200] for index in range(5_000)]
     conversation, ids = long_conversation(daemon, texts, title="Long")
-    times = []
+    times, cpu = [], []
     for _ in range(5):
         page = logged_in(browser, daemon)
         page.goto("/", wait_until="networkidle")
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable")
+        before = thread_time(devtools)
         times.append(page.evaluate(OPEN, [f"/conversations/{conversation}", f"message-{ids[-1]}"]))
+        cpu.append(thread_time(devtools) - before)
         page.context.close()
-    return median(times)
+    return median(times), median(cpu)
 
 
 class Pause(Gate):
