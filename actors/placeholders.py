@@ -1,5 +1,7 @@
 """Masking with a conversation's own placeholders, which are stored so that each keeps its meaning."""
 
+from functools import partial
+
 import trio
 
 from actors.context import Context
@@ -16,10 +18,7 @@ MASKED_IN_PLACE, FEW_MESSAGES = 10_000, 200
 
 
 async def masked(context: Context, call: Call, listener: Listener) -> ModelRequest:
-    masking, request = await _mask(context, call, {})
-    # Most requests hold nothing, and so need no look at the store.
-    if call.origin.conversation_id and (masking.placeholders.added or masking.saw_tools):
-        masking, request = await _with_stored(context, call, call.origin.conversation_id, (masking, request))
+    masking, request = await _mask(context, call)
     listener.screened("scanned", masking)
     if masking.masked:
         context.ledger.enter(audit_entry("privacy.masked", call.origin, call.model, masking.masked))
@@ -41,22 +40,24 @@ async def restore(context: Context, conversation_id: str, text: str) -> str:
     return (await stored(context, conversation_id)).restore(text)
 
 
-async def _with_stored(
-    context: Context, call: Call, conversation_id: str, first: tuple[Masking, ModelRequest]
-) -> tuple[Masking, ModelRequest]:
-    known = await context.store.read(lambda db: table.load(db, conversation_id))
-    masking, request = await _mask(context, call, known) if known else first
-    added = masking.placeholders.added
-    if added and not await context.store.write(lambda db: table.add(db, conversation_id, len(known), added)):
-        return await _with_stored(context, call, conversation_id, first)
-    return masking, request
+async def _mask(context: Context, call: Call) -> tuple[Masking, ModelRequest]:
+    conversation_id, request = call.origin.conversation_id, call.request
+    is_short = len(request.messages) <= FEW_MESSAGES and prompt_tokens(request) <= MASKED_IN_PLACE
 
+    async def attempt(known: dict[str, str]) -> tuple[Masking, ModelRequest]:
+        masking = Masking(context.privacy.value, known, quotes_tools=call.origin.purpose not in ("chat", "raw"))
+        return masking, masking.apply(request) if is_short else await trio.to_thread.run_sync(masking.apply, request)
 
-async def _mask(context: Context, call: Call, known: dict[str, str]) -> tuple[Masking, ModelRequest]:
-    masking, request = (
-        Masking(context.privacy.value, known, quotes_tools=call.origin.purpose not in ("chat", "raw")),
-        call.request,
-    )
-    if len(request.messages) <= FEW_MESSAGES and prompt_tokens(request) <= MASKED_IN_PLACE:
-        return masking, masking.apply(request)
-    return masking, await trio.to_thread.run_sync(masking.apply, request)
+    if conversation_id is None:
+        return await attempt({})
+    # Most requests hold nothing, and so need no look at the store. A long one costs more to mask twice.
+    first = await attempt({}) if is_short else None
+    if first and not (first[0].placeholders.added or first[0].saw_tools):
+        return first
+    while True:
+        known = await context.store.read(lambda db: table.load(db, conversation_id))
+        masking, sent = first if first and not known else await attempt(known)
+        added = masking.placeholders.added
+        add = partial(table.add, conversation_id=conversation_id, known_count=len(known), added=added)
+        if not added or await context.store.write(add):
+            return masking, sent
