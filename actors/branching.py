@@ -57,7 +57,8 @@ async def regenerate(actor: Conversation, message_id: str, model: ModelRef | Non
     head_id, plan = await actor.context.store.read(question)
     if head_id is None:
         raise invalid("messageId", "This reply answers no question.")
-    turn = await actor.open_turn(replace(actor.record, head_id=head_id), TurnRequest(model, plan=plan))
+    request = await actor.as_race(TurnRequest(model, plan=plan))
+    turn = await actor.open_turn(replace(actor.record, head_id=head_id), request)
     await _leave_branch(actor)
     return turn
 

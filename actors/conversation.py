@@ -13,7 +13,7 @@ import trio
 from msgspec import Struct
 from msgspec.structs import replace
 
-from actors.backend import ending_for
+from actors.backend import Backend, ending_for
 from actors.background import title_spec
 from actors.clis.warming import CUT_SHORT, warm_up
 from actors.context import Context
@@ -31,7 +31,7 @@ from eyas.conversations.titles import first_words
 from eyas.conversations.views import message_view
 from eyas.errors import Refusal, not_found
 from eyas.providers.models import ModelRef
-from eyas.routing.binding import resolve
+from eyas.routing.binding import Binding, resolve
 from eyas.routing.calls import Origin
 from eyas.store import chronicle, compositions
 from eyas.store import conversations as table
@@ -138,7 +138,7 @@ class Conversation(Actor[Message]):
     ) -> LiveTurn:
         """`also` is given the reply, in the transaction that stores it."""
         request = replace(request, user_id=self.asker or request.user_id or record.user_id)
-        binding = resolve(record, request.model, self.context.directory)
+        binding = self.binding_for(record, request)
         record, reply = changes.open_reply(record, request, binding, queued=self._running is not None)
 
         def job(db: Db) -> None:
@@ -151,6 +151,20 @@ class Conversation(Actor[Message]):
         turn = self._live.add(reply)
         self.announce()
         return turn
+
+    async def as_race(self, request: TurnRequest, message: str = "") -> TurnRequest:
+        """In God Mode, with the roster as it is now. Raises a Refusal where no race can start."""
+        if not self.record.god_mode:
+            return request
+        from actors.racing.entering import with_roster
+
+        return await with_roster(self.context, self.record, request, message)
+
+    def binding_for(self, record: records.Conversation, request: TurnRequest) -> Binding:
+        """Of a roster a remote model, if it has one, since that decides what may be sent."""
+        if request.roster is None:
+            return resolve(record, request.model, self.context.directory)
+        return Binding(min(request.roster.models, key=self.context.is_local), "override")
 
     async def save(self, record: records.Conversation, *messages: records.Message) -> None:
         await self.context.store.write(lambda db: self._store(db, record, *messages))
@@ -173,12 +187,8 @@ class Conversation(Actor[Message]):
             self._running, turn.heard_at = turn, trio.current_time()
             agent = self.context.tool_agent(self.record)
             turn.max_steps = (agent.max_turns if agent else None) or turn.max_steps
-            spawn(
-                self,
-                self.context.turn_spec(
-                    self.context, turn, partial(ModelLoop, self.context, self._as_senders(turn), turn)
-                ),
-            )
+            backend = partial(_backend_for(turn), self.context, self._as_senders(turn), turn)
+            spawn(self, self.context.turn_spec(self.context, turn, backend))
         if any(turn.draft.settled for turn in self._live.of(self.id)):
             self.deadline = trio.current_time() + SAVE_AGAIN_AFTER
         elif self._running is None:
@@ -237,3 +247,11 @@ class Conversation(Actor[Message]):
 
     def announce_thread(self) -> None:
         self.context.announce(self.record, ThreadChanged(self.id))
+
+
+def _backend_for(turn: LiveTurn) -> Callable[[Context, records.Conversation, LiveTurn], Backend]:
+    if turn.request.roster is None:
+        return ModelLoop
+    from actors.racing.race import RaceTurn
+
+    return RaceTurn

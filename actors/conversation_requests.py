@@ -39,9 +39,9 @@ async def send(actor: Conversation, message: NewMessage) -> LiveTurn:
 
 async def accept(actor: Conversation, message: NewMessage, before: records.Conversation) -> LiveTurn:
     """The message follows the head of `before`."""
-    context, request = actor.context, message.check()
+    context, request = actor.context, await actor.as_race(message.check(), message.content)
     origin = Origin("chat", actor.asker or actor.record.user_id, actor.id)
-    content = await screened(context, origin, message, resolve(actor.record, request.model, context.directory))
+    content = await screened(context, origin, message, actor.binding_for(actor.record, request))
     had_title = bool(actor.record.title)
     record, question = changes.ask(before, content, await _attachments(actor, message))
     turn = await actor.open_turn(record, request, question, also=partial(send_keys.claim, message))
@@ -53,7 +53,10 @@ async def accept(actor: Conversation, message: NewMessage, before: records.Conve
 
 async def resume(actor: Conversation) -> LiveTurn:
     last = await actor.context.store.read(lambda db: table.message(db, actor.id, actor.record.head_id))
-    return await actor.open_turn(actor.record, changes.resumed_request(last))
+    request = changes.resumed_request(last)
+    if request.roster:
+        request = await actor.as_race(replace(request, roster=None))
+    return await actor.open_turn(actor.record, request)
 
 
 async def patch(actor: Conversation, change: ConversationPatch, looked: changes.Looked) -> None:
@@ -126,6 +129,10 @@ async def delete(actor: Conversation) -> None:
     await stop_together([*actor.cell.children.values(), *on_their_own])
     for gone in (*below, actor.id):
         await folders.remove_files(context, gone)
+    if actor.record.has_raced:
+        from actors.racing import trees
+
+        await trees.sweep(context)
     for gone in below:
         for turn in context.live.of(gone):
             context.live.remove(turn)

@@ -2,14 +2,14 @@
 
 import dataclasses
 from collections import Counter
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
 import trio
 from msgspec.structs import replace
 
-from actors.live import LiveTurn
 from actors.store import StoreClient
 from eyas.conversations.edits import FileEdit
 from eyas.folders import undoing
@@ -25,8 +25,8 @@ GRACE = 4.0
 
 
 class EditLog:
-    def __init__(self, store: StoreClient, turn: LiveTurn, reach: Reach) -> None:
-        self._store, self._turn, self._reach = store, turn, reach
+    def __init__(self, store: StoreClient, conversation_id: str, turn_id: str, reach: Reach) -> None:
+        self._store, self._conversation_id, self._turn_id, self._reach = store, conversation_id, turn_id, reach
         self._edits: dict[str, FileEdit] = {}
         # A CLI may be allowed several edits of one file before it reports on any.
         self._under_way: Counter[str] = Counter()
@@ -36,11 +36,17 @@ class EditLog:
         return replace(parsed, tool=dataclasses.replace(parsed.tool, run=partial(self._run, parsed)))
 
     async def _run(self, parsed: Parsed, context: ToolContext, arguments: Any) -> Output:
+        async with self.editing({self._reach.resolve_write(path) for path in parsed.proposal.intent.writes}):
+            return await parsed.tool.run(context, arguments)
+
+    @asynccontextmanager
+    async def editing(self, real_paths: Iterable[str]) -> AsyncIterator[None]:
+        """A ToolError says that the edit has failed."""
         begun, failed = [], False
         try:
-            for real in {self._reach.resolve_write(path) for path in parsed.proposal.intent.writes}:
+            for real in real_paths:
                 begun.append((real, await self._begin(real)))
-            return await parsed.tool.run(context, arguments)
+            yield
         except ToolError:
             failed = True
             raise
@@ -61,8 +67,8 @@ class EditLog:
             else:
                 edit = FileEdit(
                     id=new_id(),
-                    conversation_id=self._turn.conversation_id,
-                    turn_id=self._turn.id,
+                    conversation_id=self._conversation_id,
+                    turn_id=self._turn_id,
                     path=real,
                     before=version or "",
                     mode=now.mode if now else 0,

@@ -57,6 +57,8 @@ async def fork(context: Context, user: User, source_id: str, message_id: str | N
             title=one_line(title) or source.title,
             folders=await _folders(context, user, source),
             archived=False,
+            race_confirmed=False,
+            has_raced=False,
             fill=None,
             position=order.top(),
             head_id=copies[-1].id,

@@ -41,6 +41,7 @@ class Gatekeeper:
             user_named=lambda host: host in self._named_hosts,
             uncertain=uncertain,
             ancestors=lineage.ancestors if lineage else (),
+            in_race_copies=self._scene.is_in_race_copies(),
         )
         return gate.decide(call, situation)
 

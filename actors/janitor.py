@@ -22,6 +22,7 @@ class Janitor(Actor[Never]):
 
     async def init(self) -> None:
         self.tasks.start_soon(self._sweep_cli_homes)
+        self.tasks.start_soon(self._sweep_races)
         self.deadline = trio.current_time() + INTERVAL
 
     async def on_deadline(self) -> None:
@@ -34,6 +35,7 @@ class Janitor(Actor[Never]):
                 await self._context.store.write(compositions.delete_expired, patience=0)
             await self._sweep_cli_homes()
         self._rounds += 1
+        await self._sweep_races()
         await self._index_messages()
 
     async def _index_messages(self) -> None:
@@ -41,6 +43,13 @@ class Janitor(Actor[Never]):
         from actors.search import catch_up
 
         await catch_up(self._context, INTERVAL / 2)
+
+    async def _sweep_races(self) -> None:
+        if any(self._context.home.data.glob("racers/*")):
+            from actors.racing import trees
+
+            with suppress(StoreUnavailable):
+                await trees.sweep(self._context)
 
     async def _sweep_cli_homes(self) -> None:
         if any(self._context.home.data.glob("cli-homes/*/runs/*")):

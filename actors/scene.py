@@ -7,6 +7,7 @@ from actors.live import LiveTurn
 from eyas.conversations.blocks import Text
 from eyas.conversations.records import Conversation, Message
 from eyas.folders.reach import Reach
+from eyas.racing.roster import TREES
 from eyas.security.access import User
 from eyas.tools.tool import ToolContext
 
@@ -28,6 +29,15 @@ class Scene:
         questions = [message for message in questions if message.author_id in (None, self.conversation.user_id)]
         typed = [block.text for message in questions for block in message.blocks if isinstance(block, Text)]
         return [*(self.turn.above.requests() if self.turn.above else ()), *typed]
+
+    def is_in_race_copies(self) -> bool:
+        """It works for a running race, as a racer or below one, and reaches nothing but that racer's copies."""
+        if (above := self.turn.above) is None:
+            return False
+        if above.turn.request.roster is None:
+            return above.is_in_race_copies() and all(above.reach.root_of(str(one)) for one in self.reach.folders)
+        trees = self.context.places.workspace(self.conversation.id) / TREES
+        return all(folder.is_relative_to(trees) for folder in self.reach.folders)
 
 
 def scene_of(context: ToolContext) -> Scene:

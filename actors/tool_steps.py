@@ -201,7 +201,7 @@ class ToolSteps:
     def _edit_log(self) -> "EditLog":
         from actors.edit_log import EditLog
 
-        return EditLog(self._context.store, self._turn, self._reach)
+        return EditLog(self._context.store, self._turn.conversation_id, self._turn.id, self._reach)
 
     def _tool_context(self, call: ToolCall, processes: Processes) -> ToolContext:
         context, row = self._context, ToolRow(self._context, self._turn, call)

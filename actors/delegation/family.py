@@ -17,6 +17,7 @@ ANNOUNCE_EVERY = 0.4
 class Family:
     def __init__(self, context: Context) -> None:
         self._limits = context.config.delegation
+        self.max_cost_usd = self._limits.max_cost_usd
         self._started = 0
         self.turns: list[LiveTurn] = []
         # The children that wait for a person, each with the conversations above it.
@@ -42,7 +43,7 @@ class Family:
         return any(conversation_id in above for above in self.paused.values())
 
     def _overspent(self) -> str | None:
-        usd, limit = sum(cost.usd for turn in self.turns if (cost := turn.draft.meta.cost)), self._limits.max_cost_usd
+        usd, limit = sum(cost.usd for turn in self.turns if (cost := turn.draft.meta.cost)), self.max_cost_usd
         return f"Delegated work has cost ${usd:.2f}, and a turn may spend ${limit:.2f} on it." if usd >= limit else None
 
 

@@ -94,6 +94,7 @@ def child_of(
         folders=_folders(parent.folders, brief.folders, workspace),
         source_ids=above.source_ids,
         design_ids=above.design_ids,
+        skills=above.skills if brief.role == "racer" else {},
         title=one_line(brief.title)[:200] or first_words(brief.task),
         binding="inherit" if agent and not is_exact else "pinned",
         provider_id=model.provider_id,

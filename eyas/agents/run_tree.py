@@ -76,7 +76,9 @@ def run_tree(root: Conversation, below: Sequence[Conversation], runs: Mapping[st
 
     add(root)
     is_partial = any(node.cost is None and node.steps > 0 for node in nodes)
-    return RunTree(nodes, total_cost([node.cost for node in nodes]), is_partial)
+    # A race's own cost holds its racers' already.
+    is_race = any(run.meta.binding == "race" for run in runs.get(root.id, ()))
+    return RunTree(nodes, total_cost([node.cost for node in (nodes[:1] if is_race else nodes)]), is_partial)
 
 
 def total_cost(costs: Sequence[Cost | None]) -> Cost | None:

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from eyas.folders.places import Places
 from eyas.home import Home
+from eyas.racing.roster import TREES
 from eyas.record import Record
 
 MANIFEST = "manifest.json"
@@ -56,7 +57,9 @@ class Layout:
             return False
         if part == "home":
             return first == "config" or not (self._is_shared or self._is_flat)
-        return part == "workspaces" or not (first in LEFT_OUT or (self._is_flat and first == "config"))
+        if part == "workspaces":
+            return name.split("/")[2:3] != [TREES]
+        return not (first in LEFT_OUT or (self._is_flat and first == "config"))
 
     def origins(self) -> dict[str, list[str]]:
         return {part: [str(folder), str(folder.resolve())] for part, folder in self.parts.items()}

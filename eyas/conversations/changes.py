@@ -174,7 +174,9 @@ def open_reply(
 ) -> tuple[Conversation, Message]:
     if conversation.model is None and binding.reason == "default":
         conversation = _pinned(conversation, binding.model, picked=False)
-    conversation, reply = _append(conversation, "assistant")
+    conversation, reply = _append(
+        replace(conversation, has_raced=True) if request.roster else conversation, "assistant"
+    )
     meta = TurnMeta(provider=binding.model.provider_id, model=binding.model.model_id)
     return conversation, replace(
         reply, state="queued" if queued else "running", request=replace(request, queued=queued, steers=False), meta=meta

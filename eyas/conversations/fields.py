@@ -21,7 +21,10 @@ Labels = Annotated[list[Label], Meta(max_length=100)]
 class Fields(Record, frozen=True):
     priority: Priority | UnsetType = UNSET
     voice: Voice | UnsetType = UNSET
+    # Without `godMode`, it switches that off.
     orchestration: Orchestration | UnsetType = UNSET
+    god_mode: bool | UnsetType = UNSET
+    race_confirmed: bool | UnsetType = UNSET
     stage_id: Label | UnsetType | None = UNSET
     due_date: date | UnsetType | None = UNSET
     # Users' ids.
@@ -35,6 +38,7 @@ def with_fields(
     """`stages` are those of its board, and `people` the users who may see it."""
     chosen = {name: getattr(wanted, name) for name in ("priority", "voice", "orchestration")}
     conversation = replace(conversation, **{name: value for name, value in chosen.items() if value is not UNSET})
+    conversation = _with_god_mode(conversation, wanted)
     if wanted.stage_id is not UNSET:
         stage = stage_named(stages, wanted.stage_id) if wanted.stage_id else stages[0]
         stays = stage == stage_of(stages, conversation.stage_id)
@@ -51,6 +55,15 @@ def with_fields(
     if wanted.tags is not UNSET:
         conversation = replace(conversation, tags=_each_once(wanted.tags))
     return conversation
+
+
+def _with_god_mode(conversation: Conversation, wanted: Fields) -> Conversation:
+    stays_on = conversation.god_mode and wanted.orchestration is UNSET
+    is_on = stays_on if wanted.god_mode is UNSET else wanted.god_mode
+    if is_on and conversation.lineage:
+        raise Refusal(400, "race_in_child", "A sub-conversation cannot start a race.", field="godMode")
+    is_confirmed = conversation.race_confirmed if wanted.race_confirmed is UNSET else wanted.race_confirmed
+    return replace(conversation, god_mode=is_on, race_confirmed=is_on and is_confirmed)
 
 
 def _each_once(tags: Iterable[str]) -> tuple[str, ...]:

@@ -31,6 +31,10 @@ _DEEP = (
     "at once, each with an exact brief that stands by itself. Give work to the colleague whose field it is. Check the "
     "results that matter, and write the final answer yourself."
 )
+_RACING = (
+    "Your folders are private copies of the user's: take any path to an original for the same one in your copy. "
+    "Large ignored folders may be missing. Your file changes may be carried over, and your commits are not."
+)
 _DELEGATED = (
     "Another agent has given you this task, and nobody will answer a question. Only your last message goes back, so "
     "put the whole result in it, and say what you could not do."
@@ -100,5 +104,6 @@ def _voice(agent: Agent | None, outward: bool) -> str:
 
 def _orchestration(conversation: Conversation, tools: Collection[str]) -> str:
     is_deep = conversation.orchestration == "deep" and "run_specialist" in tools
+    races = conversation.lineage is not None and conversation.lineage.role == "racer"
     reports_back = conversation.lineage is not None and conversation.lineage.role != "racer"
-    return " ".join(filter(None, [_DELEGATED * reports_back, _DEEP * is_deep]))
+    return " ".join(filter(None, [_DELEGATED * reports_back, _RACING * races, _DEEP * is_deep]))

@@ -13,6 +13,7 @@ from eyas.conversations.fill import Fill
 from eyas.conversations.outcome import TurnMeta
 from eyas.providers.models import ModelRef
 from eyas.providers.reasoning import Level
+from eyas.racing.roster import Roster
 from eyas.record import Record, timestamp
 
 BindingMode: TypeAlias = Literal["pinned", "auto", "inherit"]
@@ -46,6 +47,10 @@ class Conversation(Record, frozen=True, kw_only=True):
     priority: Priority = "normal"
     voice: Voice = "auto"
     orchestration: Orchestration = "auto"
+    god_mode: bool = False
+    # Someone has agreed to its races since God Mode was last switched on.
+    race_confirmed: bool = False
+    has_raced: bool = False
     # With none, it is in its board's first stage.
     stage_id: str | None = None
     # Its place in that stage's column.
@@ -87,6 +92,8 @@ class TurnRequest(Record, frozen=True, omit_defaults=True):
     # It writes a plan, and waits, before any tool runs.
     plan: bool = False
     propose_skills: bool = True
+    # With one, the turn is a race.
+    roster: Roster | None = None
 
 
 class Message(Record, frozen=True, kw_only=True):

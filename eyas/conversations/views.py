@@ -71,6 +71,9 @@ class ConversationSummary(Record, frozen=True):
     priority: Priority
     voice: Voice
     orchestration: Orchestration
+    god_mode: bool
+    race_confirmed: bool
+    has_raced: bool
     # Null, or one that its board no longer has, stands for the first stage.
     stage_id: str | None
     # Cards are in the text order of this, and then of their ids.
@@ -150,6 +153,9 @@ def summary(
         priority=conversation.priority,
         voice=conversation.voice,
         orchestration=conversation.orchestration,
+        god_mode=conversation.god_mode,
+        race_confirmed=conversation.race_confirmed,
+        has_raced=conversation.has_raced,
         stage_id=conversation.stage_id,
         position=conversation.position,
         due_date=conversation.due_date,

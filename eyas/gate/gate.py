@@ -41,6 +41,8 @@ class Situation(Struct, frozen=True, kw_only=True):
     uncertain: Collection[str] = ()
     # The conversations that delegated this one. Their standing rules hold here too.
     ancestors: Collection[str] = ()
+    # It is part of a race that a person has confirmed, and reaches only a racer's copies.
+    in_race_copies: bool = False
 
 
 class Verdict(Struct, frozen=True):
@@ -137,6 +139,8 @@ def _without_a_rule(
         return Verdict("ask", "unnamed_host")
     if not situation.attended and (level := getattr(permissions.ladder, call.category)) != "auto":
         return Verdict("ask", "autonomy", parks=level == "approve")
+    if situation.in_race_copies and call.category in ("files", "shell"):
+        return Verdict("allow", "race_copy")
     return Verdict("judge", "side_effect") if intent.has_side_effects else Verdict("allow", "autonomy")
 
 

@@ -15,7 +15,9 @@ from eyas.providers.models import ModelRef, Price
 from eyas.providers.request import ModelRequest
 from eyas.routing.effort import Wish
 
-Purpose: TypeAlias = Literal["chat", "raw", "title", "triage", "summary", "judge", "plan", "enhancer", "memory"]
+Purpose: TypeAlias = Literal[
+    "chat", "raw", "title", "triage", "summary", "judge", "review", "plan", "enhancer", "memory"
+]
 
 
 class Origin(Struct, frozen=True):

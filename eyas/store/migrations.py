@@ -50,6 +50,9 @@ MIGRATIONS = (
         priority TEXT NOT NULL DEFAULT 'normal',
         voice TEXT NOT NULL DEFAULT 'auto',
         orchestration TEXT NOT NULL DEFAULT 'auto',
+        god_mode INTEGER NOT NULL DEFAULT 0,
+        race_confirmed INTEGER NOT NULL DEFAULT 0,
+        has_raced INTEGER NOT NULL DEFAULT 0,
         stage_id TEXT,
         position TEXT NOT NULL DEFAULT 'f',
         due_date TEXT,
@@ -91,6 +94,12 @@ MIGRATIONS = (
         turn_id TEXT NOT NULL,
         PRIMARY KEY (conversation_id, key)
     ) WITHOUT ROWID;
+    CREATE TABLE races (
+        id TEXT PRIMARY KEY,
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        body TEXT NOT NULL
+    );
+    CREATE INDEX races_by_conversation ON races (conversation_id);
     CREATE TABLE file_edits (
         id TEXT PRIMARY KEY,
         conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,

@@ -103,6 +103,13 @@ async def left_behind(context: ToolContext, top: str, moves: Iterable[tuple[str,
     return [*protected, *(entry[3:] for entry in entries if entry)]
 
 
+async def ignored_paths(context: ToolContext, top: str) -> set[str]:
+    """Real paths. A folder stands for all that is in it."""
+    git = await _open(context, top)
+    listing = await git.listing("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return {f"{top}/{name.rstrip('/')}" for name in listing.split("\0") if name}
+
+
 class _Git:
     def __init__(self, context: ToolContext, path: str, confined: bool) -> None:
         """It blocks."""

@@ -22,6 +22,7 @@ AREAS = {
     "privacy": ("privacy",),
     "projects": ("people", "projects", "project-types"),
     "providers": ("model", "secrets"),
+    "racing": ("god-mode", "conversations/*/races", "conversations/*/race-outlook"),
     "rail": ("conversations/*/history", "conversations/*/activities", "conversations/*/files"),
     "raw": ("model",),
     "routing": ("model", "routing"),

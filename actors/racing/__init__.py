@@ -1,0 +1,1 @@
+"""God Mode: a race as the backend of a turn."""

@@ -1,0 +1,1 @@
+"""God Mode: several models race at one task, each in copies of the folders."""
