@@ -66,7 +66,7 @@ def state_of(reach: Reach, edit: FileEdit, content: bytes | None) -> UndoState:
         return "unfinished"
     if now is None or now.version != edit.after:
         return "changed"
-    written = [edit.path.rpartition("/")[0], *[edit.path] * (now.status is not None)]
+    written = [edit.path.rsplit("/", 1 + missing_folders(edit.path))[0], *[edit.path] * (now.status is not None)]
     return "ready" if all(os.access(path, os.W_OK) for path in written) else "read_only"
 
 
@@ -79,7 +79,7 @@ def undo(reach: Reach, edits: Sequence[tuple[FileEdit, bytes | None]]) -> None:
             if now is None or now.version not in (edit.before, edit.after):
                 raise OSError(0, "Another program changed it meanwhile")
             if now.version != edit.before:
-                _put(edit.path, now, content, edit.mode)
+                _put(reach, edit.path, now, content, edit.mode)
                 done.append((edit, now))
         except OSError as error:
             _redo(reach, done)
@@ -95,12 +95,12 @@ def _redo(reach: Reach, done: list[tuple[FileEdit, Found]]) -> None:
     for edit, was in done:
         if (now := look(reach, edit.path)) and now.version == edit.before:
             with suppress(OSError):  # It then reads as put back, which it is.
-                _put(edit.path, now, was.content, was.mode)
+                _put(reach, edit.path, now, was.content, was.mode)
 
 
-def _put(real: str, now: Found, content: bytes | None, mode: int) -> None:
+def _put(reach: Reach, real: str, now: Found, content: bytes | None, mode: int) -> None:
     parent, _, name = real.rpartition("/")
-    with open_folder(parent) as folder:
+    with open_folder(parent, create_below=reach.root_of(real)) as folder:
         if content is None:
             os.unlink(name, dir_fd=folder)
         else:

@@ -6,11 +6,13 @@ import os
 import pytest
 
 from eyas.backup.contents import Layout
+from tests.fakes import claude_cli
 from tests.fakes.agent import calling, read, results_in, run, write
 from tests.fakes.crew import specialist, tree
 from tests.fakes.provider import Gate, chat_answer, json_response, usage
 from tests.fakes.racing import MODELS, Field, contents, git, last_race, lay_out, ref, vote
 from tests.harness import Daemon, eventually
+from tests.web.clis.kit import with_fake_cli
 
 PRICES = {"model": {"pricing": {model: {"input": 1, "output": 1} for model in MODELS}}}
 REFUSED = json_response({"error": {"message": "No such luck"}}, 400)
@@ -187,7 +189,7 @@ def test_failures_a_kill_and_stop_each_end_visibly(field, daemon):
 
 
 def test_the_cap_holds_before_and_during_a_race_whose_whole_cost_is_the_turns(tmp_path, provider):
-    with Daemon(tmp_path, PRICES) as daemon:
+    with Daemon(tmp_path, json.dumps(PRICES)) as daemon:
         api, field = daemon.api, Field(daemon.api, provider, costCapUsd=0.01)
         path = f"/conversations/{(conversation := field.conversation())}"
         assert api.ok("GET", f"{path}/race-outlook")["estimateUsd"] == pytest.approx(3 * 0.0285)
@@ -242,3 +244,19 @@ def test_a_promotion_that_a_crash_cut_short_is_finished_on_request_and_copies_ex
     eventually(lambda: [one.name for one in daemon.folder.glob("**/data/racers/*")] == [race["id"]])
     assert len(list(daemon.folder.glob("**/workspaces/*/.racer"))) == 3
     assert daemon.api.ok("GET", path)["keptUntil"]
+
+
+def test_one_remote_racer_is_enough_to_hold_a_message_back_and_a_cli_races_like_any_model(tmp_path, provider):
+    with with_fake_cli(tmp_path) as daemon:
+        api, cli = daemon.api, {"providerId": "claude-code", "modelId": "claude-code-default"}
+        field, project = Field(api, provider), tmp_path / "home" / "project"
+        project.mkdir()
+        conversation, iban = field.conversation(project), "Pay DE89 3704 0044 0532 0130 00"
+        assert api.turn(conversation, iban).meta["outcome"] == "completed"
+        field.set_roster(models=[ref("ash"), cli], chair=cli)
+        assert refusal(api, "POST", f"/conversations/{conversation}/messages", {"content": iban}) == "privacy_blocked"
+
+        field.work["ash"] = [REFUSED]
+        task = claude_cli.script(["bridged", "run_command", {"command": "echo cli > made.txt"}])
+        assert api.turn(field.conversation(project), task).meta["provider"] == "claude-code"
+        assert contents(project) == {"made.txt": "cli\n"}
