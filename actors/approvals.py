@@ -22,7 +22,13 @@ async def decide(context: Context, caller: Caller, approval_id: str, *, approve:
         if not await is_among(context, caller, approval.conversation_id):
             raise not_found("approval")
         raise Refusal(403, "approval_not_yours", "Only whoever sent the message, or an admin, can decide this.")
-    return await conversations.decide(context, approval, caller.user, approve=approve, go_on=go_on)
+    has_lost_its_parent = approval.conversation_id not in context.live.children
+    decided = await conversations.decide(context, approval, caller.user, approve=approve, go_on=go_on)
+    if has_lost_its_parent:
+        from actors.teams.requests import go_on_after
+
+        await go_on_after(context, decided)
+    return decided
 
 
 async def is_among(context: Context, caller: Caller, conversation_id: str) -> bool:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from actors.conversation import Conversation
 from actors.live import LiveTurn
 from eyas.conversations.announcements import MessageAccepted, SkillsChanged
-from eyas.conversations.cards import SkillCard
+from eyas.conversations.cards import Card, SkillCard
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.views import message_view
 from eyas.errors import Refusal, invalid, not_found
@@ -16,17 +16,23 @@ from eyas.skills.choices import with_skill
 from eyas.store import conversations as table
 
 
+async def open_card(actor: Conversation, turn_id: str) -> tuple[Message, Card]:
+    reply = await actor.context.store.read(lambda db: table.message(db, actor.id, turn_id))
+    if reply is None or reply.meta is None or reply.meta.card is None or reply.state != "done":
+        raise not_found("card")
+    if reply.meta.card.answer is not None or actor.record.head_id != turn_id:
+        raise Refusal(409, "card_closed", "This card has been answered, or a later message has taken its place.")
+    return reply, reply.meta.card
+
+
 async def answer(actor: Conversation, caller: Caller, turn_id: str, choice: str) -> tuple[Message, LiveTurn | None]:
     """The answered reply, and the turn that goes on from it. Both are stored in one transaction."""
     context, record = actor.context, replace(actor.record, open_card=None)
-    reply = await context.store.read(lambda db: table.message(db, actor.id, turn_id))
-    if reply is None or reply.meta is None or reply.meta.card is None or reply.state != "done":
-        raise not_found("card")
-    card, request = reply.meta.card, replace(reply.request or TurnRequest(), steers=False)
+    reply, card = await open_card(actor, turn_id)
+    assert reply.meta is not None
+    request = replace(reply.request or TurnRequest(), steers=False)
     if choice not in card.choices:
         raise invalid("answer", f"Answer with one of: {', '.join(card.choices)}.")
-    if card.answer is not None or record.head_id != turn_id:
-        raise Refusal(409, "card_closed", "This card has been answered, or a later message has taken its place.")
     card = replace(card, answer=choice)
 
     if isinstance(card, SkillCard):

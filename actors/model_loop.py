@@ -13,6 +13,7 @@ from actors.context import Context
 from actors.live import LiveTurn
 from actors.model_call import AnswerBroken, call_model, call_with_failover
 from actors.prompting import Material, Prompter, gather, sections_for
+from actors.scene import Scene
 from actors.tool_offer import Offer
 from actors.tool_steps import ToolSteps
 from eyas.conversations import compaction, plans
@@ -73,6 +74,12 @@ class ModelLoop(Backend):
         for notice in filter(None, [binding.notice, *skipped_folders]):
             self.recorder.note(notice)
 
+        scene = Scene(context, turn, conversation, material.user, material.thread, self._reach)
+        if turn.question.lstrip().startswith("/team") and not conversation.lineage:
+            from actors.teams.proposing import on_command
+
+            if team := await on_command(scene):
+                return turn.draft.wait_on(team)
         self._offer.add_skill_files(material.briefing.skill_folders)
         await self._offer.follow(material.thread)
         if context.home.skills.is_dir() or plans.is_wanted(turn.request, material.thread):
@@ -87,6 +94,10 @@ class ModelLoop(Backend):
             await steps.run([call], model, from_model=False)
         if turn.request.approval_id and (plan := plans.waiting_in(material.thread)):
             return turn.draft.wait_on(plan)  # To approve an older call is not to approve the plan.
+        if material.thread[-1].role == "assistant" and not (conversation.lineage or steps.outcome):
+            from actors.teams.running import run_accepted
+
+            steps.had_side_effects |= await run_accepted(scene, model)
         ending = await self._loop(steps, routing.candidates(context, conversation, binding))
         if cut_short := cut_short_work(material.thread):
             began_ns = int(datetime.fromisoformat(cut_short.created_at).timestamp() * 1e9) - CLOCK_SLACK_NS

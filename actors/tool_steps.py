@@ -85,6 +85,8 @@ class ToolSteps:
                 await self._save()
         await self._read_together(reads)
         await self._save()
+        if self._turn.draft.meta.card:
+            self.outcome = "waiting_approval"
         if self._turn.above and self._turn.family and not self.outcome:
             self._turn.family.require_budget()
 

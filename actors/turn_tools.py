@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from actors.context import Context
 from actors.delegation import tools as delegation
 from actors.sources import tools as references
+from actors.teams import tools as teams
 from eyas.agents.agents import Agent
 from eyas.conversations.records import Conversation
 from eyas.tools.tool import Tool
@@ -21,6 +22,7 @@ Offering: TypeAlias = Callable[[Context, Conversation], str | None]
 
 # Those that a small window can best do without come last.
 _TABLE: tuple[tuple[Tool[Any], Offering], ...] = (
+    (teams.team_memory, teams.in_a_team),
     (references.source_search, references.naming_sources),
     (references.source_read, references.with_sources),
     (references.design_read, references.with_designs),
@@ -28,6 +30,7 @@ _TABLE: tuple[tuple[Tool[Any], Offering], ...] = (
     (delegation.delegate_to_agent, delegation.colleagues),
     (delegation.create_sub_conversation, delegation.anywhere),
     (delegation.opencode_run, delegation.with_opencode),
+    (teams.propose_team, teams.at_the_top),
 )
 TURN_TOOLS: Mapping[str, Tool[Any]] = {tool.definition.name: tool for tool, _ in _TABLE}
 
@@ -36,7 +39,7 @@ def offered_in(context: Context, conversation: Conversation, agent: Agent | None
     offered = {}
     for tool, offering in _TABLE:
         name = tool.definition.name
-        is_listed = agent is None or not agent.tools or name in agent.tools
+        is_listed = agent is None or not agent.tools or name in agent.tools or tool.category == "memory"
         if is_listed and (more := offering(context, conversation)) is not None:
             definition = replace(tool.definition, description=f"{tool.definition.description} {more}".rstrip())
             offered[name] = dataclasses.replace(tool, definition=definition, tokens=tool.tokens + len(more) // 4)

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from actors import placeholders
 from actors.delegation.child import ChildResult, run_child
 from actors.scene import Scene
-from eyas.agents.agents import Agent
-from eyas.agents.built_in import FIRST_AGENTS
+from eyas.agents.built_in import agent_named
 from eyas.agents.children import Brief
 from eyas.conversations.clipping import clipped
 from eyas.conversations.titles import first_words, one_line
@@ -19,7 +18,7 @@ from eyas.tools.tool import MAX_OUTPUT_BYTES, Output, ToolError
 
 async def run_specialist(scene: Scene, tasks: Sequence[str], specialist: str) -> Output:
     """A name that no agent has describes one that is made up on the spot."""
-    if agent := _agent_named(scene, specialist):
+    if agent := agent_named(scene.context.directory.agents, specialist):
         return await _together(scene, [Brief(task=task, agent_id=agent.id) for task in tasks])
     role = one_line(await placeholders.restore(scene.context, scene.conversation.id, specialist))[:2000]
     named = f"{role[:60]}: " if role else ""
@@ -28,7 +27,7 @@ async def run_specialist(scene: Scene, tasks: Sequence[str], specialist: str) ->
 
 
 async def delegate_to_agent(scene: Scene, task: str, name: str) -> Output:
-    if (agent := _agent_named(scene, name)) is None:
+    if (agent := agent_named(scene.context.directory.agents, name)) is None:
         known = ", ".join(one.name for one in scene.context.directory.agents.values())
         raise ToolError(f"There is no agent of that name. There are: {known}.")
     return await _delegate(scene, Brief(task=task, agent_id=agent.id))
@@ -97,11 +96,3 @@ async def _delegate(scene: Scene, brief: Brief) -> Output:
     except Refusal as refusal:
         raise ToolError(refusal.message) from None
     return as_output(replace(result, text=await placeholders.restore(context, brief.id, result.text)))
-
-
-def _agent_named(scene: Scene, name: str) -> Agent | None:
-    """Of several with one name the newest, and a built-in one last."""
-    agents, wanted = scene.context.directory.agents, one_line(name).casefold()
-    built_in = {one.id for one in FIRST_AGENTS}
-    named = [one for one in agents.values() if one.name.casefold() == wanted]
-    return max(named, key=lambda one: (one.id not in built_in, one.id), default=agents.get(name))

@@ -3,7 +3,8 @@
 import math
 import os
 import shutil
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 import trio
@@ -57,16 +58,29 @@ async def run_child(scene: Scene, brief: Brief) -> ChildResult:
     assert child.conversation.lineage is not None
     family = family_of(scene)
     family.admit(len(child.conversation.lineage.ancestors))
-    actor = ChildConversation(scene, family, brief, child)
-    address: Address[object] = Address(f"{brief.role}/{brief.id}")
-    cell = turn.spawn(ChildSpec(address, lambda: actor, Restart.TEMPORARY, BRUTAL_KILL, start_timeout=math.inf))
+    return await wait_for(scene, brief, ChildConversation(scene, family, brief, child))
+
+
+@asynccontextmanager
+async def standing_by(turn: LiveTurn) -> AsyncIterator[None]:
+    """While others work for it, a turn holds no provider's slot and runs into no timeout."""
     turn.report(Delegating(1))
     try:
         async with turn.seat.lent():
+            yield
+    finally:
+        turn.report(Delegating(-1))
+
+
+async def wait_for(scene: Scene, brief: Brief, actor: "ChildConversation") -> ChildResult:
+    turn = scene.turn
+    address: Address[object] = Address(f"{brief.role}/{brief.id}")
+    cell = turn.spawn(ChildSpec(address, lambda: actor, Restart.TEMPORARY, BRUTAL_KILL, start_timeout=math.inf))
+    try:
+        async with standing_by(turn):
             await cell.exited.wait()
     finally:
         cell.kill()
-        turn.report(Delegating(-1))
     if cell.exit and isinstance(cell.exit.error, Refusal):
         raise cell.exit.error
     return actor.result()
@@ -82,13 +96,17 @@ class ChildConversation(Conversation):
         self._turns: list[LiveTurn] = []
         self._held = ExitStack()
 
+    def claim(self) -> None:
+        """Before it is stored or read, so that nobody can start a second actor for it."""
+        live = self.context.live
+        self.cell.kind = self._brief.role
+        live.children[self.id] = self.address
+        self._held.callback(live.children.pop, self.id)
+        self._held.enter_context(live.watching(self.id, lambda _: self._family.changed.set()))
+
     async def init(self) -> None:
         context, brief, above = self.context, self._brief, self._above
-        self.cell.kind = brief.role
-        # Before it is stored, so that nobody can start a second actor for it.
-        context.live.children[self.id] = self.address
-        self._held.callback(context.live.children.pop, self.id)
-        self._held.enter_context(context.live.watching(self.id, lambda _: self._family.changed.set()))
+        self.claim()
         if brief.history_id or brief.attachments:
             folders = context.home.attachments(above.conversation.id), context.home.attachments(self.id)
             await trio.to_thread.run_sync(_share, *folders)

@@ -1,6 +1,9 @@
 """The colleagues and specialists that a new installation starts with. From then on they are agents like any other."""
 
+from collections.abc import Mapping
+
 from eyas.agents.agents import Agent
+from eyas.conversations.titles import one_line
 
 _READING = ("read_file", "grep", "glob", "git_status", "git_diff", "source_search", "source_read", "design_read")
 
@@ -62,3 +65,10 @@ FIRST_AGENTS = (
         tools=(*_READING, "write_file", "edit_file", "run_command"),
     ),
 )
+
+
+def agent_named(agents: Mapping[str, Agent], name: str) -> Agent | None:
+    """Of several with one name the newest, and a built-in one last."""
+    wanted, built_in = one_line(name).casefold(), {one.id for one in FIRST_AGENTS}
+    named = [one for one in agents.values() if one.name.casefold() == wanted]
+    return max(named, key=lambda one: (one.id not in built_in, one.id), default=agents.get(name))

@@ -16,6 +16,7 @@ from eyas.providers.models import ModelRef
 from eyas.providers.reasoning import Level
 from eyas.record import new_id, timestamp
 from eyas.routing.binding import Binding, effort_wish
+from eyas.teams.roster import Membership
 from eyas.tools.tool import ToolDenied
 
 
@@ -24,6 +25,7 @@ class Brief(Struct, frozen=True, kw_only=True):
 
     task: str
     role: ChildRole = "specialist"
+    membership: Membership | None = None
     title: str = ""
     # Known ahead, so that a folder can be prepared in its workspace.
     id: str = field(default_factory=new_id)
@@ -128,6 +130,7 @@ def _lineage(parent: Parent, brief: Brief, tools_from: Agent | None, directory: 
         turn_id=parent.turn_id,
         call_id=parent.call_id,
         place=parent.place,
+        membership=brief.membership,
         history_id=brief.history_id,
         prompt=brief.prompt,
         tools=_narrowed(listed, brief.tools) if brief.tools is not None else None if is_other else listed,

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from eyas.providers.reasoning import Level
 from eyas.record import Record
+from eyas.teams.roster import Membership
 
 ChildRole: TypeAlias = Literal["specialist", "sub", "member", "racer"]
 
@@ -18,6 +19,7 @@ class Lineage(Record, frozen=True, kw_only=True):
     call_id: str | None
     # That call's among the turn's. Calls that run together start in any order.
     place: int = 0
+    membership: Membership | None = None
     # Its first message, which a model wrote and no person.
     task_id: str = ""
     # A message of the parent's: the model is sent the thread up to there ahead of the child's own.

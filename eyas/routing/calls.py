@@ -16,7 +16,7 @@ from eyas.providers.request import ModelRequest
 from eyas.routing.effort import Wish
 
 Purpose: TypeAlias = Literal[
-    "chat", "raw", "title", "triage", "summary", "judge", "review", "plan", "enhancer", "memory"
+    "chat", "raw", "title", "triage", "summary", "judge", "review", "plan", "team", "enhancer", "memory"
 ]
 
 

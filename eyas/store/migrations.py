@@ -141,6 +141,17 @@ MIGRATIONS = (
         text TEXT NOT NULL
     );
     CREATE INDEX history_by_conversation ON history (conversation_id);
+    CREATE TABLE team_entries (
+        id TEXT PRIMARY KEY,
+        team_id TEXT NOT NULL,
+        conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+        member INTEGER NOT NULL,
+        author TEXT NOT NULL,
+        category TEXT NOT NULL,
+        text TEXT NOT NULL,
+        created_at TEXT NOT NULL
+    );
+    CREATE INDEX team_entries_by_conversation ON team_entries (conversation_id, team_id);
     CREATE TABLE activities (
         id TEXT PRIMARY KEY,
         conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,

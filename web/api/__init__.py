@@ -30,6 +30,7 @@ AREAS = {
     "search": ("search", "conversations/*/excerpts"),
     "sign_in": ("model",),
     "sources": ("search-sources", "conversations/*/sources"),
+    "teams": ("conversations/*/team",),
     "terminal": ("conversations/*/terminal", "internal"),
     "thread": ("conversations/*/thread", "conversations/*/fork", "conversations/*/export"),
     "skills": ("skills", "conversations/*/skills"),

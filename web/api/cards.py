@@ -24,7 +24,8 @@ class CardAnswered(Record, frozen=True):
 async def answer_card(
     context: Context, caller: Caller, conversation_id: str, turn_id: str, body: CardAnswer
 ) -> CardAnswered:
-    """Answer a reply's `turnMeta.card`, once. A plan: approve, skip, reject. A skill: use, skip, disable."""
+    """Answer a reply's `turnMeta.card`, once. A plan: approve, skip, reject. A skill: use, skip, disable. A team:
+    accept, skip, skip_missing."""
     answered, turn = await conversations.ask(
         context, caller.user.id, conversation_id, lambda actor: cards.answer(actor, caller, turn_id, body.answer)
     )

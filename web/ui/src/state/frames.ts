@@ -73,7 +73,8 @@ export function withFrame(reply: ShownMessage, frame: Frame): ShownMessage {
 
 /** Of a loaded message and the one shown, that which is further along. */
 export function furthest(shown: ShownMessage | undefined, loaded: Message): ShownMessage {
-  if (loaded.turnMeta?.card?.answer) return loaded;
+  // An open card can be edited, and an answered one never opens again.
+  if (loaded.turnMeta?.card && !shown?.turnMeta?.card?.answer) return loaded;
   // It has moved in the queue.
   if (shown?.seq !== loaded.seq) return loaded;
   return shown && (shown.turnMeta || shown.role === "user" || (shown.live && !loaded.turnMeta)) ? shown : loaded;

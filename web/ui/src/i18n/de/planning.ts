@@ -3,6 +3,7 @@ import type english from "../en/planning";
 export default {
   "skills.title": "Fähigkeiten",
   "enhancer.title": "Prompt Enhancer",
+  "composer.team": "Team vorschlagen (/team)",
   "composer.plan": "Zuerst planen",
   "composer.planHint": "Zuerst planen: Kein Tool läuft vor deiner Freigabe",
   "notice.planning": "Der Plan wird geschrieben…",

@@ -11,6 +11,7 @@ import references from "./references";
 import runs from "./runs";
 import search from "./search";
 import skills from "./skills";
+import teams from "./teams";
 import thread from "./thread";
 
 export default {
@@ -24,6 +25,7 @@ export default {
   ...search,
   ...references,
   ...runs,
+  ...teams,
   ...clis,
   ...mcp,
   ...thread,

@@ -1,6 +1,7 @@
 export default {
   "skills.title": "Skills",
   "enhancer.title": "Prompt enhancer",
+  "composer.team": "Propose a team (/team)",
   "composer.plan": "Plan first",
   "composer.planHint": "Plan first: no tool runs until you approve",
   "notice.planning": "Writing a plan…",

@@ -20,6 +20,7 @@ import rail from "./rail";
 import runs from "./runs";
 import search from "./search";
 import skills from "./skills";
+import teams from "./teams";
 import thread from "./thread";
 import threadCodes from "./threadCodes";
 
@@ -42,6 +43,7 @@ export default {
   ...search,
   ...references,
   ...runs,
+  ...teams,
   ...privacy,
   ...routing,
   ...thread,

@@ -3,6 +3,7 @@ import type english from "../en/planning";
 export default {
   "skills.title": "Compétences",
   "enhancer.title": "Améliorer le prompt",
+  "composer.team": "Proposer une équipe (/team)",
   "composer.plan": "Planifier d’abord",
   "composer.planHint": "Planifier d’abord : aucun outil sans votre accord",
   "notice.planning": "Rédaction du plan…",

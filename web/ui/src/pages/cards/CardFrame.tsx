@@ -20,6 +20,8 @@ interface Props extends Placed {
   title: string;
   /** The first is the main one. */
   choices: [answer: string, label: string][];
+  /** Follows the main choice. */
+  beside?: ComponentChildren;
   hint?: string;
   /** Once it is closed. */
   outcome: [label: string, tone: Tone];
@@ -27,7 +29,8 @@ interface Props extends Placed {
 }
 
 /** What every card has: a title, its buttons while it is open, and then what became of it. */
-export function CardFrame({ thread, turnId, isOpen, icon: Icon, title, choices, hint, outcome, children }: Props) {
+export function CardFrame(props: Props) {
+  const { thread, turnId, isOpen, icon: Icon, title, choices, beside, hint, outcome, children } = props;
   const { busy, problem, run } = useAction();
 
   async function choose(answer: string) {
@@ -52,11 +55,13 @@ export function CardFrame({ thread, turnId, isOpen, icon: Icon, title, choices, 
       <ProblemNote problem={problem} />
       {isOpen && canChat.value && (
         <footer aria-busy={busy}>
-          {choices.map(([answer, label], index) => (
-            <Button key={answer} variant={index ? undefined : "primary"} onClick={() => run(() => choose(answer))}>
-              {label}
-            </Button>
-          ))}
+          {choices
+            .map(([answer, label], index) => (
+              <Button key={answer} variant={index ? undefined : "primary"} onClick={() => run(() => choose(answer))}>
+                {label}
+              </Button>
+            ))
+            .toSpliced(1, 0, <>{beside}</>)}
           {hint && <p class="hint">{hint}</p>}
         </footer>
       )}

@@ -4,6 +4,7 @@ import { t } from "../../i18n";
 import { named } from "../../i18n/explain";
 import { isAdmin } from "../../state/session";
 import type { Thread } from "../../state/thread";
+import { TeamCard } from "../teams/TeamCard";
 import { CardFrame, type Placed } from "./CardFrame";
 
 interface Props {
@@ -18,6 +19,8 @@ export function TurnCard({ thread, turnId, card }: Props) {
   switch (card.type) {
     case "plan":
       return <PlanCard {...placed} card={card} />;
+    case "team":
+      return <TeamCard {...placed} card={card} />;
     case "skill":
       return <SkillCard {...placed} card={card} />;
   }

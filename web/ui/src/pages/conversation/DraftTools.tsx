@@ -1,4 +1,4 @@
-import { Map, WandSparkles } from "lucide-preact";
+import { Map, Users, WandSparkles } from "lucide-preact";
 import { IconButton } from "../../components/Button";
 import { t } from "../../i18n";
 import { partOnDemand } from "../../shell/onDemand";
@@ -6,9 +6,11 @@ import type { Draft } from "../../state/drafts";
 
 export const Enhancer = partOnDemand(async () => (await import("../coach/Enhancer")).Enhancer);
 
-/** The composer's buttons for the prompt enhancer and for planning first. */
+/** The composer's buttons for the prompt enhancer, for planning first and for a team. */
 export function DraftTools({ draft, onEnhance }: { draft: Draft; onEnhance: () => void }) {
   const plans = draft.planFirst;
+  const goal = draft.text.value.replace(/^\s*\/team(\s|$)/, "");
+  const asksForTeam = goal !== draft.text.value;
   return (
     <>
       <IconButton icon={WandSparkles} label={t("enhancer.title")} onClick={onEnhance} />
@@ -18,6 +20,15 @@ export function DraftTools({ draft, onEnhance }: { draft: Draft; onEnhance: () =
         title={t("composer.planHint")}
         aria-pressed={plans.value}
         onClick={() => (plans.value = !plans.value)}
+      />
+      <IconButton
+        icon={Users}
+        label={t("composer.team")}
+        aria-pressed={asksForTeam}
+        onClick={({ currentTarget }) => {
+          draft.write(asksForTeam ? goal : `/team ${goal}`);
+          currentTarget.closest(".composer")?.querySelector("textarea")?.focus();
+        }}
       />
     </>
   );

@@ -48,20 +48,17 @@ export function costOf(cost: RunNode["cost"]): string {
   return cost ? `${cost.source === "estimated" ? "≈ " : ""}${dollars(cost.usd)}` : "—";
 }
 
-function Run({ node, brief }: { node: RunNode; brief?: boolean }) {
-  const { conversationId, role, status, outcome, error, tool, steps, tokens, cost, provider, model } = node;
+export function StatusIcon({ status }: { status: RunNode["status"] }) {
   const [Icon, look] = LOOKS[status];
+  return <Icon class={look} />;
+}
+
+function Run({ node, brief }: { node: RunNode; brief?: boolean }) {
+  const { conversationId, role, status } = node;
   const name = nameOf(node);
-  const figures = [
-    provider && model && modelLabel({ providerId: provider, modelId: model }),
-    steps && t("runs.steps", { count: number(steps) }),
-    tokens !== null && t("runs.tokens", { count: number(tokens) }),
-    cost && costOf(cost),
-  ];
-  const why = error ? explain(new Problem(error.code, error)).text : outcome && t(`outcome.${outcome}`);
   return (
     <div class="run" role="group" aria-label={name}>
-      <Icon class={look} />
+      <StatusIcon status={status} />
       {role ? (
         <Link class="plain truncate" href={`/conversations/${conversationId}`} title={name}>
           {name}
@@ -70,16 +67,31 @@ function Run({ node, brief }: { node: RunNode; brief?: boolean }) {
         <span class="truncate">{name}</span>
       )}
       <span class="hint">{t(`runStatus.${status}`)}</span>
-      {!brief && tool && <code class="truncate">{tool}</code>}
-      {!brief && (
-        <p class="hint">
-          {figures.filter(Boolean).map((figure) => (
-            <span>{figure}</span>
-          ))}
-        </p>
-      )}
-      {!brief && role && status === "failed" && <p class="hint is-danger">{why}</p>}
+      {!brief && <Figures node={node} />}
     </div>
+  );
+}
+
+/** The lines below a run's name. */
+export function Figures({ node }: { node: RunNode }) {
+  const { role, status, outcome, error, tool, steps, tokens, cost, provider, model } = node;
+  const figures = [
+    provider && model && modelLabel({ providerId: provider, modelId: model }),
+    steps && t("runs.steps", { count: number(steps) }),
+    tokens !== null && t("runs.tokens", { count: number(tokens) }),
+    cost && costOf(cost),
+  ];
+  const why = error ? explain(new Problem(error.code, error)).text : outcome && t(`outcome.${outcome}`);
+  return (
+    <>
+      {tool && <code class="truncate">{tool}</code>}
+      <p class="hint">
+        {figures.filter(Boolean).map((figure) => (
+          <span>{figure}</span>
+        ))}
+      </p>
+      {role && status === "failed" && <p class="hint is-danger">{why}</p>}
+    </>
   );
 }
 

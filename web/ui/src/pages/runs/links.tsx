@@ -9,7 +9,13 @@ import type { Thread } from "../../state/thread";
 import { nameOf } from "./Branches";
 import { useRuns } from "./runs";
 
-export const DELEGATING = new Set(["run_specialist", "delegate_to_agent", "create_sub_conversation", "opencode_run"]);
+export const DELEGATING = new Set([
+  "run_specialist",
+  "delegate_to_agent",
+  "create_sub_conversation",
+  "opencode_run",
+  "team_member",
+]);
 
 /** Under the row of the call that started them. */
 export function ChildLinks({ thread, callId }: { thread: Thread; callId: string }) {

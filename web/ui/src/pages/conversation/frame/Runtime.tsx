@@ -4,6 +4,7 @@ import { t } from "../../../i18n";
 import { canChat } from "../../../state/session";
 import { report } from "../../../state/toasts";
 import { RunTrees } from "../../runs/RunTrees";
+import { TeamButton } from "../../teams/TeamDashboard";
 import { RunStrip } from "../../tools/RunStrip";
 import type { Framed } from "./change";
 
@@ -22,6 +23,7 @@ export function Runtime({ thread, conversation }: Framed) {
       {open && (
         <div class="runtime-body">
           <Progress thread={thread} conversation={conversation} />
+          <TeamButton thread={thread} />
           <RunTrees thread={thread} />
           {/* What else runs for it. */}
         </div>

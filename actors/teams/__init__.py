@@ -1,0 +1,1 @@
+"""Teams: proposing one, running it under a turn, and showing it."""

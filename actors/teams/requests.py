@@ -1,0 +1,87 @@
+"""What people do to a team: change its open card, and let it go on after a restart."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from actors import conversation_requests, conversations
+from actors.cards import open_card
+from actors.context import Context
+from actors.conversation import Conversation
+from actors.teams.proposing import estimate
+from eyas.agents.agents import Agent
+from eyas.agents.built_in import agent_named
+from eyas.conversations.announcements import MessageAccepted
+from eyas.conversations.cards import TeamCard
+from eyas.conversations.records import Message
+from eyas.conversations.titles import first_words
+from eyas.conversations.views import message_view
+from eyas.errors import Refusal, not_found
+from eyas.gate.permissions import Approval
+from eyas.providers.directory import Directory
+from eyas.providers.models import ModelRef
+from eyas.record import new_id
+from eyas.store import children
+from eyas.store import conversations as table
+from eyas.store.storage import Db
+from eyas.teams import proposal
+from eyas.teams.roster import TeamPhase, numbered
+
+
+async def edit(actor: Conversation, turn_id: str, phases: Sequence[TeamPhase]) -> Message:
+    reply, card = await _team_card(actor, turn_id)
+    return await _save(actor, reply, card, proposal.checked(phases, actor.context.directory.agents))
+
+
+async def create_missing(actor: Conversation, turn_id: str) -> Message:
+    """Each gets the conversation's tool list, and so gains nothing by being created."""
+    reply, card = await _team_card(actor, turn_id)
+    lead = actor.context.tool_agent(actor.record)
+
+    def with_missing(directory: Directory) -> Directory:
+        for _, _, member in numbered(card.phases):
+            if member.prompt and agent_named(directory.agents, member.name) is None:
+                agent = Agent(new_id(), member.name, member.prompt, lead.tools if lead else (), kind="specialist")
+                directory = directory.with_agent(replace(agent, description=first_words(member.prompt)))
+        return directory
+
+    directory = await actor.context.providers.change(with_missing)
+    return await _save(actor, reply, card, proposal.staffed(card.phases, directory.agents))
+
+
+async def go_on_after(context: Context, approval: Approval) -> None:
+    """A member's request has outlived the lead's turn. To decide it is to resume the team."""
+    member = await context.store.read(lambda db: table.get(db, approval.conversation_id))
+    if not (member and member.parent_id and member.lineage and (place := member.lineage.membership)):
+        return
+
+    async def resume(lead: Conversation) -> None:
+        runs = await context.store.read(lambda db: children.runs_up_to(db, lead.id, lead.record.head_id))
+        if any(run.id == place.team_id for run in runs) and runs[-1].meta.outcome == "interrupted":
+            await conversation_requests.resume(lead)
+
+    with suppress(Refusal):  # It is running already, or has no model now. The decision stands either way.
+        await conversations.ask(context, approval.user_id, member.parent_id, resume)
+
+
+async def _team_card(actor: Conversation, turn_id: str) -> tuple[Message, TeamCard]:
+    reply, card = await open_card(actor, turn_id)
+    if not isinstance(card, TeamCard):
+        raise not_found("card")
+    return reply, card
+
+
+async def _save(actor: Conversation, reply: Message, card: TeamCard, phases: tuple[TeamPhase, ...]) -> Message:
+    assert reply.meta is not None
+    context, lead = actor.context, ModelRef(reply.meta.provider or "", reply.meta.model or "")
+    card = replace(card, phases=phases, estimate=estimate(context, lead, card.goal, phases))
+    changed = replace(reply, meta=replace(reply.meta, card=card))
+
+    def job(db: Db) -> None:
+        table.save_answer(db, changed)
+        table.update(db, actor.record)  # The card stays open.
+
+    await context.store.write(job)
+    context.announce(actor.record, MessageAccepted(actor.id, message_view(changed)))
+    return changed

@@ -1,0 +1,1 @@
+"""Teams: the proposal, the order of its work, and its memory."""
