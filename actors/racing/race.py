@@ -77,7 +77,7 @@ class RaceTurn(Backend):
         self._race = replace(self._race, folders=trees.outermost(reach.folders))
         turn.draft.update(binding="race")
         turn.draft.started = True
-        for notice in [{"code": "race"}, *skipped]:
+        for notice in skipped:
             self.recorder.note(notice)
         # Each part has a limit of its own.
         turn.report(Delegating(1))

@@ -4,8 +4,12 @@ import { Button } from "./Button";
 import { moveFocus } from "./Menu";
 import { Popover } from "./Popover";
 
-/** Neighbours with the same `group` stand under it. */
-export type Option = [value: string | null, label: string, more?: { hint?: string; group?: string }];
+/** Neighbours with the same `group` stand under it. One that is `apart` follows a line. */
+export type Option = [
+  value: string | null,
+  label: string,
+  more?: { hint?: string; group?: string; apart?: boolean; disabled?: boolean },
+];
 
 interface Props {
   label: string;
@@ -52,15 +56,16 @@ export function Select({ label, icon, value, options, hint, variant, locked, onC
                     {more.group}
                   </p>
                 )}
+                {more?.apart && <hr />}
                 <button
                   type="button"
                   class="option"
                   role="menuitemradio"
                   aria-checked={option === value}
-                  aria-disabled={locked && option !== value}
+                  aria-disabled={(locked || more?.disabled) && option !== value}
                   onClick={() => {
                     close();
-                    if (!locked && option !== value) onChange(option);
+                    if (!locked && !more?.disabled && option !== value) onChange(option);
                   }}
                 >
                   <span class="option-text">

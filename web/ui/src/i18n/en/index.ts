@@ -6,6 +6,7 @@ import labels from "./labels";
 import mcpCodes from "./mcpCodes";
 import planning from "./planning";
 import privacy from "./privacy";
+import raceCodes from "./raceCodes";
 import routing from "./routing";
 import threadCodes from "./threadCodes";
 
@@ -20,4 +21,5 @@ export default {
   ...mcpCodes,
   ...threadCodes,
   ...planning,
+  ...raceCodes,
 };

@@ -6,6 +6,7 @@ import frame from "./frame";
 import gate from "./gate";
 import mcp from "./mcp";
 import memory from "./memory";
+import racing from "./racing";
 import rail from "./rail";
 import references from "./references";
 import runs from "./runs";
@@ -25,6 +26,7 @@ export default {
   ...search,
   ...references,
   ...runs,
+  ...racing,
   ...teams,
   ...clis,
   ...mcp,

@@ -16,6 +16,8 @@ import planning from "./planning";
 import privacy from "./privacy";
 import references from "./references";
 import routing from "./routing";
+import raceCodes from "./raceCodes";
+import racing from "./racing";
 import rail from "./rail";
 import runs from "./runs";
 import search from "./search";
@@ -43,6 +45,8 @@ export default {
   ...search,
   ...references,
   ...runs,
+  ...racing,
+  ...raceCodes,
   ...teams,
   ...privacy,
   ...routing,

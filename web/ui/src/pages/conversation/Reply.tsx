@@ -23,6 +23,7 @@ const ReplyActions = partOnDemand(
   () => null,
 );
 const TurnCard = partOnDemand(async () => (await import("./later")).TurnCard);
+const RaceNote = partOnDemand(async () => (await import("../racing/RaceNote")).RaceNote);
 const Plan = partOnDemand(async () => (await import("../clis/Plan")).Plan);
 
 export function Reply({ thread, message, waits }: { thread: Thread; message: ShownMessage; waits: boolean }) {
@@ -71,6 +72,7 @@ export function Reply({ thread, message, waits }: { thread: Thread; message: Sho
       {plan && <Plan notice={plan} />}
       {turnMeta?.card && <TurnCard thread={thread} turnId={message.id} card={turnMeta.card} />}
       {live?.progress && <Progress notice={live.progress} />}
+      {turnMeta?.binding === "race" && <RaceNote thread={thread} message={message} />}
       {notices.map((notice) => notice.code !== "cli_plan" && <NoticeLine notice={notice} />)}
       {error && (
         <ProblemNote

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { Problem } from "../../api/problem";
 import type { Conversation, EffectiveBinding } from "../../api/types";
 import { Callout, ProblemNote } from "../../components/Callout";
@@ -11,6 +12,7 @@ import { Composer } from "./Composer";
 import { PrivacyRefusal } from "./PrivacyRefusal";
 
 const SkillsInUse = partOnDemand(async () => (await import("./later")).SkillsInUse);
+const RaceBanner = partOnDemand(async () => (await import("../racing/Banner")).RaceBanner);
 
 interface Bound {
   conversation: Conversation;
@@ -20,7 +22,10 @@ interface Bound {
 export function ThreadComposer({ thread }: { thread: Thread }) {
   const draft = draftOf(thread.id);
   const [conversation, binding] = [thread.conversation.value, thread.binding.value];
-  const bound = conversation && binding && { conversation, binding };
+  const races = conversation?.godMode;
+  const [isAsking, setAsking] = useState(false);
+  const [isBlocked, setBlocked] = useState(false);
+  const bound = conversation && binding && !races && { conversation, binding };
 
   const stop = () => thread.stop().catch(report);
   // The refusal of a message says the same, and more.
@@ -29,12 +34,21 @@ export function ThreadComposer({ thread }: { thread: Thread }) {
     <Composer
       draft={draft}
       target={{ conversationId: thread.id }}
-      blindModel={binding?.supportsImages === false ? modelRef(binding) : null}
-      onSend={(steer) => draft.send(thread.id, steer)}
+      blocked={races && isBlocked}
+      blindModel={!races && binding?.supportsImages === false ? modelRef(binding) : null}
+      onSend={(steer) => (races && !conversation.raceConfirmed ? setAsking(true) : draft.send(thread.id, steer))}
       onStop={thread.isWorking.value ? stop : undefined}
       warning={
         <>
           {!!conversation?.skills.length && <SkillsInUse conversationId={thread.id} ids={conversation.skills} />}
+          {races && (
+            <RaceBanner
+              thread={thread}
+              onConfirmed={isAsking ? () => void draft.send(thread.id, false) : null}
+              onClose={() => setAsking(false)}
+              onBlocked={setBlocked}
+            />
+          )}
           {bound && !isSaid && <BindingWarning {...bound} />}
           {draft.held.value.map((held) => (
             <PrivacyRefusal thread={thread} held={held} />

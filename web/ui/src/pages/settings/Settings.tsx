@@ -3,6 +3,7 @@ import { t } from "../../i18n";
 import { Column, Page } from "../../shell/Page";
 import { canChat, isAdmin } from "../../state/session";
 import { Privacy } from "../privacy/Privacy";
+import { Roster } from "../racing/Roster";
 import { ApiKeys } from "./ApiKeys";
 import { Appearance } from "./Appearance";
 import { ModelAssignments } from "./ModelAssignments";
@@ -13,7 +14,7 @@ import { WebSearch } from "./WebSearch";
 
 const TABS = [
   { href: "/settings", label: "settings.general", View: General },
-  { href: "/settings/models", label: "assignments.title", View: ModelAssignments },
+  { href: "/settings/models", label: "assignments.title", View: Models },
   { href: "/settings/privacy", label: "privacy.title", View: Privacy },
   { href: "/settings/search", label: "secrets.webSearch", View: WebSearch },
   { href: "/settings/secrets", label: "secrets.title", View: Secrets },
@@ -31,6 +32,15 @@ export function Settings({ at }: { at?: string }) {
         <View />
       </Column>
     </Page>
+  );
+}
+
+function Models() {
+  return (
+    <>
+      <ModelAssignments />
+      <Roster />
+    </>
   );
 }
 

@@ -2,7 +2,9 @@ import type { TargetedKeyboardEvent } from "preact";
 import { useId, useLayoutEffect } from "preact/hooks";
 import { Dialog } from "../../../components/Dialog";
 import { t } from "../../../i18n";
+import { fragment } from "../../../state/router";
 import type { Thread } from "../../../state/thread";
+import { showRace } from "../../racing/chosen";
 import { TerminalPanel } from "../../terminal/TerminalPanel";
 import type { Framed } from "./change";
 import { isNarrow, railIsDocked } from "./layout";
@@ -14,6 +16,8 @@ import { TABS } from "./tabs";
 export function Rail({ thread }: { thread: Thread }) {
   const close = () => void (drawerIsOpen.value = false);
   useLayoutEffect(() => close, []);
+  const race = /^race-(.+)/.exec(fragment.value)?.[1];
+  useLayoutEffect(() => void (race && showRace(race)), [race]);
   const conversation = thread.conversation.value;
   if (!conversation) return null;
   const framed = { thread, conversation };

@@ -1,7 +1,8 @@
 // The fields whose values are a fixed few.
-import { Flag, Network, Speech } from "lucide-preact";
+import { Flag, Network, Speech, Swords } from "lucide-preact";
 import { type Option, Select } from "../../../components/Select";
 import { t } from "../../../i18n";
+import { useRoster } from "../../racing/races";
 import { type Framed, change } from "./change";
 
 const PRIORITIES = ["urgent", "high", "normal", "low"] as const;
@@ -36,21 +37,26 @@ export function VoiceField({ thread, conversation: { voice } }: Framed) {
   );
 }
 
-export function OrchestrationField({ thread, conversation: { orchestration } }: Framed) {
+export function OrchestrationField({ thread, conversation: { orchestration, godMode, parentId } }: Framed) {
+  const hasNoRoster = useRoster().value?.models?.length === 0;
   const options = ORCHESTRATIONS.map((one): Option => [
     one,
     t(`field.orchestration.${one}`),
     { hint: t(`field.orchestrationHint.${one}`) },
   ]);
+  const hint = t(hasNoRoster ? "god.noRoster" : "god.hint");
+  if (!parentId) options.push(["god", t("god.title"), { hint, apart: true, disabled: hasNoRoster }]);
   return (
     <Select
       label={t("field.orchestration")}
       variant="ghost"
-      icon={Network}
-      value={orchestration}
-      shown={orchestration === "auto" ? t("field.orchestration") : undefined}
+      icon={godMode ? Swords : Network}
+      value={godMode ? "god" : orchestration}
+      shown={orchestration === "auto" && !godMode ? t("field.orchestration") : undefined}
       options={options}
-      onChange={(chosen) => change(thread, { orchestration: chosen as typeof orchestration })}
+      onChange={(chosen) =>
+        change(thread, chosen === "god" ? { godMode: true } : { orchestration: chosen as typeof orchestration })
+      }
     />
   );
 }

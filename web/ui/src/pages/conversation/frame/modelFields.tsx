@@ -7,7 +7,7 @@ import { findAgent, modelLabel, modelRef } from "../../../state/models";
 import { agentsDefault, autoRouting } from "../alternatives";
 import { type Framed, change } from "./change";
 
-export function ModelField({ thread, conversation: { agentId, modelBinding } }: Framed) {
+export function ModelField({ thread, conversation: { agentId, modelBinding, godMode } }: Framed) {
   const binding = thread.binding.value;
   if (!binding) return null;
   const model = modelRef(binding);
@@ -18,8 +18,11 @@ export function ModelField({ thread, conversation: { agentId, modelBinding } }: 
       label={t("picker.label")}
       variant="ghost"
       value={model}
-      title={model && !binding.problem ? t(why, { model: modelLabel(model) }) : undefined}
-      tone={binding.problem ? "danger" : binding.warning ? "warning" : undefined}
+      disabled={godMode}
+      title={
+        godMode ? t("god.usesRoster") : model && !binding.problem ? t(why, { model: modelLabel(model) }) : undefined
+      }
+      tone={godMode ? undefined : binding.problem ? "danger" : binding.warning ? "warning" : undefined}
       alternatives={[
         ...agentsDefault(findAgent(agentId), modelBinding === "inherit", bind("inherit")),
         autoRouting(modelBinding === "auto", bind("auto")),

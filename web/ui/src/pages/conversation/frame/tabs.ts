@@ -1,11 +1,14 @@
 import type { FunctionComponent } from "preact";
 import type { Key } from "../../../i18n";
+import { partOnDemand } from "../../../shell/onDemand";
 import { SourcesTab } from "../../sources/SourcesTab";
 import { ActivitiesTab } from "./Activities";
 import type { Framed } from "./change";
 import { FilesTab } from "./Files";
 import { FoldersTab } from "./Folders";
 import { HistoryTab } from "./History";
+
+const GodTab = partOnDemand(async () => (await import("../../racing/GodTab")).GodTab);
 
 interface Tab {
   id: string;
@@ -22,4 +25,10 @@ export const TABS: Tab[] = [
   { id: "folders", label: "context.folders", Panel: FoldersTab },
   { id: "next", label: "activity.title", Panel: ActivitiesTab },
   { id: "files", label: "railFiles.title", Panel: FilesTab },
+  {
+    id: "god",
+    label: "god.tab",
+    Panel: GodTab,
+    when: ({ conversation }) => conversation.godMode || conversation.hasRaced,
+  },
 ];
