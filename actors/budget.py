@@ -12,15 +12,18 @@ from msgspec import Struct
 
 from actors.runtime import Actor, Address, Exit
 from actors.store import StoreClient
+from eyas.gate.gate import GateEvent
 from eyas.providers.failures import ProviderError
 from eyas.providers.models import ModelRef
 from eyas.routing import budget
 from eyas.routing.budget import Standing
 from eyas.routing.calls import CallRecord
 from eyas.routing.tiers import BudgetLimits
-from eyas.store import books
+from eyas.store import books, usage
 from eyas.store.books import BookEntry
 from eyas.store.storage import StoreUnavailable
+from eyas.watching.crashes import CrashReport
+from eyas.watching.tally import Tally
 
 # Rows that hold no money wait this long for company, so that they cost no commit of their own.
 BATCH_FOR = 0.5
@@ -45,6 +48,7 @@ class Ledger:
         self.unsaved: list[BookEntry] = []
         # Zero for a model that has answered without a known cost.
         self.last_cost: dict[ModelRef, float] = {}
+        self.tally = Tally()
         self._holds: list[float] = []
         self._released = trio.Event()
 
@@ -87,6 +91,11 @@ class Ledger:
             usd = (entry.usd or 0.0) + entry.assumed_usd
             self.spent_by_day[date.fromisoformat(entry.day)] += usd
             urgent = usd > 0
+            self.tally.count(entry)
+        elif isinstance(entry, GateEvent):
+            self.tally.decisions[entry.decision] += 1
+        elif isinstance(entry, CrashReport):
+            self.tally.crashes[entry.reason] += 1
         if urgent or not self.unsaved:
             self.address.signal(Unsaved(urgent))
         self.unsaved.append(entry)
@@ -98,7 +107,7 @@ class Bookkeeper(Actor[Unsaved]):
 
     async def init(self) -> None:
         since = min(budget.first_days(today()).values())
-        for day, usd in (await self._store.read(lambda db: books.spent_by_day(db, since))).items():
+        for day, usd in (await self._store.read(lambda db: usage.spent_by_day(db, since))).items():
             # After a restart of this actor alone, the ledger knows more than the disk.
             self._ledger.spent_by_day.setdefault(day, usd)
         self.deadline = trio.current_time()

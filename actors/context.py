@@ -11,6 +11,7 @@ from actors.embedder import Embeddings
 from actors.hub import HubClient
 from actors.live import LiveTurn, LiveTurns
 from actors.mcp.table import McpTable
+from actors.process_usage import ProcessSampler
 from actors.project_table import ProjectTable
 from actors.runtime import Actor, Address, ChildSpec
 from actors.runtime.supervision import SupervisorAddress
@@ -62,6 +63,7 @@ class Context:
     http: HttpClient = field(default_factory=HttpClient)
     mcp: McpTable = field(default_factory=McpTable)
     outside_calls: CallWindow = field(default_factory=CallWindow)
+    sampler: ProcessSampler = field(default_factory=ProcessSampler)
     pacer: Pacer = field(default_factory=Pacer)
     root: SupervisorAddress = field(default_factory=lambda: Address("root"))
     jobs: SupervisorAddress = field(default_factory=lambda: Address("jobs"))

@@ -7,8 +7,6 @@ import trio
 
 from actors.context import Context
 from actors.runtime import Actor
-from eyas.record import timestamp
-from eyas.store import accounts, compositions, edits
 from eyas.store.storage import StoreUnavailable
 
 INTERVAL = 60.0
@@ -29,14 +27,17 @@ class Janitor(Actor[Never]):
         self.deadline = trio.current_time() + INTERVAL
         self._context.http.direct.close_idle()
         if self._rounds % ROUNDS_PER_SWEEP == 0:
-            with suppress(StoreUnavailable):  # The next sweep will do.
-                await self._context.store.write(lambda db: accounts.delete_expired(db, timestamp()), patience=0)
-                await self._context.store.write(edits.delete_expired, patience=0)
-                await self._context.store.write(compositions.delete_expired, patience=0)
+            self.tasks.start_soon(self._sweep_expired)
             await self._sweep_cli_homes()
         self._rounds += 1
         await self._sweep_races()
         await self._index_messages()
+
+    async def _sweep_expired(self) -> None:
+        from actors.retention import sweep
+
+        with suppress(StoreUnavailable, OSError):  # The next sweep will do.
+            await sweep(self._context.store, self._context.home, self._context.config.retention)
 
     async def _index_messages(self) -> None:
         """A search does the same first, so this only keeps its wait short."""

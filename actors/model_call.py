@@ -88,7 +88,7 @@ async def _attempt(context: Context, call: Call, listener: Listener) -> StopReas
             call = replace(call, request=await masked(context, call, listener))
         else:
             listener.screened("local" if is_local else "off")
-        meter = Meter(context, call, listener)
+        meter = Meter(context, call, listener, fitted)
         ending: ErrorKind | None = "aborted"
         stop_reason: StopReason | None = None
         try:

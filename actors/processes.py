@@ -4,10 +4,11 @@ import socket
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import trio
 
+from actors.process_usage import process_trees
 from actors.runtime import Cell
 from eyas.isolation import keeper
 from eyas.record import new_id
@@ -79,11 +80,4 @@ async def _see_off(process: trio.Process, job: str) -> None:
 
 def resident_bytes(pids: list[int]) -> dict[int, int]:
     """The memory of each process with its descendants. It blocks: call it in a thread."""
-    import psutil
-
-    sizes = {}
-    for pid in pids:
-        with suppress(psutil.Error):
-            process = psutil.Process(pid)
-            sizes[pid] = sum(p.memory_info().rss for p in (process, *process.children(recursive=True)))
-    return sizes
+    return {pid: tree.rss_bytes for pid, tree in process_trees(pids).items()}

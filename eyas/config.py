@@ -15,6 +15,8 @@ from eyas.providers.models import Price
 
 KeyPath = tuple[str, ...]
 Positive = Annotated[int, Meta(gt=0)]
+# Zero is for good.
+Days = Annotated[int, Meta(ge=0, le=36_500)]
 HostName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.:\[\]-]+$")]
 
 
@@ -99,6 +101,16 @@ class Delegation(Section, frozen=True):
     max_cost_usd: Annotated[float, Meta(gt=0)] = 25.0
 
 
+class Retention(Section, frozen=True):
+    trace_days: Days = 90
+    context_days: Days = 7
+    audit_days: Days = 365
+    approval_days: Days = 90
+    crash_report_days: Days = 90
+    file_copy_days: Days = 30
+    database_copy_days: Days = 90
+
+
 class Config(Section, frozen=True):
     server: Server = Server()
     log: Log = Log()
@@ -108,6 +120,7 @@ class Config(Section, frozen=True):
     memory: Memory = Memory()
     security: Security = Security()
     delegation: Delegation = Delegation()
+    retention: Retention = Retention()
 
 
 # Sections whose keys are names of the user's, in which a dot is only a dot.

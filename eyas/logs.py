@@ -11,9 +11,15 @@ from pathlib import Path
 
 import msgspec
 
-from eyas.record import timestamp
+from eyas.record import Record, timestamp
 
 _BUILT_IN_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
+
+
+class Failure(Record, frozen=True):
+    type: str
+    # The outermost first.
+    frames: list[str]
 
 
 class JsonFormatter(logging.Formatter):
@@ -26,22 +32,22 @@ class JsonFormatter(logging.Formatter):
         }
         line |= {name: value for name, value in vars(record).items() if name not in _BUILT_IN_FIELDS}
         if record.exc_info and record.exc_info[1]:
-            line["errors"] = list(_leaves(record.exc_info[1]))
+            line["errors"] = list(failures_in(record.exc_info[1]))
         return msgspec.json.encode(line, enc_hook=lambda value: type(value).__name__).decode()
 
 
-def _leaves(error: BaseException) -> Iterator[dict[str, object]]:
+def failures_in(error: BaseException) -> Iterator[Failure]:
     if isinstance(error, BaseExceptionGroup):
         for inner in error.exceptions:
-            yield from _leaves(inner)
+            yield from failures_in(inner)
         return
     frames = [
         f"{'/'.join(Path(frame.f_code.co_filename).parts[-2:])}:{line} {frame.f_code.co_name}"
         for frame, line in traceback.walk_tb(error.__traceback__)
     ]
-    yield {"type": type(error).__name__, "frames": frames}
+    yield Failure(type(error).__name__, frames)
     if error.__cause__ is not None:
-        yield from _leaves(error.__cause__)
+        yield from failures_in(error.__cause__)
 
 
 def configure_logs(level: str) -> None:

@@ -55,6 +55,7 @@ def create_app(context: Context, closing: trio.Event) -> QuartTrio:
     app.register_blueprint(websocket.blueprint)
     app.register_blueprint(page.blueprint)
     app.add_url_rule("/mcp", "mcp", _standard_mcp, methods=["GET", "POST", "DELETE"], provide_automatic_options=False)
+    app.add_url_rule("/metrics", "metrics", _metrics, provide_automatic_options=False)
     app.register_error_handler(Exception, _error_response)
     return app
 
@@ -63,6 +64,12 @@ async def _standard_mcp() -> Response:
     from web.api.mcp_server import standard
 
     return await standard()
+
+
+async def _metrics() -> Response:
+    from web.metrics import scrape
+
+    return await scrape()
 
 
 async def _error_response(error: Exception) -> Response:

@@ -122,6 +122,7 @@ class Exchange:
             self.note({"code": "cli_plan", "number": self._plans, "entries": shown})
 
     def runs_with(self, model: str | None, effort: Level | None) -> None:
+        self._meter.effort_used = effort or self._meter.effort_used
         self._listener.runs_with(model, effort)
 
     def window_is(self, tokens: int) -> None:
@@ -188,7 +189,7 @@ class Exchange:
         if steps is None or self._violation:
             self._halt("end_turn")
             return None
-        self._meter.mark_output()
+        self._meter.mark_tool_call(name)
         self._calls += 1
         self._opens_paragraph = True
         # A CLI's own ids are not ones that every provider takes back in a later turn.

@@ -59,7 +59,9 @@ class Actor(Generic[M]):
                 await trio.lowlevel.checkpoint()
             elif self.deadline != math.inf and self.deadline <= trio.current_time():
                 self.deadline = math.inf
+                cell.take_up("Deadline")
                 await self.on_deadline()
+                cell.handling = None
                 await trio.lowlevel.checkpoint()
             elif not mailbox.items:
                 streak = 0
@@ -79,11 +81,12 @@ class Actor(Generic[M]):
         # A child's exit arrives as its cell, behind whatever that child sent before.
         if type(message) is Cell:
             assert message.exit is not None
+            self.cell.take_up("ChildExit")
             await self.on_child_exit(message, message.exit)
         else:
-            self.cell.handling = type(message).__name__
+            self.cell.take_up(type(message).__name__)
             await self.handle(message)
-            self.cell.handling = None
+        self.cell.handling = None
 
 
 class Job(Actor[Never]):

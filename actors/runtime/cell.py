@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, Literal, TypeAlias
 
 import trio
@@ -12,6 +13,7 @@ from actors.runtime.mailbox import Mailbox
 from actors.runtime.reply import Reply
 
 Status: TypeAlias = Literal["starting", "running", "stopping", "stuck", "stopped"]
+Observer: TypeAlias = Callable[["Cell", Exit], None]
 
 STUCK_AFTER = 5.0
 
@@ -32,6 +34,8 @@ class Cell:
         # Open calls, each with the message that carries it.
         self.calls: dict[Reply[Any], object] = {}
         self.monitors: list[Callable[[Exit], None]] = []
+        # Hears of this exit, and of every one below it.
+        self.observer: Observer | None = parent.observer if parent else None
 
         self.has_started = False
         self.start_settled = trio.Event()
@@ -44,7 +48,10 @@ class Cell:
         self.born_at = trio.current_time()
         self.restarts = 0
         self.last_exit: Exit | None = None
+        self.restartable = False
         self.handling: str | None = None
+        self.handling_since = self.born_at
+        self.handled = 0
         # The call that its message loop has made and is held up by.
         self.calling: tuple[Cell, Reply[Any]] | None = None
         self.pid: int | None = None
@@ -66,6 +73,10 @@ class Cell:
             return None
         callee, reply = self.calling
         return None if reply.settled else callee
+
+    def take_up(self, what: str) -> None:
+        self.handling, self.handling_since = what, trio.current_time()
+        self.handled += 1
 
     def request_stop(self, exit: Exit = SHUTDOWN) -> None:
         """Ask the actor to end after the message in hand. The request does not wait in line."""
@@ -100,6 +111,8 @@ class Cell:
             del self.parent.children[self.name]
             self.parent.mailbox.put(self)
         monitors, self.monitors = self.monitors, []
+        if self.observer is not None:
+            monitors.append(partial(self.observer, self))
         for monitor in monitors:
             try:
                 monitor(exit)

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-Reason: TypeAlias = Literal["normal", "shutdown", "ignore", "killed", "crashed", "start_timeout", "noproc"]
+Reason: TypeAlias = Literal["normal", "shutdown", "ignore", "restarted", "killed", "crashed", "start_timeout", "noproc"]
 
 
 class Exit(Struct, frozen=True):
@@ -18,6 +18,8 @@ class Exit(Struct, frozen=True):
 
 NORMAL = Exit("normal")
 SHUTDOWN = Exit("shutdown")
+# Asked to stop, but so that its supervisor starts it again.
+RESTARTED = Exit("restarted")
 KILLED = Exit("killed")
 CRASHED = Exit("crashed")
 NOPROC = Exit("noproc")

@@ -9,7 +9,7 @@ from typing import Any
 import trio
 
 from actors.runtime.actor import Actor, ChildSpec
-from actors.runtime.cell import Cell, current_cell, stop_together
+from actors.runtime.cell import Cell, Observer, current_cell, stop_together
 from actors.runtime.exits import CRASHED, KILLED, NORMAL, Exit, Ignore, StartFailed
 
 CLOSE_TIMEOUT = 4.0
@@ -31,11 +31,12 @@ async def wait_started(cell: Cell) -> None:
 
 
 @asynccontextmanager
-async def running(spec: ChildSpec) -> AsyncIterator[Cell]:
+async def running(spec: ChildSpec, observer: Observer | None = None) -> AsyncIterator[Cell]:
     """Run the root of a tree for the length of a block."""
     try:
         async with trio.open_nursery() as nursery:
             cell = _launch(nursery, None, spec)
+            cell.observer = observer
             try:
                 await wait_started(cell)
                 yield cell

@@ -47,6 +47,12 @@ class DeleteChild(Struct, frozen=True):
     reply: Reply[None]
 
 
+class RecycleChild(Struct, frozen=True):
+    """Stop a running child in good order, and then treat it as one that has crashed."""
+
+    name: str
+
+
 class WhichChildren(Struct, frozen=True):
     reply: Reply[list[ChildState]]
 
@@ -57,7 +63,9 @@ class RetryRestart(Struct, frozen=True):
     name: str
 
 
-SupervisorMessage: TypeAlias = StartChild | StopChild | RestartChild | DeleteChild | WhichChildren | RetryRestart
+SupervisorMessage: TypeAlias = (
+    StartChild | StopChild | RestartChild | RecycleChild | DeleteChild | WhichChildren | RetryRestart
+)
 SupervisorAddress: TypeAlias = Address[SupervisorMessage]
 
 

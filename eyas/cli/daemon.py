@@ -10,11 +10,13 @@ import socket
 import sqlite3
 import threading
 import time
+from functools import partial
 
 import msgspec
 import trio
 
 from actors.context import Context
+from actors.crashes import report_exit
 from actors.notifier import notify, watchdog_spec
 from actors.runtime import ActorError, Cell, StartFailed, running
 from actors.runtime.supervision import start_child
@@ -60,7 +62,7 @@ async def _run(config: Config, home: Home, known: list[Provider], listener: sock
         async with open_store_client(home.database) as store:
             context = new_context(config, home, store)
             await finish_commands(context.places)
-            async with running(root_spec(context, known)) as root:
+            async with running(root_spec(context, known), partial(report_exit, context.ledger)) as root:
                 await _open_doors(context, listener)
                 # What start-up built is there for good; looking through it again and again costs 30% under load.
                 gc.freeze()

@@ -21,6 +21,7 @@ def parser() -> argparse.ArgumentParser:
     doctor.add_argument("--prove", action="store_true", help="also run each coding CLI among traps, at no cost")
     status = commands.add_parser("status", help="say whether the daemon runs, and how it is")
     status.add_argument("--json", action="store_true", help="print it as JSON")
+    commands.add_parser("top", help="watch the running daemon's actors and processes")
     backup = commands.add_parser("backup", help="save the installation in one encrypted file, also while it runs")
     restore = commands.add_parser("restore", help="unpack a backup into an empty home")
     for command in (backup, restore):
@@ -65,6 +66,10 @@ def _run(arguments: argparse.Namespace) -> int:
             from eyas.cli.status import status
 
             return status(as_json=arguments.json)
+        case "top":
+            from eyas.cli.top import top
+
+            return top()
         case "backup" | "restore":
             from eyas.cli.backup import backup, restore
 

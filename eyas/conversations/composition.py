@@ -9,7 +9,6 @@ from eyas.conversations.sections import Zone
 from eyas.providers.models import ModelRef
 from eyas.record import Record
 
-KEPT_FOR_DAYS = 7
 MEMORY_TOOLS = ("memory_search", "memory_expand")
 # The sections that hold one user's notes.
 PERSONAL = ("memory-recall",)

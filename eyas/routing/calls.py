@@ -7,12 +7,14 @@ from msgspec import Struct
 
 from eyas.config import Config
 from eyas.conversations import compaction
-from eyas.conversations.outcome import Cost, ErrorKind, Usage
+from eyas.conversations.outcome import Cost, EffortSource, ErrorKind, StopReason, Usage
 from eyas.providers.catalog import price_of
 from eyas.providers.directory import Directory
 from eyas.providers.events import Event
 from eyas.providers.models import ModelRef, Price
+from eyas.providers.reasoning import Level
 from eyas.providers.request import ModelRequest
+from eyas.record import Record
 from eyas.routing.effort import Wish
 
 Purpose: TypeAlias = Literal[
@@ -37,7 +39,7 @@ class Call(Struct, frozen=True):
         return ModelRef(self.provider_id, self.request.model)
 
 
-class CallRecord(Struct, frozen=True, kw_only=True):
+class CallRecord(Record, frozen=True, kw_only=True):
     """One attempt. It holds no text, and outlives its conversation, since the money was spent all the same."""
 
     at: str
@@ -45,16 +47,28 @@ class CallRecord(Struct, frozen=True, kw_only=True):
     purpose: Purpose
     user_id: str
     conversation_id: str | None
+    turn_id: str | None
     provider: str
     model: str
-    # Cached tokens included.
+    effort_requested: Level | None
+    effort_effective: Level | None
+    effort_source: EffortSource | None
+    # As in `Usage`, or null where none was reported.
     input_tokens: int | None
     output_tokens: int | None
+    cache_read_tokens: int | None
+    cache_write_tokens: int | None
+    reasoning_tokens: int | None
     usd: float | None
+    cost_source: Literal["reported", "estimated"] | None
     # An estimate of what was not reported. Only the budget counts it.
     assumed_usd: float
     first_token_ms: int | None
     duration_ms: int
+    # How often the model called each.
+    tools: dict[str, int]
+    # One of these two says how it ended.
+    stop_reason: StopReason | None
     error_kind: ErrorKind | None
 
 

@@ -9,7 +9,7 @@ from eyas.errors import Refusal
 Role: TypeAlias = Literal["owner", "admin", "user", "guest"]
 Scope: TypeAlias = Literal["chat", "mcp", "metrics", "admin"]
 # What a route asks of its caller. `read` is one's own conversations, `account` one's own password and keys.
-Access: TypeAlias = Literal["public", "signed_in", "read", "chat", "mcp", "account", "admin"]
+Access: TypeAlias = Literal["public", "signed_in", "read", "chat", "mcp", "metrics", "account", "admin"]
 
 ALL_SCOPES: tuple[Scope, ...] = ("chat", "mcp", "metrics", "admin")
 SCOPES_OF_ROLE: dict[Role, tuple[Scope, ...]] = {
@@ -22,6 +22,7 @@ _SCOPE_NEEDED: dict[Access, Scope] = {
     "read": "chat",
     "chat": "chat",
     "mcp": "mcp",
+    "metrics": "metrics",
     "account": "admin",
     "admin": "admin",
 }
@@ -64,7 +65,7 @@ class Caller(Struct, frozen=True):
     def require(self, access: Access) -> None:
         """A key never does more than its user's present role allows."""
         scope = _SCOPE_NEEDED.get(access)
-        if access in ("chat", "mcp", "admin") and scope not in SCOPES_OF_ROLE[self.user.role]:
+        if access in ("chat", "mcp", "metrics", "admin") and scope not in SCOPES_OF_ROLE[self.user.role]:
             raise forbidden()
         if scope is not None and scope not in self.credential.scopes:
             raise Refusal(403, "missing_scope", f"This API key lacks the scope {scope}.", scope=scope)
@@ -75,6 +76,15 @@ class Caller(Struct, frozen=True):
         except Refusal:
             return False
         return True
+
+    def whose_figures(self, asked_for: str | None) -> str | None:
+        """An admin sees anyone's, or with None everyone's. Others see their own."""
+        if self.may("admin"):
+            return asked_for
+        self.require("read")
+        if asked_for not in (None, self.user.id):
+            raise forbidden()
+        return self.user.id
 
     def require_authority_over(self, role: Role) -> None:
         if role == "owner" and self.user.role != "owner":

@@ -45,7 +45,3 @@ def delete_credential(db: Db, user_id: str, credential_id: str) -> bool:
 
 def delete_sessions(db: Db, user_id: str, except_id: str) -> None:
     db.execute("DELETE FROM credentials WHERE user_id = ? AND kind = 'session' AND id != ?", (user_id, except_id))
-
-
-def delete_expired(db: Db, now: str) -> None:
-    db.execute("DELETE FROM credentials WHERE expires_at < ?", (now,))

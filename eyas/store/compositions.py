@@ -4,8 +4,8 @@ import hashlib
 
 from msgspec.structs import replace
 
-from eyas.conversations.composition import KEPT_FOR_DAYS, Composition, SentSection
-from eyas.record import Record, timestamp
+from eyas.conversations.composition import Composition, SentSection
+from eyas.record import Record
 from eyas.store.rows import Table, to_json
 from eyas.store.storage import Db
 
@@ -50,8 +50,8 @@ def find(db: Db, conversation_id: str, turn_id: str | None, *, or_latest: bool) 
         sql = "SELECT text FROM section_texts WHERE conversation_id = ? AND digest = ?"
         return replace(section, text=db.execute(sql, (conversation_id, section.digest)).fetchone()[0], digest="")
 
-    clause = "WHERE conversation_id = ?1 AND at >= ?2 AND (turn_id = ?3 OR ?4) ORDER BY turn_id IS ?3 DESC, at DESC"
-    found = _compositions.first(db, clause, (conversation_id, _oldest_kept(), turn_id, or_latest))
+    clause = "WHERE conversation_id = ?1 AND (turn_id = ?2 OR ?3) ORDER BY turn_id IS ?2 DESC, at DESC"
+    found = _compositions.first(db, clause, (conversation_id, turn_id, or_latest))
     return found and replace(found, sections=tuple(map(whole, found.sections)))
 
 
@@ -60,17 +60,5 @@ def delivery_by_provider(db: Db, user_id: str | None = None) -> list[ProviderDel
     sql = """
         SELECT provider, count(*), sum(recall = 'delivered'), sum(recall IN ('shared', 'external')),
             sum(recalled_notes), sum(recall_tokens), sum(can_drill), sum(drill_calls), sum(drilled_notes)
-        FROM compositions WHERE at >= ? AND user_id = coalesce(?, user_id) GROUP BY provider ORDER BY provider"""
-    return [ProviderDelivery(*row) for row in db.execute(sql, (_oldest_kept(), user_id))]
-
-
-def delete_expired(db: Db) -> None:
-    if db.execute("DELETE FROM compositions WHERE at < ?", (_oldest_kept(),)).rowcount:
-        db.execute("""
-            DELETE FROM section_texts WHERE NOT EXISTS (
-                SELECT 1 FROM compositions
-                WHERE compositions.conversation_id = section_texts.conversation_id AND instr(sections, digest))""")
-
-
-def _oldest_kept() -> str:
-    return timestamp(-KEPT_FOR_DAYS * 86_400)
+        FROM compositions WHERE user_id = coalesce(?, user_id) GROUP BY provider ORDER BY provider"""
+    return [ProviderDelivery(*row) for row in db.execute(sql, (user_id,))]

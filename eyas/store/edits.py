@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 from eyas.conversations.edits import FileEdit
-from eyas.record import timestamp
 from eyas.store.rows import Table
 from eyas.store.storage import Db
 
 KEPT_BYTES = 64 * 2**20
-KEPT_SECONDS = 30 * 24 * 3600
 
 _edits = Table("file_edits", FileEdit)
 
@@ -26,10 +24,6 @@ def begin(db: Db, edit: FileEdit, content: bytes | None) -> None:
             FROM file_edits JOIN file_copies ON edit_id = id WHERE conversation_id = ?
         ) WHERE total > ?)"""
     db.execute(over_the_limit, (edit.conversation_id, KEPT_BYTES))
-
-
-def delete_expired(db: Db) -> None:
-    db.execute("DELETE FROM file_copies WHERE created_at < ?", (timestamp(-KEPT_SECONDS),))
 
 
 def update(db: Db, edit: FileEdit) -> None:

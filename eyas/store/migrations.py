@@ -269,22 +269,106 @@ MIGRATIONS = (
         reason TEXT NOT NULL
     );
     CREATE TABLE calls (
+        number INTEGER PRIMARY KEY,
         at TEXT NOT NULL,
         day TEXT NOT NULL,
         purpose TEXT NOT NULL,
         user_id TEXT NOT NULL,
         conversation_id TEXT,
+        turn_id TEXT,
         provider TEXT NOT NULL,
         model TEXT NOT NULL,
+        effort_requested TEXT,
+        effort_effective TEXT,
+        effort_source TEXT,
         input_tokens INTEGER,
         output_tokens INTEGER,
+        cache_read_tokens INTEGER,
+        cache_write_tokens INTEGER,
+        reasoning_tokens INTEGER,
         usd REAL,
+        cost_source TEXT,
         assumed_usd REAL NOT NULL,
         first_token_ms INTEGER,
         duration_ms INTEGER NOT NULL,
+        tools TEXT NOT NULL,
+        stop_reason TEXT,
         error_kind TEXT
     );
-    CREATE INDEX calls_by_day ON calls (day, error_kind, usd, assumed_usd);
+    CREATE INDEX calls_by_day ON calls (day);
+    CREATE INDEX calls_by_user ON calls (user_id);
+    -- A call counts once in each facet, for everyone ('') and for its user. So no report multiplies facets.
+    CREATE TABLE usage_days (
+        whose TEXT NOT NULL,
+        facet TEXT NOT NULL,
+        day TEXT NOT NULL,
+        provider TEXT NOT NULL,
+        name TEXT NOT NULL,
+        calls INTEGER NOT NULL,
+        failures INTEGER NOT NULL,
+        input_tokens INTEGER,
+        output_tokens INTEGER,
+        cache_read_tokens INTEGER,
+        cache_write_tokens INTEGER,
+        reasoning_tokens INTEGER,
+        usd REAL,
+        assumed_usd REAL NOT NULL,
+        unpriced INTEGER NOT NULL,
+        tool_calls INTEGER NOT NULL,
+        answered INTEGER NOT NULL,
+        first_token_ms INTEGER NOT NULL,
+        timed_tokens INTEGER NOT NULL,
+        timed_ms INTEGER NOT NULL,
+        PRIMARY KEY (whose, facet, day, provider, name)
+    ) WITHOUT ROWID;
+    CREATE TRIGGER call_entered AFTER INSERT ON calls BEGIN
+        INSERT INTO usage_days
+        SELECT whose, facet, new.day, provider, name, 1, coalesce(new.error_kind != 'aborted', 0),
+            new.input_tokens, new.output_tokens, new.cache_read_tokens, new.cache_write_tokens, new.reasoning_tokens,
+            new.usd, new.assumed_usd, new.usd IS NULL AND new.first_token_ms IS NOT NULL,
+            (SELECT coalesce(sum(value), 0) FROM json_each(new.tools)),
+            new.first_token_ms IS NOT NULL, coalesce(new.first_token_ms, 0),
+            iif(new.output_tokens > 0 AND new.duration_ms > new.first_token_ms, new.output_tokens, 0),
+            iif(new.output_tokens > 0 AND new.duration_ms > new.first_token_ms, new.duration_ms - new.first_token_ms, 0)
+        FROM (
+            SELECT '' AS whose, 'user' AS facet, '' AS provider, new.user_id AS name
+            UNION ALL SELECT '', 'model', new.provider, new.model
+            UNION ALL SELECT '', 'purpose', '', new.purpose
+            UNION ALL SELECT new.user_id, 'model', new.provider, new.model
+            UNION ALL SELECT new.user_id, 'purpose', '', new.purpose
+        ) WHERE true
+        ON CONFLICT (whose, facet, day, provider, name) DO UPDATE SET
+            calls = calls + 1,
+            input_tokens = coalesce(input_tokens + excluded.input_tokens, input_tokens, excluded.input_tokens),
+            output_tokens = coalesce(output_tokens + excluded.output_tokens, output_tokens, excluded.output_tokens),
+            cache_read_tokens =
+                coalesce(cache_read_tokens + excluded.cache_read_tokens, cache_read_tokens, excluded.cache_read_tokens),
+            cache_write_tokens = coalesce(
+                cache_write_tokens + excluded.cache_write_tokens, cache_write_tokens, excluded.cache_write_tokens),
+            reasoning_tokens =
+                coalesce(reasoning_tokens + excluded.reasoning_tokens, reasoning_tokens, excluded.reasoning_tokens),
+            usd = coalesce(usd + excluded.usd, usd, excluded.usd),
+            failures = failures + excluded.failures,
+            assumed_usd = assumed_usd + excluded.assumed_usd,
+            unpriced = unpriced + excluded.unpriced,
+            tool_calls = tool_calls + excluded.tool_calls,
+            answered = answered + excluded.answered,
+            first_token_ms = first_token_ms + excluded.first_token_ms,
+            timed_tokens = timed_tokens + excluded.timed_tokens,
+            timed_ms = timed_ms + excluded.timed_ms;
+    END;
+    CREATE TABLE crash_reports (
+        id TEXT PRIMARY KEY,
+        at TEXT NOT NULL,
+        path TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        handling TEXT,
+        uptime_ms INTEGER NOT NULL,
+        restarts INTEGER NOT NULL,
+        killed_by TEXT,
+        failures TEXT NOT NULL
+    );
     CREATE TABLE audit (
         id TEXT PRIMARY KEY,
         at TEXT NOT NULL,

@@ -8,12 +8,14 @@ from typing import TypeAlias, assert_never
 
 import trio
 
-from actors.runtime import SHUTDOWN, Actor, Cell, ChildSpec, Exit, Reply, StartFailed, spawn
+from actors.runtime import SHUTDOWN, Actor, Cell, ChildSpec, Exit, Reply, Restart, StartFailed, spawn
+from actors.runtime.exits import RESTARTED
 from actors.runtime.supervision import (
     ChildExists,
     ChildState,
     DeleteChild,
     NoSuchChild,
+    RecycleChild,
     RestartChild,
     RetryRestart,
     StartChild,
@@ -67,6 +69,10 @@ class Supervisor(Actor[SupervisorMessage]):
             case RetryRestart(name):
                 if (slot := self._slots.get(name)) and slot.restarting:
                     await self._restart(slot)
+            case RecycleChild(name):
+                if cell := self.cell.children.get(name):
+                    cell.request_stop(RESTARTED)
+                    self.tasks.start_soon(cell.stop)
             case StopChild() | RestartChild() | DeleteChild():
                 await self._administer(message)
             case _:
@@ -103,6 +109,7 @@ class Supervisor(Actor[SupervisorMessage]):
     def _spawn(self, slot: _Slot) -> Cell:
         cell = slot.cell = spawn(self, slot.spec)
         cell.restarts, cell.last_exit = slot.starts, slot.last_exit
+        cell.restartable = slot.spec.restart is not Restart.TEMPORARY
         slot.starts += 1
         slot.restarting = False
         # The runtime stops children in the reverse of this order, which a restart must not change.

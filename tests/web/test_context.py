@@ -2,7 +2,7 @@
 
 import pytest
 
-from eyas.store import compositions
+from tests.expiring import delete_expired
 from tests.fakes.agent import calling
 from tests.fakes.provider import DONE, Gate, Response, delta, usage
 from tests.harness import Daemon
@@ -85,9 +85,9 @@ def test_each_section_is_recorded_as_sent_with_the_memory_that_was_delivered(api
 
     for turn_id, texts in ((made["turnId"], 1), (composition(api, conversation)["turnId"], 0)):
         daemon.query("UPDATE compositions SET at = '2020' WHERE turn_id = ?", turn_id)
-        assert composition(api, conversation, turnId=turn_id) is None
         with daemon.database() as db:
-            compositions.delete_expired(db)
+            delete_expired(db)
+        assert composition(api, conversation, turnId=turn_id) is None
         assert daemon.query(kept) == daemon.query("SELECT count(*) FROM compositions") == [(texts,)]
 
 
@@ -98,7 +98,7 @@ def test_recalled_notes_stay_their_owners_when_the_conversation_is_shared(api, d
     api.turn(conversation)
     with daemon.add_user("mia", "user") as mia:
         assert mia.get(f"/conversations/{conversation}/context").status_code == 404
-        assert mia.get("/memory-delivery").status_code == 403
+        assert mia.ok("GET", "/memory-delivery")["providers"] == []
         api.ok("PATCH", f"/projects/{project}", {"members": [mia.ok("GET", "/auth/me")["user"]["id"]]})
         seen = composition(mia, conversation)
     assert "memory-recall" in sections(seen) and "accountant" not in str(seen)

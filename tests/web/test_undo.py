@@ -8,6 +8,7 @@ from eyas.errors import Refusal
 from eyas.folders import undoing
 from eyas.store import edits
 from eyas.store.migrations import MIGRATIONS
+from tests.expiring import delete_expired
 from tests.eyas.folders.kit import World
 from tests.fakes.agent import allow, calling, statuses, write
 from tests.fakes.provider import Gate
@@ -134,5 +135,5 @@ def test_the_oldest_copies_go_first_and_all_of_them_in_time(monkeypatch):
         for name in "abc":
             edits.begin(db, file_edit(name, created_at="3000" if name == "c" else "2000"), b"1234")
         assert [content for _, content in edits.of_turn(db, "c", "t")] == [None, b"1234", b"1234"]
-        edits.delete_expired(db)
+        delete_expired(db)
         assert [content for _, content in edits.of_turn(db, "c", "t")] == [None, None, b"1234"]

@@ -19,6 +19,7 @@ AREAS = {
     "mcp_server": ("mcp",),
     "memory": ("memory",),
     "meta": ("health", "openapi.json"),
+    "observability": ("observability",),
     "privacy": ("privacy",),
     "projects": ("people", "projects", "project-types"),
     "providers": ("model", "secrets"),

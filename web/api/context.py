@@ -67,12 +67,14 @@ class CompositionView(Record, frozen=True):
 
 
 class TurnContext(Record, frozen=True):
-    # Null where no model was called, or that is more than seven days ago.
+    # Null where no model was called, or its record has expired.
     composition: CompositionView | None
 
 
 class Deliveries(Record, frozen=True):
     providers: list[compositions.ProviderDelivery]
+    # Zero is for good.
+    kept_for_days: int
 
 
 @area.route("GET", "/conversations/<conversation_id>/context", "read")
@@ -89,10 +91,12 @@ async def turn_context(context: Context, caller: Caller, conversation_id: str, q
     return TurnContext(_view(found, is_own=found.user_id == caller.user.id) if found else None)
 
 
-@area.route("GET", "/memory-delivery", "admin")
-async def memory_delivery(context: Context) -> Deliveries:
-    """By provider, how memory reached the models in the last seven days. It holds no text."""
-    return Deliveries(await context.store.read(compositions.delivery_by_provider))
+@area.route("GET", "/memory-delivery", "signed_in")
+async def memory_delivery(context: Context, caller: Caller) -> Deliveries:
+    """By provider, how memory reached the models in recent turns. Admins get everyone's, others their own."""
+    user_id = caller.whose_figures(None)
+    found = await context.store.read(lambda db: compositions.delivery_by_provider(db, user_id))
+    return Deliveries(found, context.config.retention.context_days)
 
 
 def _view(made: Composition, *, is_own: bool) -> CompositionView:

@@ -14,8 +14,8 @@ from eyas.routing import binding, budget, effort
 from eyas.routing.budget import BudgetLevel, Standing
 from eyas.routing.effort import Effort, EffortOptions
 from eyas.routing.tiers import TIERS, BudgetLimits, Tier, TierName
-from eyas.store import books
-from eyas.store.books import DayFigures, ModelFigures
+from eyas.store import usage
+from eyas.store.usage import DayFigures, ModelFigures
 from web.routes import Area
 
 area = Area()
@@ -122,4 +122,4 @@ async def get_analysis(context: Context, query: AnalysisQuery) -> Analysis:
     """This installation's own cost, speed and failures, by model and by day."""
     since = today() - timedelta(days=query.days - 1)
     await context.ledger.saved()
-    return await context.store.read(lambda db: Analysis(books.by_model(db, since), books.by_day(db, since)))
+    return await context.store.read(lambda db: Analysis(usage.by_model(db, since), usage.by_day(db, since)))

@@ -99,12 +99,13 @@ async def test_a_snapshot_shows_a_blocked_actor(autojump_clock):
         await tell(client, crash)
         server.address.cell.pid = 42
         await trio.sleep(1.5)
-        tree = snapshot(root, {42: 1000})
+        tree = snapshot(root, {42: (process := ProcessInfo(42, 1000, 0.5, 1))})
     blocked, restarted = tree.children
     assert (tree.kind, tree.status, tree.uptime_ms) == ("supervisor", "running", 1500)
     assert (blocked.handling, blocked.waiting_for, blocked.mailbox) == ("Do", "sup/server", 1)
     assert (restarted.restarts, restarted.last_exit, restarted.handling) == (1, "crashed", None)
-    assert (blocked.process, restarted.process) == (None, ProcessInfo(42, 1000))
+    assert (blocked.process, restarted.process) == (None, process)
+    assert (blocked.handling_ms, restarted.handling_ms) == (1500, None)
 
 
 async def test_a_snapshot_holds_no_message_and_no_error_text(autojump_clock):
