@@ -219,23 +219,25 @@ def test_the_cap_holds_before_and_during_a_race_whose_whole_cost_is_the_turns(tm
 def test_a_promotion_that_a_crash_cut_short_is_finished_on_request_and_copies_expire(field, daemon, project):
     api, conversation = daemon.api, field.conversation(project)
     field.set_roster(chair=ref("ash"))
-    field.work["ash"] = [calling(run("for n in $(seq 100 299); do echo $n > $n.txt; done"))]
+    field.work["ash"] = [calling(run("touch a b c"))]
+    # The note that precedes the second file is never written.
+    endless = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
+    trigger = f"BEFORE INSERT ON file_edits WHEN new.path LIKE '%/b' BEGIN SELECT ({endless}); END"
+    daemon.query(f"CREATE TRIGGER stall {trigger}")
     turn = api.start_turn(conversation)
-    eventually(lambda: (project / "100.txt").exists())
+    eventually(lambda: (project / "a").exists())
     daemon.kill()
     turn.close()
+    daemon.query("DROP TRIGGER stall")
     daemon.start()
     api = field.api = daemon.api
     race = last_race(api, conversation)
     path = f"/conversations/{conversation}/races/{race['id']}"
     assert api.conversation(conversation)["messages"][-1]["content"] == "By ash."
-    # On a busy machine the kill may come too late to cut anything short.
-    if waiting := [at for at, one in enumerate(race["racers"][0]["changes"]) if one["state"] == "pending"]:
-        assert race["phase"] == "interrupted"
-        api.ok("POST", f"{path}/apply", {"changes": waiting})
-    assert {name: text for name, text in contents(project).items() if name[0] != "."} == {
-        f"{number}.txt": f"{number}\n" for number in range(100, 300)
-    }
+    assert race["phase"] == "interrupted" and list(contents(project)) == ["a"]
+    api.ok("POST", f"{path}/apply", {"changes": [0, 1, 2]})
+    assert set(fates(last_race(api, conversation)["racers"][0]).values()) == {("added", "applied")}
+    assert sorted(contents(project)) == ["a", "b", "c"]
 
     field.set_roster(keepHours=0)
     api.turn(conversation)
