@@ -11,6 +11,7 @@ from eyas.racing.entry import RaceOutlook
 from eyas.store import races as table
 from eyas.store.conversations import thread
 from eyas.store.storage import Db
+from eyas.teams.proposal import goal_of_command
 
 MESSAGES_COUNTED = 100
 
@@ -25,8 +26,8 @@ async def outlook(context: Context, conversation: Conversation, message: str = "
 
 
 async def with_roster(context: Context, conversation: Conversation, request: TurnRequest, message: str) -> TurnRequest:
-    """One that names its model is for that model alone, and so is one that nobody watches."""
-    if request.model or not request.attended:
+    """One that names its model is for that model alone, and so are a command and one that nobody watches."""
+    if request.model or not request.attended or goal_of_command(message) is not None:
         return request
     if request.plan:
         raise Refusal(409, "race_cannot_plan", "A race cannot begin with a plan. Turn off Plan first or God Mode.")

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from functools import partial
+from string import ascii_uppercase
 
 import trio
 from msgspec.structs import replace
@@ -175,7 +176,8 @@ class RaceTurn(Backend):
     async def _review(self) -> None:
         await self._enter("reviewing", "reviewing")
         finishers, works = [racer for racer in self._race.racers if racer.id in self._results], {}
-        for racer in finishers:
+        for letter, racer in zip(ascii_uppercase, finishers, strict=False):
+            self._change(racer.id, letter=letter)
             works[racer.id] = racer.text, await trio.to_thread.run_sync(self._trees.diff, racer.id, racer.changes)
 
         async def review(racer: Racer) -> None:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 _NOTICES = {
+    "race": "God Mode: {reason}",
     "embedded_download": "Downloading {model}: {doneMegabytes} of {totalMegabytes} MB",
     "embedded_convert": "Converting {model}",
     "embedded_load": "Loading {model}",

@@ -59,6 +59,8 @@ class Racer(Record, frozen=True, kw_only=True):
     tokens: int | None = None
     cost: Cost | None = None
     changes: tuple[RaceChange, ...] = ()
+    # What the reviews call it.
+    letter: str | None = None
     review: RaceReview | None = None
 
 

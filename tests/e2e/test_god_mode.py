@@ -34,6 +34,7 @@ def test_a_roster_is_set_and_a_race_is_confirmed_watched_and_read_again(visit, a
     expect(entry).to_contain_text("Several models race")
     entry.click()
     expect(page.get_by_title("God Mode uses the roster")).to_be_disabled()
+    expect(page.get_by_title("God Mode uses the roster")).to_have_css("opacity", "0.45")
     page.get_by_role("button", name="God Mode · 2 · cost unknown").click()
     expect(page.get_by_role("tabpanel")).to_contain_text("No race yet")
     send(page, "Improve the plan")

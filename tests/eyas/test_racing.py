@@ -135,5 +135,8 @@ def test_promotion_follows_no_link_and_keeps_whatever_the_user_did_meanwhile(cop
     assert contents(outside) == {"a": "secret"} and not os.path.lexists(original / "linked/a")
     assert contents(original) == {
         **dict.fromkeys(["deleted.won", "new.won", "same", "swap/in"], "winner"),
-        **{"edited": "user", "new": "user", "late": "base", "was/a": "base"},
+        "edited": "user",
+        "new": "user",
+        "late": "base",
+        "was/a": "base",
     }

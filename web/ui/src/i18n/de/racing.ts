@@ -14,6 +14,7 @@ export default {
   "god.terms":
     "Jedes Modell ändert Dateien und führt Befehle in der Sandbox aus, in seiner eigenen Kopie deiner Ordner und ohne Rückfrage. Die Änderungen des Siegers landen dann in deinen Ordnern; du kannst sie rückgängig machen. Das gilt, bis du den God-Modus ausschaltest.",
   "god.empty": "Noch kein Rennen. Sende im God-Modus eine Nachricht, um eines zu starten.",
+  "god.letter": "Die Bewertungen kennen es nur unter diesem Buchstaben",
   "god.race": "Rennen",
   "god.winner": "Sieger",
   "god.wonOf": "{name} gewann das Rennen unter {count}",

@@ -14,6 +14,7 @@ export default {
   "god.terms":
     "Each model edits files and runs sandboxed commands in its own copy of your folders, without asking. The winner’s changes are then applied to your folders, and you can undo them. This holds until you turn God Mode off.",
   "god.empty": "No race yet. Send a message in God Mode to start one.",
+  "god.letter": "The reviews know it only by this letter",
   "god.race": "Race",
   "god.winner": "Winner",
   "god.wonOf": "{name} won a race of {count}",

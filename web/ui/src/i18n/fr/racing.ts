@@ -14,6 +14,7 @@ export default {
   "god.terms":
     "Chaque modèle modifie des fichiers et lance des commandes isolées dans sa propre copie de vos dossiers, sans demander. Les modifications du gagnant sont ensuite appliquées à vos dossiers, et vous pouvez les annuler. Cela vaut jusqu’à ce que vous désactiviez le mode God.",
   "god.empty": "Aucune course pour l’instant. Envoyez un message en mode God pour en lancer une.",
+  "god.letter": "Les évaluations ne le connaissent que par cette lettre",
   "god.race": "Course",
   "god.winner": "Gagnant",
   "god.wonOf": "{name} a gagné une course à {count}",

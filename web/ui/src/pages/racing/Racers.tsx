@@ -26,6 +26,7 @@ export function RacerCard({ race, racer, hasCopies }: { race: Race; racer: Racer
         class=""
         summary={
           <>
+            {racer.letter && <Badge title={t("god.letter")}>{racer.letter}</Badge>}
             <strong class="truncate">{modelName(model)}</strong>
             {hasWon && <Trophy role="img" aria-label={t("god.winner")} />}
             <Badge tone={toneOf(status!)}>{named("runStatus", status)}</Badge>
