@@ -5,6 +5,7 @@ import {
   BookOpen,
   Bot,
   Box,
+  ChartColumn,
   FolderSearch,
   Hand,
   type LucideIcon,
@@ -53,6 +54,13 @@ export const destinations: Destination[] = [
   page("skills", "library", BookOpen, "skills.title", async () => (await import("../pages/skills/Skills")).Skills),
   page("memory", "library", BookMarked, "memory.title", async () => (await import("../pages/memory/Memory")).Memory),
   page("design", "library", Shapes, "designs.title", async () => (await import("../pages/designs/Designs")).Designs),
+  page(
+    "observability",
+    "library",
+    ChartColumn,
+    "observability.title",
+    async () => (await import("../pages/observability/Observability")).Observability,
+  ),
   page(
     "search-sources",
     "admin",

@@ -6,7 +6,7 @@ export default {
   "fill.estimated": "geschätzt",
   "composition.title": "Kontext-Zusammenstellung",
   "composition.empty":
-    "Nichts aufgezeichnet. Sende eine Nachricht, um zu sehen, was ihr Modell bekommt. Es wird 7 Tage aufbewahrt.",
+    "Nichts aufgezeichnet. Sende eine Nachricht, um zu sehen, was ihr Modell bekommt. Es wird standardmäßig 7 Tage aufbewahrt.",
   "composition.about": "Der letzte Modellaufruf der Runde: {model}, {time}. Die Größen unten sind geschätzt.",
   "composition.system": "System-Prompt",
   "composition.turn": "An deine Nachricht angehängt",

@@ -222,6 +222,7 @@ export default {
     "Was du hier setzt, geht der Liste des Anbieters und dem Katalog vor und übersteht jede Aktualisierung.",
   "model.uncorrect": "Korrekturen entfernen",
 
+  "observability.title": "Beobachtbarkeit",
   "actors.title": "Aktoren",
   "actors.tree": "Überwachungsbaum",
   "actors.hint": "Alles, was in EYAS läuft, jede Sekunde aktualisiert.",

@@ -5,7 +5,8 @@ export default {
   "fill.measured": "measured",
   "fill.estimated": "estimated",
   "composition.title": "Context composition",
-  "composition.empty": "Nothing is recorded. Send a message to see what its model is given. It is kept for 7 days.",
+  "composition.empty":
+    "Nothing is recorded. Send a message to see what its model is given. It is kept for 7 days by default.",
   "composition.about": "The turn’s last model call: {model}, {time}. The sizes below are estimates.",
   "composition.system": "System prompt",
   "composition.turn": "Attached to your message",

@@ -218,6 +218,7 @@ export default {
   "model.correctHint": "What you set here outranks the provider’s list and the catalog, and outlasts a refresh.",
   "model.uncorrect": "Remove my corrections",
 
+  "observability.title": "Observability",
   "actors.title": "Actors",
   "actors.tree": "Supervision tree",
   "actors.hint": "Everything that runs in EYAS, updated each second.",

@@ -14,8 +14,10 @@ import search from "./search";
 import skills from "./skills";
 import teams from "./teams";
 import thread from "./thread";
+import watching from "./watching";
 
 export default {
+  ...watching,
   ...board,
   ...agents,
   ...frame,

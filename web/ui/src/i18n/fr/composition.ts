@@ -6,7 +6,7 @@ export default {
   "fill.estimated": "estimé",
   "composition.title": "Composition du contexte",
   "composition.empty":
-    "Rien n’est enregistré. Envoyez un message pour voir ce que reçoit son modèle. Ce détail est conservé 7 jours.",
+    "Rien n’est enregistré. Envoyez un message pour voir ce que reçoit son modèle. Ce détail est conservé 7 jours par défaut.",
   "composition.about": "Dernier appel du tour au modèle : {model}, {time}. Les tailles ci-dessous sont estimées.",
   "composition.system": "Prompt système",
   "composition.turn": "Joint à votre message",

@@ -25,8 +25,10 @@ import skills from "./skills";
 import teams from "./teams";
 import thread from "./thread";
 import threadCodes from "./threadCodes";
+import watching from "./watching";
 
 export default {
+  ...watching,
   ...board,
   ...home,
   ...agents,

@@ -222,6 +222,7 @@ export default {
     "Vos réglages priment sur la liste du fournisseur et le catalogue, et survivent aux actualisations.",
   "model.uncorrect": "Retirer mes corrections",
 
+  "observability.title": "Observabilité",
   "actors.title": "Acteurs",
   "actors.tree": "Arbre de supervision",
   "actors.hint": "Tout ce qui tourne dans EYAS, actualisé chaque seconde.",

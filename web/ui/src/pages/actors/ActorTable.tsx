@@ -1,8 +1,22 @@
-import { Box, Cog, Globe, type LucideIcon, MessageSquare, Network, OctagonX, Zap } from "lucide-preact";
+import {
+  ArrowDown,
+  ArrowUp,
+  Box,
+  ChevronRight,
+  Cog,
+  Globe,
+  type LucideIcon,
+  MessageSquare,
+  Network,
+  OctagonX,
+  RotateCw,
+  Zap,
+} from "lucide-preact";
 import type { ActorNode } from "../../api/types";
 import { IconButton } from "../../components/Button";
 import { t } from "../../i18n";
 import { bytes, duration, number } from "../../i18n/format";
+import { cpu, doing, type Line, type Order, ORDERS, type Sorting } from "./nodes";
 
 const ICONS: Record<string, LucideIcon> = {
   supervisor: Network,
@@ -12,39 +26,45 @@ const ICONS: Record<string, LucideIcon> = {
   server: Globe,
 };
 
-interface Props {
-  root: ActorNode;
-  onKill: (node: ActorNode) => void;
+export type Action = "kill" | "restart";
+
+interface Handlers {
+  onOpen: (path: string) => void;
+  onFold: (path: string, folded: boolean) => void;
+  onAct: (action: Action, path: string) => void;
 }
 
-/** A node, and for each level above it whether a later sibling follows there. That is where lines are drawn. */
-type Line = [node: ActorNode, continues: boolean[]];
-
-function lines(node: ActorNode, continues: boolean[]): Line[] {
-  const below = node.children.flatMap((child, index, all) => lines(child, [...continues, index < all.length - 1]));
-  return [[node, continues], ...below];
+interface Props extends Handlers {
+  lines: Line[];
+  sorting: Sorting | null;
+  onSort: (by: Order) => void;
 }
 
-export function ActorTable({ root, onKill }: Props) {
+export function ActorTable({ lines, sorting, onSort, ...handlers }: Props) {
   return (
     <div class="card table-scroll">
       <table class="actors">
         <thead>
           <tr>
-            <th>{t("actors.actor")}</th>
-            <th>{t("actors.status")}</th>
-            <th class="align-right">{t("actors.restarts")}</th>
-            <th class="align-right">{t("actors.mailbox")}</th>
-            <th class="align-right">{t("actors.memory")}</th>
-            <th class="align-right">{t("actors.uptime")}</th>
+            {ORDERS.map((order, index) => (
+              <th
+                class={index > 2 ? "align-right" : undefined}
+                aria-sort={sorting?.by !== order ? undefined : sorting.descending ? "descending" : "ascending"}
+              >
+                <button type="button" class="plain" onClick={() => onSort(order)}>
+                  {t(`actors.${order}`)}
+                  {sorting?.by === order && (sorting.descending ? <ArrowDown /> : <ArrowUp />)}
+                </button>
+              </th>
+            ))}
             <th>
-              <span class="visually-hidden">{t("actors.kill")}</span>
+              <span class="visually-hidden">{t("actors.actions")}</span>
             </th>
           </tr>
         </thead>
         <tbody>
-          {lines(root, []).map(([node, continues]) => (
-            <Row key={node.path} node={node} continues={continues} onKill={node === root ? undefined : onKill} />
+          {lines.map((line) => (
+            <Row key={line.node.path} {...line} {...handlers} />
           ))}
         </tbody>
       </table>
@@ -52,23 +72,47 @@ export function ActorTable({ root, onKill }: Props) {
   );
 }
 
-function Row({ node, continues, onKill }: { node: ActorNode; continues: boolean[]; onKill?: Props["onKill"] }) {
+export function ActorStatus({ node }: { node: ActorNode }) {
+  return (
+    <>
+      <span class={`dot ${node.status}`} /> {t(`actorStatus.${node.status}`)}
+    </>
+  );
+}
+
+function Row({ node, continues, folded, onOpen, onFold, onAct }: Line & Handlers) {
+  const { path, process } = node;
   const Icon = ICONS[node.kind] ?? Box;
-  const doing = node.waitingFor ? t("actors.waitingFor", { path: node.waitingFor }) : node.handling;
   return (
     <tr>
-      <th scope="row" title={node.path} aria-label={node.path}>
+      <th scope="row" title={path} aria-label={path}>
         <div class={`actor-name is-${node.kind}`}>
-          {continues.map((goesOn) => (
+          {continues?.map((goesOn) => (
             <span class={goesOn ? "guide through" : "guide"} />
           ))}
           <Icon />
-          <span class="truncate">{node.name}</span>
-          {doing && <span class="hint truncate">{doing}</span>}
+          <button type="button" class="plain truncate" onClick={() => onOpen(path)}>
+            {continues ? node.name : path.replace(/^root\//, "")}
+          </button>
+          {continues && node.children.length > 0 && (
+            <button
+              type="button"
+              class="plain fold"
+              aria-expanded={!folded}
+              aria-label={t("actors.childrenOf", { path })}
+              onClick={() => onFold(path, !folded)}
+            >
+              {folded && number(node.children.length)}
+              <ChevronRight />
+            </button>
+          )}
         </div>
       </th>
+      <td class="doing truncate" title={doing(node)}>
+        {doing(node)}
+      </td>
       <td>
-        <span class={`dot ${node.status}`} /> {t(`actorStatus.${node.status}`)}
+        <ActorStatus node={node} />
       </td>
       <td class={node.restarts ? "align-right is-warning" : "align-right"}>
         {node.lastExit && <span class="hint">{t(`exit.${node.lastExit}`)} · </span>}
@@ -77,19 +121,28 @@ function Row({ node, continues, onKill }: { node: ActorNode; continues: boolean[
       <td class="align-right" title={t("actors.peak", { count: number(node.mailboxPeak) })}>
         {number(node.mailbox)}
       </td>
-      <td class="align-right" title={node.process ? `PID ${node.process.pid}` : undefined}>
-        {node.process ? bytes(node.process.rssBytes) : "–"}
-      </td>
+      <td class="align-right">{cpu(process)}</td>
+      <td class="align-right">{process ? bytes(process.rssBytes) : "–"}</td>
       <td class="align-right">{duration(node.uptimeMs)}</td>
       <td>
-        {onKill && (
-          <IconButton
-            class="small"
-            icon={OctagonX}
-            label={t("actors.killNamed", { path: node.path })}
-            onClick={() => onKill(node)}
-          />
-        )}
+        <div class="actor-actions">
+          {node.restartable && (
+            <IconButton
+              class="small"
+              icon={RotateCw}
+              label={t("actors.restartNamed", { path })}
+              onClick={() => onAct("restart", path)}
+            />
+          )}
+          {path.includes("/") && (
+            <IconButton
+              class="small kill"
+              icon={OctagonX}
+              label={t("actors.killNamed", { path })}
+              onClick={() => onAct("kill", path)}
+            />
+          )}
+        </div>
       </td>
     </tr>
   );

@@ -6,6 +6,7 @@ import { ProblemNote } from "../../components/Callout";
 import { BarChart, ColumnChart } from "../../components/Charts";
 import { Disclosure } from "../../components/Disclosure";
 import { Empty, Loading } from "../../components/Empty";
+import { Totals } from "../../components/Facts";
 import { Choice } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
 import { Table } from "../../components/Table";
@@ -13,6 +14,7 @@ import { t } from "../../i18n";
 import { day, dollars, duration, number, percent } from "../../i18n/format";
 import { Section } from "../../shell/Page";
 import { modelLabel } from "../../state/models";
+import { daily, known, promptTokens, whole } from "../observability/figures";
 
 type ModelFigures = Schema["ModelFigures"];
 type DayFigures = Schema["DayFigures"];
@@ -20,10 +22,7 @@ type DayFigures = Schema["DayFigures"];
 const BENCHMARKS = "https://artificialanalysis.ai/";
 const RANGES = ["7", "30", "90"];
 const PLOTTED_MODELS = 8;
-const DAY = 86_400_000;
 
-const whole = (value: number) => number(value, { maximumFractionDigits: 0 });
-const known = (value: number | null, format: (value: number) => string) => (value === null ? "–" : format(value));
 const labelOf = ({ provider, model }: ModelFigures) => modelLabel({ providerId: provider, modelId: model });
 
 export function Analysis() {
@@ -48,7 +47,7 @@ export function Analysis() {
         {!value ? (
           !problem && <Loading />
         ) : value.models.length ? (
-          <Totals models={value.models} />
+          <Overview models={value.models} />
         ) : (
           <div class="card">
             <Empty icon={ChartColumn} text={t("analysis.empty")} />
@@ -77,45 +76,25 @@ export function Analysis() {
   );
 }
 
-function Totals({ models }: { models: ModelFigures[] }) {
+function Overview({ models }: { models: ModelFigures[] }) {
   const sum = (of: (model: ModelFigures) => number | null) =>
     models.reduce((total, model) => total + (of(model) ?? 0), 0);
   const [calls, unpriced] = [sum(({ calls }) => calls), sum(({ unpricedCalls }) => unpricedCalls)];
-  const totals = [
+  const totals: [string, string][] = [
     [t("analysis.cost"), models.some(({ usd }) => usd !== null) ? dollars(sum(({ usd }) => usd)) : "–"],
     [t("analysis.calls"), number(calls)],
     [t("analysis.failureRate"), percent(sum(({ failures }) => failures) / calls)],
   ];
   return (
     <>
-      <dl class="totals">
-        {totals.map(([name, total]) => (
-          <div class="card">
-            <dt class="caption">{name}</dt>
-            <dd>{total}</dd>
-          </div>
-        ))}
-      </dl>
+      <Totals of={totals} />
       {unpriced > 0 && <p class="hint">{t("analysis.unpriced", { count: number(unpriced) })}</p>}
     </>
   );
 }
 
-/** Days without a call are filled in. The server's calendar may be a day off the browser's. */
-function everyDay(figures: DayFigures[], count: number): DayFigures[] {
-  const [now, times] = [new Date(), figures.map(({ day }) => Date.parse(day))];
-  const last = Math.max(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate()), ...times);
-  const first = Math.min(last - (count - 1) * DAY, ...times);
-  return Array.from({ length: (last - first) / DAY + 1 }, (_, index) => {
-    const day = new Date(first + index * DAY).toISOString().slice(0, 10);
-    return figures.find((one) => one.day === day) ?? { day, calls: 0, failures: 0, usd: 0 };
-  });
-}
-
 function ByDay({ figures, count }: { figures: DayFigures[]; count: number }) {
-  const days = everyDay(figures, count);
-  const points = (key: "usd" | "calls" | "failures") =>
-    days.map((one) => ({ label: day(one.day, { day: "numeric", month: "short" }), value: one[key] }));
+  const points = (key: "usd" | "calls" | "failures") => daily(figures, count, (one) => one[key]);
   return (
     <Section title={t("analysis.byDay")}>
       <div class="thirds">
@@ -168,7 +147,7 @@ function ByModel({ models }: { models: ModelFigures[] }) {
           column(t("analysis.cost"), "usd", dollars),
           column(t("analysis.calls"), "calls"),
           column(t("analysis.failures"), "failures"),
-          column(t("analysis.tokensIn"), "inputTokens"),
+          { title: t("analysis.tokensIn"), numeric: true, cell: (model) => known(promptTokens(model)) },
           column(t("analysis.tokensOut"), "outputTokens"),
           column(t("analysis.firstToken"), "meanFirstTokenMs", (ms) => duration(Math.round(ms))),
           column(t("analysis.speedShort"), "tokensPerSecond"),

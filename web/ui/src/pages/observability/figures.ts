@@ -1,0 +1,37 @@
+// How sums of model calls are written, here and in the providers' analysis.
+import type { Schema } from "../../api/types";
+import { isKey, t } from "../../i18n";
+import { day, number } from "../../i18n/format";
+
+export type Figures = Schema["Figures"];
+
+const DAY = 86_400_000;
+
+export const whole = (value: number) => number(value, { maximumFractionDigits: 0 });
+export const known = (value: number | null, format = whole) => (value === null ? "–" : format(value));
+
+type Tokens = Pick<Figures, "inputTokens" | "cacheReadTokens" | "cacheWriteTokens" | "outputTokens">;
+
+/** With what was read from a cache or written to one. */
+export const promptTokens = (of: Tokens) =>
+  of.inputTokens === null ? null : of.inputTokens + (of.cacheReadTokens ?? 0) + (of.cacheWriteTokens ?? 0);
+
+export const allTokens = (of: Tokens) => (of.outputTokens === null ? null : (promptTokens(of) ?? 0) + of.outputTokens);
+
+export function purposeName(purpose: string): string {
+  const key = `purpose.${purpose}`;
+  return isKey(key) ? t(key) : purpose;
+}
+
+/** A plot's points for so many days. One without a call is zero. The server's calendar may be a day off the browser's. */
+export function daily(figures: Schema["DayFigures"][], count: number, value: (of: Figures) => number | null) {
+  const byTime = new Map(figures.map((one) => [Date.parse(one.day), one]));
+  const now = new Date();
+  const last = Math.max(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate()), ...byTime.keys());
+  const first = Math.min(last - (count - 1) * DAY, ...byTime.keys());
+  const style = { day: "numeric", month: "short", year: count > 180 ? "numeric" : undefined } as const;
+  return Array.from({ length: (last - first) / DAY + 1 }, (_, index) => {
+    const [time, found] = [first + index * DAY, byTime.get(first + index * DAY)];
+    return { label: day(new Date(time).toISOString(), style), value: found ? value(found) : 0 };
+  });
+}
