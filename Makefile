@@ -17,7 +17,7 @@ test-real: .venv/.dev $(PAGE) bytecode programs
 	$(BIN)/pytest -m real
 
 bench: .venv/.dev $(PAGE) bytecode
-	$(BIN)/python -m tests.bench $(ONLY)
+	$(BIN)/python -m tests.bench $(ONLY) $(if $(PEERS),--peers $(PEERS)) $(if $(PLOT),--plot $(PLOT))
 
 lint: .venv/.dev $(PAGE)
 	$(BIN)/ruff check .

@@ -1,225 +1,35 @@
-"""`make bench`, or `make bench ONLY="start relay"`. Exits 1 if a target is missed. The method: docs/performance.md."""
+"""`make bench`. Exits 1 if a target is missed. The method: docs/performance.md."""
 
+import argparse
 import sys
 import tempfile
-import time
 from pathlib import Path
-from pydoc_data.topics import topics
-from statistics import median
 
-from tests.bench import green_call, grep, recall, specialists, subjects, workloads
-from tests.bench.board import measure as board_times
-from tests.bench.clis import measure as cli_times
-from tests.bench.mcp import measure as mcp_costs
-from tests.bench.page import first_load, longest_task, opening
-from tests.bench.privacy import measure as scan_speeds
-from tests.bench.search import measure as search_times
-from tests.bench.sources import measure as source_figures
-from tests.e2e.browser import chromium
-from tests.fakes.provider import FakeProvider
-from tests.fakes.streams import PROTOCOLS
-from tests.harness import Daemon
-
-missed = []
-
-
-def show(name, value, *, at_most=None, at_least=None):
-    holds = (at_most is None or value <= at_most) and (at_least is None or value >= at_least)
-    target = f"at most {at_most}" if at_most is not None else f"at least {at_least}" if at_least is not None else ""
-    print(f"  {name:<62}{value:>9.2f}   {target}{'' if holds else '   MISSED'}", flush=True)
-    if not holds:
-        missed.append(name)
-
-
-def start(folder, model):
-    """Start-up and idle memory, of a daemon that is set up and has a provider's key."""
-    with Daemon(folder) as daemon:
-        pinned = subjects.connect(daemon, model.url, "anthropic")
-    times = []
-    for _ in range(5):
-        since = time.perf_counter()
-        with daemon:
-            times.append(subjects.seconds_to_answer(int(daemon.environment["EYAS_PORT"]), "/api/v1/health", since))
-            idle = subjects.stored(daemon, pinned).mebibytes()
-    show("start to first HTTP answer, s", median(times), at_most=1)
-    show("idle memory, MiB", idle, at_most=65)
-    with daemon:
-        daemon.api.turn(daemon.login("owner").new_conversation(**pinned), "Say count=20 rate=0")
-        show("after a login and a turn, MiB", subjects.stored(daemon, pinned).mebibytes(), at_most=65)
+from tests.bench import comparison, features, plot, subjects
+from tests.bench.crowd import crowd
+from tests.bench.report import missed
+from tests.bench.start import start
 
 
 def relay(folder, model):
-    """Side by side with the Portkey gateway."""
-    direct = workloads.turn(model)["first_token_ms"]
-    figures = {}
-
-    def measure(subject):
-        turn, flood, paced = workloads.turn(subject), workloads.flood(subject), workloads.paced(subject)
-        figures[subject.name] = {
-            "turn: CPU, ms": turn["cpu_per_turn_ms"],
-            "turn: added time to first token, ms": turn["first_token_ms"] - direct,
-            "flood: CPU a token, µs": flood["cpu_per_token_us"],
-            "paced: CPU a token, µs": paced["cpu_per_token_us"],
-            "paced: time to first token, ms": paced["first_token_ms"],
-            "memory afterwards, MiB": subject.mebibytes(),
-        }
-        limit = 0.5 if subject.name.startswith("EYAS") else None
-        show(f"{subject.name}: 100 streams at 50 tokens/s end late by, s", paced["late_s"], at_most=limit)
-
-    with subjects.portkey(folder / "portkey", model.url) as peer:
-        show("Portkey: start to first HTTP answer, s", peer.start_seconds)
-        show("Portkey: idle memory, MiB", peer.mebibytes())
-        measure(peer)
-    for route in (subjects.stored, subjects.raw):
-        with Daemon(folder / route.__name__) as daemon:
-            measure(route(daemon, subjects.connect(daemon, model.url)))
-    print(f"\n  {'':<38}" + "".join(f"{name + ' (share)':>24}" for name in figures))
-    for row, theirs in figures["Portkey"].items():
-        print(f"  {row:<38}" + "".join(f"{one[row]:>17.2f} ({one[row] / theirs:.2f})" for one in figures.values()))
+    """Side by side with the peers."""
+    figures = comparison.compare(folder, model, all_peers=options.peers == "all")
+    if options.plot:
+        options.plot.write_text(plot.svg(figures), encoding="utf-8")
 
 
-def adapters(folder, model):
-    """The daemon's CPU for a flooded token, as a multiple of that on Chat Completions."""
-    with Daemon(folder) as daemon:
-        routes = {
-            protocol: subjects.stored(daemon, subjects.connect(daemon, model.url, protocol)) for protocol in PROTOCOLS
-        }
-        costs = {protocol: workloads.flood(route)["cpu_per_token_us"] for protocol, route in routes.items()}
-    for protocol, cost in costs.items():
-        show(f"{protocol} ({cost:.2f} µs)", cost / costs["chat"], at_most=1.5)
+PARTS = {part.__name__: part for part in (start, relay, crowd, *features.PARTS)}
 
-
-def privacy(folder, model):
-    """The privacy scan, in MB/s."""
-    for corpus, speed in scan_speeds().items():
-        show(corpus, speed, at_least=20)
-
-
-def history(folder, model):
-    """The daemon's own time before a request with 1,000 messages of history, masking on, in ms."""
-    direct = workloads.turn(model)["first_token_ms"]
-    paragraphs = [part for topic in topics.values() for part in topic.split("\n\n") if len(part) > 100]
-    with Daemon(folder, "privacy.loopbackIsLocal: false") as daemon:
-        pinned = subjects.connect(daemon, model.url)
-        conversation = daemon.api.new_conversation(**pinned)
-        for index in range(500):
-            daemon.api.turn(
-                conversation,
-                f"{paragraphs[index]} user{index % 40}@firma.de count={80 + index % 80} rate=0",
-                privacy="mask",
-            )
-        for protocol in PROTOCOLS:
-            daemon.api.ok(
-                "PATCH",
-                f"/conversations/{conversation}?limit=1",
-                pinned := subjects.connect(daemon, model.url, protocol),
-            )
-            figures = workloads.medians(
-                subjects.stored(daemon, pinned, conversation), lanes=1, each=2, count=20, rate=0
-            )
-            show(protocol, figures["first_token_ms"] - direct, at_most=20)
-
-
-def tools(folder, model):
-    """The daemon's own time for a step with one green call, in ms, and grep's time as a multiple of ripgrep's."""
-    show("read_file, with its two commits and the next request", green_call.measure(folder / "daemon"), at_most=3)
-    for pattern, ratio in grep.measure(folder / "tree").items():
-        show(pattern, ratio, at_most=1.5)
-
-
-def memory(folder, model):
-    """Recall over 50,000 notes, in ms."""
-    for case, milliseconds in recall.measure(folder).items():
-        show(case, milliseconds, at_most=50)
-
-
-def clis(folder, model):
-    """The real CLIs, against a model that answers at once."""
-    for name, figures in cli_times(folder).items():
-        cold, warm = figures["cold_ms"], figures["warm_ms"]
-        show(f"{name}: a spare's speed-up ({cold:.0f} ms to {warm:.0f} ms)", figures["speed_up"], at_least=3)
-        show(f"{name}: Stop until no process is left, ms", figures["stop_ms"], at_most=1000)
-        if "alive_after_idling" in figures:
-            show(f"{name}: the spare still serves after idling", figures["alive_after_idling"], at_least=1)
-
-
-def mcp(folder, model):
-    """A stdio server's tools."""
-    figures = mcp_costs(folder)
-    show(f"a call's time above the bare SDK's {figures['bare_sdk_ms']:.2f}, ms", figures["over_sdk_ms"], at_most=3)
-    show("tokens that 300 tools add to a prompt", figures["tokens_for_300_tools"], at_most=2000)
-
-
-def delegation(folder, model):
-    """Specialists on a paced model, and Stop above eight fake CLIs that resist it."""
-    figures = specialists.fan_out(folder / "fan-out", model.url)
-    many, one = figures["many_s"], figures["one_s"]
-    show(f"50 at once ({many:.2f} s) as a multiple of one ({one:.2f} s)", many / one, at_most=1.2)
-    show("memory for each, MB", figures["mb_each"], at_most=1)
-    show("Stop at the top until no process is left, ms", specialists.stop_ms(folder / "stop"), at_most=1000)
-
-
-def search(folder, model):
-    """Search over 200,000 messages in 5,000 conversations, in ms."""
-    with Daemon(folder) as daemon:
-        indexing, figures = search_times(daemon, subjects.connect(daemon, model.url))
-    show("indexing them all after an import, s", indexing)
-    for case, (milliseconds, cpu) in figures.items():
-        show(f"{case} ({cpu:.0f} ms of CPU)", milliseconds, at_most=100)
-
-
-def page(folder, model):
-    """The page in Chromium, with an empty cache."""
-    with FakeProvider() as provider, Daemon(folder) as daemon, chromium() as browser:
-        daemon.api.use(provider)
-        daemon.api.turn(conversation := daemon.api.new_conversation())
-        for locale in ("en-US", "de-DE", "fr-FR"):
-            show(f"first load in {locale}, KB", first_load(browser, daemon, "/", locale), at_most=150)
-        show(
-            "a link straight to a conversation, KB",
-            first_load(browser, daemon, f"/conversations/{conversation}", "en-US"),
-        )
-        opened, cpu = opening(browser, daemon)
-        show(f"opening 5,000 messages (of CPU: {cpu:.0f}), ms", opened, at_most=300)
-        longest, cpu = longest_task(browser, daemon, provider)
-        show(f"longest task in 20,000 tokens (of CPU: {cpu:.0f}), ms", longest, at_most=50)
-
-
-def board(folder, model):
-    """A project of 10,000 cards, in ms."""
-    for name, milliseconds in board_times(folder).items():
-        show(name, milliseconds, at_most=100)
-
-
-def indexing(folder, model):
-    """A search source of the installed Python packages."""
-    limits = {"API answer meanwhile, p99, ms": 50, "search, slowest, ms": 100}
-    for name, value in source_figures(folder).items():
-        show(name, value, at_most=limits.get(name))
-
-
-PARTS = {
-    part.__name__: part
-    for part in (
-        start,
-        relay,
-        adapters,
-        privacy,
-        history,
-        tools,
-        memory,
-        clis,
-        mcp,
-        board,
-        search,
-        indexing,
-        page,
-        delegation,
-    )
-}
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
+parser.add_argument("--peers", choices=["all"], help="add Open WebUI, which takes 3 GB on disk")
+parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the relay's figures into this SVG file")
+options = parser.parse_args()
+if unknown := [name for name in options.parts if name not in PARTS]:
+    parser.error(f"there is no part {unknown[0]!r}; choose from {', '.join(PARTS)}")
 
 with tempfile.TemporaryDirectory() as scratch, subjects.model(Path(scratch)) as fake_model:
-    for name in sys.argv[1:] or PARTS:
+    for name in options.parts or PARTS:
         print(f"\n{name}: {PARTS[name].__doc__}", flush=True)
         (part_folder := Path(scratch) / name).mkdir()
         PARTS[name](part_folder, fake_model)

@@ -1,9 +1,13 @@
-"""The benchmark's model, in a process of its own. A prompt such as `count=250 rate=50` says what to stream."""
+"""The benchmark's model, in a process of its own. A prompt such as `count=250 rate=50` says what to stream.
+
+With `stamped` after that, each token carries the time at which it was written.
+"""
 
 import asyncio
 import functools
 import json
 import re
+import time
 
 from tests.fakes import streams
 
@@ -11,6 +15,8 @@ WORDS = [" The", " quick", " brown", " fox", " jumps", " over", " a", " lazy", "
 EVENTS_PER_WRITE = 64
 HEAD = b"HTTP/1.1 200 OK\r\ncontent-type: %b\r\ntransfer-encoding: chunked\r\n\r\n"
 END = b"0\r\n\r\n"
+STAMP = re.compile(rb"@(\d+\.\d{6})@")
+BLANK_STAMP = "@0000000000.000000@"
 
 
 def words(count):
@@ -22,8 +28,9 @@ def chunk(data):
 
 
 @functools.cache
-def events(protocol, count):
-    return [chunk(event) for event in streams.ANSWERS[protocol](words(count))]
+def events(protocol, count, is_stamped):
+    tokens = [word + BLANK_STAMP * is_stamped for word in words(count)]
+    return [chunk(event) for event in streams.ANSWERS[protocol](tokens)]
 
 
 async def serve(reader, writer):
@@ -36,9 +43,9 @@ async def serve(reader, writer):
             path = head.split()[1].decode()
             protocol = path.split("/")[1]
             if (at := body.rfind(b"count=")) >= 0:
-                count, rate = map(int, re.match(rb"count=(\d+) rate=(\d+)", body[at : at + 40]).groups())
+                count, rate, stamped = re.match(rb"count=(\d+) rate=(\d+)( stamped)?", body[at : at + 40]).groups()
                 writer.write(HEAD % streams.content_type(protocol).encode())
-                await stream(writer, events(protocol, count), rate)
+                await stream(writer, events(protocol, int(count), bool(stamped)), int(rate))
             else:
                 facts = streams.ollama_show() if "/api/show" in path else streams.model_list(protocol, ["bench"])
                 writer.write(HEAD % b"application/json" + chunk(json.dumps(facts).encode()) + END)
@@ -50,7 +57,8 @@ async def stream(writer, pieces, rate):
     loop = asyncio.get_running_loop()
     started, step = loop.time(), 1 if rate else EVENTS_PER_WRITE
     for index in range(0, len(pieces), step):
-        writer.write(b"".join(pieces[index : index + step]) + END * (index + step >= len(pieces)))
+        data = b"".join(pieces[index : index + step]) + END * (index + step >= len(pieces))
+        writer.write(data.replace(BLANK_STAMP.encode(), b"@%017.6f@" % time.monotonic()) if rate else data)
         await writer.drain()
         if rate:
             await asyncio.sleep(started + min(index, len(pieces) - 4) / rate - loop.time())

@@ -5,6 +5,10 @@ from statistics import median
 from tests.bench.load import play
 
 RUNS = 3
+TURN = {"lanes": 1, "each": 200, "count": 20, "rate": 0}
+# Five answers a lane, as one is over within a few ticks of the CPU clock.
+FLOOD = {"lanes": 4, "each": 5, "count": 10_000, "rate": 0}
+PACED = {"lanes": 100, "each": 1, "count": 250, "rate": 50}
 
 
 def run(subject, *, lanes, each, count, rate):
@@ -23,20 +27,14 @@ def run(subject, *, lanes, each, count, rate):
     }
 
 
-def medians(subject, **load):
-    run(subject, **load | {"count": min(load["count"], 50) if load["rate"] else load["count"]})
-    runs = [run(subject, **load) for _ in range(RUNS)]
+def warm_up(subject, **load):
+    run(subject, **load | {"count": 50} if load["rate"] else load)
+
+
+def median_of(runs):
     return {figure: median(one[figure] for one in runs) for figure in runs[0]}
 
 
-def turn(subject):
-    return medians(subject, lanes=1, each=200, count=20, rate=0)
-
-
-def flood(subject):
-    """Five answers a lane, as one is over within a few ticks of the CPU clock."""
-    return medians(subject, lanes=4, each=5, count=10_000, rate=0)
-
-
-def paced(subject, streams=100):
-    return medians(subject, lanes=streams, each=1, count=250, rate=50)
+def medians(subject, **load):
+    warm_up(subject, **load)
+    return median_of([run(subject, **load) for _ in range(RUNS)])
