@@ -1,14 +1,21 @@
 """A member that an earlier turn began goes on in its own conversation, so that it repeats nothing."""
 
+import math
+from contextlib import suppress
+
+import trio
 from msgspec.structs import replace
 
+from actors.conversation import Request
+from actors.conversations import conversation_spec
 from actors.delegation.child import ChildConversation, ChildResult, standing_by, wait_for
 from actors.delegation.family import Family, family_of
 from actors.live import LiveTurn
+from actors.runtime import ActorDown
 from actors.runtime.cell import stop_together
+from actors.runtime.supervision import ensure_child
 from actors.scene import Scene
 from eyas.agents.children import Brief, Child
-from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Conversation, TurnRequest
 from eyas.conversations.signals import Stop
 from eyas.errors import not_found
@@ -42,18 +49,30 @@ class Rejoined(ChildConversation):
     async def init(self) -> None:
         context = self.context
         self.claim()
-        if on_its_own := context.conversations.child(f"conversation/{self.id}").cell:
-            await stop_together([on_its_own])
-        for reply in await context.store.read(lambda db: table.unfinished(db, self.id)):
-            await self._finish(context.live.add(reply), Ending("interrupted"), patience=0)
+        await self._take_over()
         if (record := await context.store.read(lambda db: table.get(db, self.id))) is None:
             raise not_found("conversation")
         self.record = record
-        last = await context.store.read(lambda db: table.message(db, self.id, record.head_id))
-        assert last is not None and last.meta is not None, "a child is stored with its first reply"
-        outcome = last.meta.outcome
-        if outcome == "completed" or (outcome == "waiting_approval" and context.permissions.value.awaits(last.id)):
-            self._turns.append(LiveTurn(last, {}))
-        else:
-            await self.open_turn(record, replace(last.request or TurnRequest(), user_id=self._above.user.id))
+        if not context.live.of(self.id):
+            await self._pick_up()
         self._go_on()
+
+    async def _take_over(self) -> None:
+        """From the actor that it has outside a turn. That one ends what a crash left, and serves who asked before."""
+        context, user_id = self.context, self._above.user.id
+        on_its_own = await ensure_child(context.conversations, conversation_spec(context, self.id))
+        with suppress(ActorDown):  # It has just retired.
+            await on_its_own.call(lambda reply: Request(user_id, lambda _: trio.sleep(0), reply), timeout=math.inf)
+        await _let_finish(self._above, self._family, self.id)
+        await stop_together([on_its_own.cell] if on_its_own.cell else [])
+
+    async def _pick_up(self) -> None:
+        last = await self.context.store.read(lambda db: table.message(db, self.id, self.record.head_id))
+        assert last is not None and last.meta is not None, "a child is stored with its first reply"
+        outcome, permissions = last.meta.outcome, self.context.permissions.value
+        if outcome == "completed" or (outcome == "waiting_approval" and permissions.awaits(last.id)):
+            self._turns.append(LiveTurn(last, {}))
+            return
+        request = replace(last.request or TurnRequest(), user_id=self._above.user.id)
+        granted = [one for one in permissions.approvals.values() if (one.turn_id, one.status) == (last.id, "approved")]
+        await self.open_turn(self.record, replace(request, approval_id=granted[0].id) if granted else request)
