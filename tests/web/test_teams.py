@@ -177,7 +177,9 @@ def test_a_team_goes_on_after_stop_and_a_crash_and_redoes_nothing(api, provider,
 
 
 def test_limits_prices_and_masking_hold_for_a_team(tmp_path, provider):
-    config = "delegation.maxChildren: 2\nprivacy.loopbackIsLocal: false\nmodel.pricing.fake-small: {input: 1, output: 1}"
+    config = (
+        "delegation.maxChildren: 2\nprivacy.loopbackIsLocal: false\nmodel.pricing.fake-small: {input: 1, output: 1}"
+    )
     with Daemon(tmp_path, config) as daemon:
         (api := daemon.api).use(provider)
         with_background_model(api)

@@ -82,8 +82,8 @@ export function Reply({ thread, message, waits }: { thread: Thread; message: Sho
           {content && t("reply.partKept")}
         </ProblemNote>
       )}
-      {/* No model has been asked yet for a skill that is proposed. */}
-      {turnMeta?.card?.type !== "skill" && (
+      {/* Its model has not been asked yet for a proposed skill, or for the command /team. */}
+      {turnMeta?.card?.type !== "skill" && (turnMeta?.card?.type !== "team" || turnMeta.steps > 0) && (
         <ReplyFooter message={message} waits={waits}>
           {turnMeta && <ReplyActions thread={thread} message={message} />}
         </ReplyFooter>
