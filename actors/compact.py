@@ -1,5 +1,7 @@
 """Compaction on demand, as a supervised job."""
 
+from msgspec.structs import replace
+
 from actors.context import Context
 from actors.jobs import run_job
 from actors.listeners import Listener
@@ -22,8 +24,9 @@ class Compacted(Record, frozen=True):
     tokens_after: int
 
 
-async def compact(context: Context, conversation: Conversation) -> Compacted:
-    """The last question and its answer stay as they are."""
+async def compact(context: Context, user_id: str, conversation: Conversation) -> Compacted:
+    """The last question and its answer stay as they are. The call is entered in the books as that user's."""
+    conversation = replace(conversation, user_id=user_id)
     if context.live.current(conversation.id):
         raise Refusal(409, "conversation_busy", "Wait for the running turn to end, or stop it.")
     model = resolve(conversation, None, context.directory).model

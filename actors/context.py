@@ -95,7 +95,7 @@ class Context:
     def tool_agent(self, conversation: Conversation) -> Agent | None:
         """Whose tool list and step limit hold: its own agent's, or else those of its project's."""
         default_id = self.projects.value.default_agent_id(conversation.project_id)
-        return self.directory.speaker_of(conversation) or self.directory.agents.get(default_id or "")
+        return self.directory.speaker_of(conversation) or self.directory.agent_of(default_id)
 
     def withholds_memory(self, conversation: Conversation) -> bool:
         """Its replies reach other people than the one whose notes they are."""

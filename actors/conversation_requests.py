@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial, reduce
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -62,16 +63,16 @@ async def resume(actor: Conversation) -> LiveTurn:
 async def patch(actor: Conversation, change: ConversationPatch, looked: changes.Looked) -> None:
     before, known = actor.record, actor.context.projects.value
     changed = changes.patch(before, change, replace(looked, projects=known), actor.context.directory)
-    if is_moved := changed.project_id != before.project_id:
-        await _prepare_move(actor, changed)
+    is_moved = changed.project_id != before.project_id
+    below = await _prepare_move(actor, changed) if is_moved else []
     await actor.save(changed)
     actor.announce()
     warm_up(actor.context, changed)
     if is_moved:
-        await _leave_behind(actor, before)
+        await _leave_behind(actor, before, below)
 
 
-async def _prepare_move(actor: Conversation, moved: records.Conversation) -> None:
+async def _prepare_move(actor: Conversation, moved: records.Conversation) -> list[str]:
     """Its sub-conversations go along, so that they are always seen by the same people."""
     context, before, known = actor.context, actor.record, actor.context.projects.value
     if actor.asker != before.user_id or before.parent_id:
@@ -80,16 +81,17 @@ async def _prepare_move(actor: Conversation, moved: records.Conversation) -> Non
     below = await context.store.write(lambda db: sharing.take_along(db, moved, opens_up=opens_up))
     # Their actors hold the records as they were.
     await stop_together([cell for one in below if (cell := context.conversations.child(f"conversation/{one}").cell)])
+    return below
 
 
-async def _leave_behind(actor: Conversation, before: records.Conversation) -> None:
+async def _leave_behind(actor: Conversation, before: records.Conversation, below: list[str]) -> None:
     """To those who saw it only where it was, it is gone."""
     context, known = actor.context, actor.context.projects.value
     if left := set(known.people(before)).difference(known.people(actor.record)):
         context.projects.narrowings += 1
-        for user_id in left:
-            context.hub.publish(user_id, ConversationDeleted(actor.id))
-        await projects.shut_out(context, left, [actor.id])
+        for user_id, gone in product(left, [actor.id, *below]):
+            context.hub.publish(user_id, ConversationDeleted(gone))
+        await projects.shut_out(context, left, [actor.id, *below])
 
 
 async def decide(actor: Conversation, approval: Approval, by: User, *, approve: bool, go_on: bool) -> Approval:
@@ -127,8 +129,7 @@ async def delete(actor: Conversation) -> None:
     # Before its files go, so that no tool call writes one afterwards.
     on_their_own = [cell for one in below if (cell := context.conversations.child(f"conversation/{one}").cell)]
     await stop_together([*actor.cell.children.values(), *on_their_own])
-    for gone in (*below, actor.id):
-        await folders.remove_files(context, gone)
+    await folders.remove_files(context, actor.record, below)
     if actor.record.has_raced:
         from actors.racing import trees
 

@@ -63,10 +63,12 @@ class ModelLoop(Backend):
             return Ending("stopped")  # Its sender was removed while it waited.
         began_ns = time.time_ns() - CLOCK_SLACK_NS
         self._material = material = await gather(context, conversation, turn.parent_id)
+        if not material.user.may_chat:
+            return Ending("stopped")  # Or locked out, or made a guest.
         turn.question = message_view(material.question).content if material.question else ""
         binding = await routing.route(context, conversation, turn, follows_up=len(material.thread) > 1)
         self._wish = effort_wish(conversation, binding, context.directory)
-        self._reach, skipped_folders = folders.reach_of(context, conversation, material.user)
+        self._reach, skipped_folders = await folders.reach_of(context, conversation, material.user)
         model = binding.model
         turn.draft.update(provider=model.provider_id, model=model.model_id, binding=binding.reason, tier=binding.tier)
         turn.draft.started = True

@@ -43,7 +43,7 @@ async def _survey(
 ) -> tuple[Reach, list[tuple[FileEdit, bytes | None]], list[UndoFile]]:
     await settled_message(actor, turn_id)
     edits = await actor.context.store.read(lambda db: table.of_turn(db, actor.id, turn_id))
-    reach, _ = folders.reach_of(actor.context, actor.record, user)
+    reach, _ = await folders.reach_of(actor.context, actor.record, user)
 
     def file(edit: FileEdit, content: bytes | None) -> UndoFile:
         path = reach.shown(edit.path) if reach.folders else edit.path

@@ -116,7 +116,8 @@ class Spare(Job):
         )
         assert user is not None, "users are never deleted"
         profile, agent = profile_of(model.provider_id), context.tool_agent(conversation)
-        reach, offer = folders.reach_of(context, conversation, user)[0], Offer(context, conversation, Listener())
+        reach, _ = await folders.reach_of(context, conversation, user)
+        offer = Offer(context, conversation, Listener())
         briefing = await with_skills(context, conversation, briefing)
         offer.add_skill_files(briefing.skill_folders)
         shown = offer.shown_to(model)

@@ -73,7 +73,7 @@ class RaceTurn(Backend):
         material = await gather(context, conversation, turn.parent_id)
         assert material.question is not None
         turn.question = message_view(material.question).content
-        reach, skipped = folders.reach_of(context, conversation, material.user)
+        reach, skipped = await folders.reach_of(context, conversation, material.user)
         self._scene = Scene(context, turn, conversation, material.user, material.thread, reach)
         self._race = replace(self._race, folders=trees.outermost(reach.folders))
         turn.draft.update(binding="race")

@@ -62,7 +62,8 @@ async def apply(actor: Conversation, user: User, race_id: str, indexes: list[int
         nonlocal outcome
         outcome = race.with_racer(winner.id, changes=changes)
 
-    await promoting.promote(context, folders.reach_of(context, actor.record, user)[0], race, asked, note)
+    reach, _ = await folders.reach_of(context, actor.record, user)
+    await promoting.promote(context, reach, race, asked, note)
     await context.store.write(lambda db: table.put(db, outcome))
     context.announce(actor.record, RunTreeChanged(actor.id))
 

@@ -37,7 +37,7 @@ async def open_for(context: Context, token: str | None, conversation_id: str, si
             return terminals[key]
         if len(terminals) >= MAX_OPEN:
             raise Refusal(409, "too_many_terminals", f"{MAX_OPEN} terminals are open. End one.", count=MAX_OPEN)
-        if not (paths := folders.reach_of(context, conversation.record, user)[0].folders):
+        if not (paths := (await folders.reach_of(context, conversation.record, user))[0].folders):
             raise Refusal(409, "terminal_needs_folder", "None of this conversation's folders can be used.")
         new = terminals[key] = Terminal(context, key, paths, size, lambda: admitted(context, token, conversation_id))
         spawn(conversation, ChildSpec(Address(f"terminal/{new_id()}"), lambda: new, Restart.TEMPORARY, BRUTAL_KILL))

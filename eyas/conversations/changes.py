@@ -133,7 +133,7 @@ def _set(
         people = looked.projects.people(conversation)
         assignees = tuple(one for one in conversation.assignees if one in people)
         conversation = replace(conversation, stage_id=None, position=order.top(), assignees=assignees)
-        if project and project.agent_id in directory.agents and conversation.head_id is None:
+        if project and project.agent_id and conversation.head_id is None:
             agent_id = project.agent_id
     if wanted.agent_id is not UNSET and (wanted.agent_id or None) != agent_id:
         agent_id = directory.colleague(wanted.agent_id).id if wanted.agent_id else None

@@ -44,6 +44,10 @@ class User(Struct, frozen=True):
     def is_admin(self) -> bool:
         return self.role in ("owner", "admin")
 
+    @property
+    def may_chat(self) -> bool:
+        return not self.disabled and "chat" in SCOPES_OF_ROLE[self.role]
+
 
 class Credential(Struct, frozen=True):
     """A session or an API key. Only a digest of its token is kept."""

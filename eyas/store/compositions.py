@@ -10,6 +10,7 @@ from eyas.store.rows import Table, to_json
 from eyas.store.storage import Db
 
 LONGEST_IN_PLACE = 600
+WITHHELD = "[This text is no longer kept.]"
 
 _compositions = Table("compositions", Composition, json=("sections", "tools", "masked_results"))
 
@@ -34,7 +35,8 @@ def save(db: Db, composition: Composition) -> None:
     def stored(section: SentSection) -> SentSection:
         if len(section.text) <= LONGEST_IN_PLACE:
             return section
-        digest = hashlib.sha256(section.text.encode()).hexdigest()
+        # By section and user, so that withholding one takes no other's text.
+        digest = hashlib.sha256(f"{section.name} {composition.user_id} {section.text}".encode()).hexdigest()
         db.execute("INSERT OR IGNORE INTO section_texts VALUES (?, ?, ?)", (conversation_id, digest, section.text))
         return replace(section, text="", digest=digest)
 
@@ -53,6 +55,20 @@ def find(db: Db, conversation_id: str, turn_id: str | None, *, or_latest: bool) 
     clause = "WHERE conversation_id = ?1 AND (turn_id = ?2 OR ?3) ORDER BY turn_id IS ?2 DESC, at DESC"
     found = _compositions.first(db, clause, (conversation_id, turn_id, or_latest))
     return found and replace(found, sections=tuple(map(whole, found.sections)))
+
+
+def withhold(db: Db, name: str, **whose: str) -> None:
+    """Takes the text of that section out of the compositions with the given `conversation_id` or `user_id`."""
+    ((column, owner),) = whose.items()
+    clause = f"WHERE {column} = ? AND instr(sections, ?)"
+    for old in _compositions.select(db, clause, (owner, f'"name":"{name}"')):
+        for index, section in enumerate(old.sections):
+            if section.name == name and section.text != WITHHELD:
+                sections = list(old.sections)
+                sections[index] = replace(section, text=WITHHELD, swaps=(), digest="")
+                _compositions.put(db, replace(old, sections=tuple(sections)))
+                sql = "DELETE FROM section_texts WHERE conversation_id = ? AND digest = ?"
+                db.execute(sql, (old.conversation_id, section.digest))
 
 
 def delivery_by_provider(db: Db, user_id: str | None = None) -> list[ProviderDelivery]:

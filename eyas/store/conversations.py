@@ -46,14 +46,6 @@ def delete(db: Db, conversation_id: str) -> list[str]:
     return below
 
 
-def folder_is_in_use(db: Db, part_of_path: str) -> bool:
-    sql = """
-        SELECT 1 FROM conversations WHERE folders != '[]' AND instr(folders, ?1)
-        UNION ALL SELECT 1 FROM projects WHERE instr(folders, ?1)
-        UNION ALL SELECT 1 FROM project_types WHERE instr(folders, ?1)"""
-    return db.execute(sql, (part_of_path,)).fetchone() is not None
-
-
 def get(db: Db, conversation_id: str) -> Conversation | None:
     return _conversations.first(db, "WHERE id = ?", (conversation_id,))
 

@@ -8,7 +8,7 @@ from eyas.memory import ranking
 from eyas.memory.notes import Note, Scope
 from eyas.memory.ranking import Match
 from eyas.memory.terms import index_terms, query_terms
-from eyas.store import settings
+from eyas.store import compositions, settings
 from eyas.store.rows import Table, to_json
 from eyas.store.storage import Db
 
@@ -38,11 +38,11 @@ def update(db: Db, old: Note, new: Note) -> None:
 
 
 def delete(db: Db, user_id: str, note_id: str) -> bool:
-    return db.execute("DELETE FROM notes WHERE id = ? AND user_id = ?", (note_id, user_id)).rowcount > 0
+    return _delete(db, "id = ? AND user_id = ?", note_id, user_id)
 
 
 def delete_project(db: Db, project_id: str) -> None:
-    db.execute("DELETE FROM notes WHERE project_id = ?", (project_id,))
+    _delete(db, "project_id = ?", project_id)
 
 
 def get(db: Db, user_id: str, note_id: str) -> Note | None:
@@ -161,6 +161,15 @@ def vectors_after(db: Db, seq: int) -> Iterator[list[tuple[int, str, str | None,
 def note_of_vector(db: Db, seq: int) -> str | None:
     row = db.execute("SELECT id FROM note_vectors JOIN notes ON number = note WHERE seq = ?", (seq,)).fetchone()
     return row[0] if row else None
+
+
+def _delete(db: Db, condition: str, *parameters: str) -> bool:
+    """Any recall of its user's may hold a copy, of this or of an earlier wording."""
+    users = {user_id for (user_id,) in db.execute(f"SELECT user_id FROM notes WHERE {condition}", parameters)}
+    db.execute(f"DELETE FROM notes WHERE {condition}", parameters)
+    for user_id in users:
+        compositions.withhold(db, "memory-recall", user_id=user_id)
+    return bool(users)
 
 
 def _with_any(db: Db, scope: Scope, weights: dict[str, float]) -> set[int]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from eyas.conversations.blocks import Block, ToolResult
 from eyas.conversations.records import Conversation
 from eyas.errors import Refusal
-from eyas.store import conversations
+from eyas.store import compositions, conversations
 from eyas.store.storage import Db
 
 WITHHELD = "[Personal notes are not kept in a shared conversation.]"
@@ -23,10 +23,12 @@ def open_up(db: Db, conversation_ids: Sequence[str]) -> None:
 
 
 def take_along(db: Db, moved: Conversation, *, opens_up: bool) -> list[str]:
-    """Moves its sub-conversations into its project, and returns their ids."""
+    """Moves its sub-conversations into its project, and returns their ids. The old project's prompt stays behind."""
     below = [child.id for child in conversations.descendants(db, moved.id)]
+    for one in (moved.id, *below):
+        _require_idle(db, one)
+        compositions.withhold(db, "project", conversation_id=one)
     for child_id in below:
-        _require_idle(db, child_id)
         sql = "UPDATE conversations SET project_id = ?, user_id = ? WHERE id = ?"
         db.execute(sql, (moved.project_id, moved.user_id, child_id))
     if opens_up:
@@ -35,7 +37,7 @@ def take_along(db: Db, moved: Conversation, *, opens_up: bool) -> list[str]:
 
 
 def _require_idle(db: Db, conversation_id: str) -> None:
-    """A running turn may have been handed personal notes."""
+    """A running turn may have been handed personal notes, and starts its children in the project that it began in."""
     if conversations.unfinished(db, conversation_id):
         raise Refusal(409, "busy_while_sharing", "A turn is running. Try again once it has ended.")
 

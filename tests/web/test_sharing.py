@@ -2,26 +2,13 @@
 
 import json
 import re
-from types import SimpleNamespace
 
 import pytest
 
 from tests.fakes.agent import allow, calling, one_call, read, statuses, write
 from tests.fakes.provider import Gate
+from tests.web.conftest import id_of
 from tests.web.test_websocket import open_tab
-
-
-def id_of(client):
-    return client.ok("GET", "/auth/me")["user"]["id"]
-
-
-@pytest.fixture
-def shop(api, daemon):
-    """The owner's project with Ada in it, and a conversation that the owner has started there."""
-    ada = daemon.add_user("ada", "user")
-    project = api.ok("POST", "/projects", {"name": "Shop", "members": [id_of(ada)]})["id"]
-    card = api.new_conversation(projectId=project, title="Checkout")
-    return SimpleNamespace(ada=ada, id=project, path=f"/projects/{project}", card=card, one=f"/conversations/{card}")
 
 
 def test_members_work_guests_read_and_nobody_else_knows_of_it(api, daemon, shop):
@@ -67,6 +54,7 @@ def test_every_view_of_a_conversation_is_open_to_a_member_and_none_to_a_stranger
     assert len(views) > 10
     for view in views:
         path = re.sub(r"\{\w+\}", reply, view.removeprefix("/api/v1").replace("{conversation_id}", shop.card))
+        path += "?racer=a&change=0"  # All that any of them requires.
         assert stranger.get(path).json()["code"] == "conversation_not_found", view
         assert shop.ada.get(path).status_code == api.get(path).status_code, view
 

@@ -178,7 +178,7 @@ async def conversation_effort_options(context: Context, caller: Caller, conversa
 @area.route("POST", f"{ONE}/compact", "chat")
 async def compact_conversation(context: Context, caller: Caller, conversation_id: str) -> Compacted:
     """From now on, send a digest in place of all before the last question. The stored messages stay."""
-    return await compact(context, await conversations.owned(context, caller.user.id, conversation_id))
+    return await compact(context, caller.user.id, await conversations.owned(context, caller.user.id, conversation_id))
 
 
 @area.route("DELETE", f"{ONE}/compact", "chat")

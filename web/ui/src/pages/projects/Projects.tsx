@@ -126,5 +126,5 @@ export function Projects() {
 
 function summary({ workingDirectories, agentId, typeId, typeName }: Project): string {
   const folders = workingDirectories.map(({ name }) => name).join(", ") || t("projects.noFolders");
-  return `${shownName({ id: typeId, name: typeName })} · ${findAgent(agentId)?.name ?? t("context.assistant")} · ${folders}`;
+  return `${shownName({ id: typeId, name: typeName })} · ${findAgent(agentId)?.name ?? t(agentId ? "context.agentGone" : "context.assistant")} · ${folders}`;
 }
