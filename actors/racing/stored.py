@@ -17,12 +17,13 @@ from eyas.store import races as table
 
 def as_now(context: Context, race: Race) -> Race:
     """One that has no ending and no turn was cut off by a crash."""
-    return race if trees.is_running(context, race) else race.ended("interrupted", race.updated_at)
+    is_running = trees.is_running(context, race.conversation_id, race.id)
+    return race if is_running else race.ended("interrupted", race.updated_at)
 
 
 async def read(context: Context, conversation_id: str, race_id: str) -> Race:
     # It may end while the read is under way.
-    was_running = any(turn.id == race_id for turn in context.live.of(conversation_id))
+    was_running = trees.is_running(context, conversation_id, race_id)
     race = await context.store.read(lambda db: table.get(db, race_id))
     if race is None or race.conversation_id != conversation_id:
         raise not_found("race")

@@ -116,7 +116,9 @@ async def sweep(context: Context) -> None:
     """Removes the copies of races whose hours are up, or whose conversation is gone."""
     for base in await trio.to_thread.run_sync(lambda: list(context.home.data.glob("racers/*"))):
         race = await context.store.read(partial(table.get, race_id=base.name))
-        if race is None or not (is_running(context, race) or datetime.now(UTC) < kept_until(race)):
+        if race is None or not (
+            is_running(context, race.conversation_id, race.id) or datetime.now(UTC) < kept_until(race)
+        ):
             await discard(context, base.name)
 
 
@@ -132,8 +134,10 @@ async def discard(context: Context, race_id: str) -> None:
     await trio.to_thread.run_sync(remove, base_of(context, race_id))
 
 
-def is_running(context: Context, race: Race) -> bool:
-    return any(turn.id == race.id and not turn.draft.settled for turn in context.live.of(race.conversation_id))
+def is_running(context: Context, conversation_id: str, race_id: str) -> bool:
+    """After a crash its turn is live for a moment, only to be ended, and has not read its question."""
+    turn = context.live.current(conversation_id)
+    return turn is not None and turn.id == race_id and turn.question is not None
 
 
 def kept_until(race: Race) -> datetime:

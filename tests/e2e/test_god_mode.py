@@ -62,13 +62,17 @@ def test_a_roster_is_set_and_a_race_is_confirmed_watched_and_read_again(visit, a
     expect(dialog).to_be_hidden()
     assert contents(project) == {"plan.md": "mine\n"}
 
+    field.votes.clear()
     send(page, "Once more")
-    expect(answer_texts(page)).to_have_count(2)
+    expect(tab).to_contain_text("goes to the chair, ash")
     menu.click()
     page.get_by_role("menuitemradio", name="Solo").click()
     expect(page.get_by_role("button", name="God Mode · 2")).to_be_hidden()
 
-    first = api.ok("GET", f"/conversations/{working}/races")["races"][-1]["id"]
-    phone = visit(f"/conversations/{working}#race-{first}", viewport={"width": 380, "height": 700})
+    phone = visit("/observability/god-mode", viewport={"width": 380, "height": 700})
+    rates = phone.get_by_role("table", name="Win rates")
+    expect(rates.get_by_role("row").filter(has_text="birch")).to_contain_text("50%")
+    assert_accessible(phone)
+    phone.get_by_role("table", name="Races").get_by_role("link").last.click()
     expect(phone.get_by_role("tabpanel")).to_contain_text("yours stays")
     assert phone.evaluate(OVERFLOWING) == 0

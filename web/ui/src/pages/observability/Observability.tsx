@@ -2,6 +2,7 @@ import type { FunctionComponent } from "preact";
 import { Tabs } from "../../components/Tabs";
 import { type Key, t } from "../../i18n";
 import { Column, Page } from "../../shell/Page";
+import { Standings } from "../racing/Standings";
 import { Delivery } from "./Delivery";
 import { Traces } from "./Traces";
 import { Usage } from "./Usage";
@@ -13,6 +14,7 @@ const TABS: Tab[] = [
   USAGE,
   ["/observability/traces", "traces.title", Traces],
   ["/observability/context", "delivery.tab", Delivery],
+  ["/observability/god-mode", "god.title", Standings],
 ];
 
 export function Observability({ at }: { at?: string }) {
