@@ -10,6 +10,7 @@ from actors import conversation_requests as requests
 from actors.conversation import Conversation
 from actors.live import LiveTurn
 from actors.send_keys import once
+from eyas.conversations import plans
 from eyas.conversations.changes import NewMessage
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.views import message_view
@@ -34,8 +35,10 @@ async def _edit(actor: Conversation, message_id: str, message: NewMessage) -> Li
         raise invalid("messageId", "Only a user's message can be edited.")
     if message.attachment_ids is UNSET:
         message = replace(message, attachment_ids=[one.id for one in message_view(original).attachments])
-    if message.plan_first is UNSET and actor.context.summary(actor.record).status == "waiting_plan":
-        message = replace(message, plan_first=True)
+    if message.plan_first is UNSET:
+        is_waiting = actor.context.summary(actor.record).status == "waiting_plan"
+        plan = is_waiting or await actor.context.store.read(lambda db: _was_planned(db, original))
+        message = replace(message, plan_first=plan)
     turn = await requests.accept(actor, message, replace(actor.record, head_id=original.parent_id))
     await _leave_branch(actor)
     return turn
@@ -48,11 +51,9 @@ async def regenerate(actor: Conversation, message_id: str, model: ModelRef | Non
     def question(db: Db) -> tuple[str | None, bool]:
         """Its id, and whether it asked for a plan first."""
         message: Message | None = chosen
-        plan = False
         while message and message.role != "user":
-            plan = bool(message.request and message.request.plan)
             message = table.message(db, actor.id, message.parent_id)
-        return message.id if message else None, plan
+        return (message.id, _was_planned(db, message)) if message else (None, False)
 
     head_id, plan = await actor.context.store.read(question)
     if head_id is None:
@@ -82,6 +83,11 @@ async def settled_message(actor: Conversation, message_id: str) -> Message:
     if actor.context.live.current(actor.id):
         raise busy()
     return message
+
+
+def _was_planned(db: Db, question: Message) -> bool:
+    """Then another try at it waits for a plan too."""
+    return any(map(plans.began_with_plan, table.replies_to(db, question)))
 
 
 async def _leave_branch(actor: Conversation) -> None:

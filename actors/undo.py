@@ -32,7 +32,7 @@ async def undo(actor: Conversation, user: User, turn_id: str, *, skip_conflicts:
     with trio.CancelScope(shield=True):
         await trio.to_thread.run_sync(undoing.undo, reach, ready)
         await actor.context.store.write(
-            lambda db: table.mark_undone(db, [edit for edit, _ in ready], actor.record.last_seq)
+            lambda db: table.mark_undone(db, actor.record, turn_id, [edit for edit, _ in ready])
         )
     actor.announce_thread()
     return [replace(file, state="undone") if file.state == "ready" else file for file in files]

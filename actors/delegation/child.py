@@ -17,10 +17,11 @@ from actors.live import LiveTurn
 from actors.runtime import BRUTAL_KILL, ActorError, Address, ChildSpec, Exit, Restart
 from actors.scene import Scene
 from eyas.agents.children import Brief, Child, Parent, child_of
+from eyas.agents.lineage import UNDONE_WITH_PARENT
 from eyas.agents.run_tree import total_cost
 from eyas.conversations import changes
 from eyas.conversations.blocks import Text, ToolCall, ToolResult
-from eyas.conversations.outcome import Cost, Ending, Outcome, TurnError, Usage
+from eyas.conversations.outcome import Cost, Ending, Notice, Outcome, TurnError, Usage
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.signals import Delegating
 from eyas.errors import Refusal
@@ -28,6 +29,8 @@ from eyas.providers.models import ModelRef
 from eyas.routing.binding import resolve
 from eyas.store import conversations as table
 from eyas.store.storage import Db
+
+CHILD_EDITED: Notice = {"code": "child_edited"}
 
 
 class ChildResult(Struct, frozen=True):
@@ -135,6 +138,8 @@ class ChildConversation(Conversation):
             # Also those that have not begun: no actor will come to run them.
             for turn in self.context.live.of(self.id):
                 await self._finish(turn, ending, patience=2)
+            if self._brief.role in UNDONE_WITH_PARENT and any(map(_has_edited, self._turns)):
+                _note_edits(self._above.turn)
             if ending.outcome == "stopped" and self._turns:
                 await self._withdraw_requests(self._turns[-1].id)
 
@@ -187,6 +192,18 @@ class ChildConversation(Conversation):
         outcomes = [turn.draft.meta.outcome for turn in self._turns]
         is_parked = "waiting_approval" in outcomes and outcomes[-1] in ("waiting_approval", "completed")
         return is_parked and self.context.permissions.value.awaits(self._turns[-1].id)
+
+
+def _has_edited(turn: LiveTurn) -> bool:
+    results = (block for block in turn.draft.closed_blocks if isinstance(block, ToolResult))
+    is_own = any(one.name in ("write_file", "edit_file") and one.status in ("succeeded", "unknown") for one in results)
+    return is_own or CHILD_EDITED in turn.draft.meta.notices
+
+
+def _note_edits(parent: LiveTurn) -> None:
+    if CHILD_EDITED not in parent.draft.meta.notices and not parent.draft.settled:
+        parent.draft.note(CHILD_EDITED)
+        parent.changed()
 
 
 def _was_stopped(scene: Scene) -> bool:

@@ -7,6 +7,8 @@ from eyas.record import Record
 from eyas.teams.roster import Membership
 
 ChildRole: TypeAlias = Literal["specialist", "sub", "member", "racer"]
+# They work in their parent's folders, so to undo its turn is to undo their edits too.
+UNDONE_WITH_PARENT: tuple[ChildRole, ...] = ("specialist", "sub")
 
 
 class Lineage(Record, frozen=True, kw_only=True):

@@ -1,9 +1,11 @@
 """What a turn did to a file, kept so that it can be undone, and how a model learns that it was."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from eyas.conversations.blocks import Text
 from eyas.conversations.history import speaking_last
@@ -42,6 +44,13 @@ class UndoFile(Record, frozen=True):
     path: str
     action: Literal["restore", "remove"]
     state: UndoState
+
+
+def as_one(edits: Sequence[FileEdit]) -> FileEdit:
+    """Edits of one file by several turns, the oldest first."""
+    flaws: list[Flaw | None] = [edit.flaw for edit in edits]
+    flaws += ["changed" for earlier, later in pairwise(edits) if earlier.after != later.before]
+    return replace(edits[0], after=edits[-1].after, flaw=next(filter(None, flaws), None))
 
 
 def with_undoing_told(

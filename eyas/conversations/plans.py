@@ -39,6 +39,11 @@ def waiting_in(thread: Sequence[Message]) -> PlanCard | None:
     return card if type(card) is PlanCard and card.answer is None else None
 
 
+def began_with_plan(reply: Message) -> bool:
+    """Or was meant to."""
+    return bool(reply.request and reply.request.plan) or bool(reply.meta and type(reply.meta.card) is PlanCard)
+
+
 def _is_past_planning(reply: Message) -> bool:
     meta = reply.meta
     return meta is not None and (type(meta.card) is PlanCard or (meta.steps > 0 and bool(reply.blocks)))

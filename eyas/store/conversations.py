@@ -121,6 +121,11 @@ def message(db: Db, conversation_id: str, message_id: str | None) -> Message | N
     return _messages.first(db, "WHERE id = ? AND conversation_id = ?", (message_id, conversation_id))
 
 
+def replies_to(db: Db, question: Message) -> list[Message]:
+    clause = "WHERE conversation_id = ? AND parent_id = ? AND role = 'assistant'"
+    return _messages.select(db, clause, (question.conversation_id, question.id))
+
+
 def thread(db: Db, last_id: str | None, limit: int = -1) -> list[Message]:
     """A message with its ancestors, the oldest first."""
     ancestors = """

@@ -95,6 +95,18 @@ def test_nothing_gets_a_tool_past_a_plan_that_waits(api, provider, working):
     assert following(api, working).text == "Hello there."
 
 
+def test_another_try_at_a_planned_message_is_planned_too(api, provider):
+    conversation = api.new_conversation(title="Table")
+    turn = planned(api, provider, conversation, planFirst=True)
+    question = f"/conversations/{conversation}/thread/{turn.frames[-1]['message']['parentId']}"
+    for action, body in (("regenerate", {}), ("edit", {"content": "Drop it"})):
+        assert answer(api, conversation, turn, "reject").is_success
+        provider.say(PLANNED)
+        turn = api.sse("POST", f"{question}/{action}", body).finish()
+        assert turn.meta["outcome"] == "waiting_approval", action
+    assert api.sse("POST", f"{question}/edit", {"content": "Go", "planFirst": False}).finish().text == "Hello there."
+
+
 def test_a_message_queued_behind_a_stopped_plan_is_planned_too(api, provider):
     conversation, gate = api.new_conversation(), Gate()
     provider.say(gate)

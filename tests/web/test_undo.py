@@ -11,9 +11,10 @@ from eyas.store.migrations import MIGRATIONS
 from tests.expiring import delete_expired
 from tests.eyas.folders.kit import World
 from tests.fakes.agent import allow, calling, statuses, write
+from tests.fakes.crew import Crew, children, specialist
 from tests.fakes.provider import Gate
 from tests.web.clis.kit import play, with_fake_cli
-from tests.web.thread_kit import refusal, undo_of
+from tests.web.thread_kit import ids, on, refusal, undo_of
 
 ORIGINAL = b"\xef\xbb\xbfone\r\ntwo\r\n"
 
@@ -90,6 +91,27 @@ def test_undo_names_what_has_changed_and_follows_no_link(daemon, api, provider, 
     api.ok("POST", undo, {"skipConflicts": True})
     names = ("fine", "changed", "between", "linked", "sub/inner")
     assert [(project / name).read_text() for name in names] == ["old", "the user's", "newer", "text", "text"]
+
+
+def test_undo_takes_back_what_the_turns_specialists_wrote(api, provider, project, working):
+    (project / "a").write_text("one")
+    allow(api, "write_file", "edit_file")
+    crew = Crew(
+        provider,
+        boss=[calling(edit("a", "one", "two")), calling(specialist("lead"))],
+        lead=[calling(specialist("hand"))],
+        hand=[calling(edit("a", "two", "three"), write("new/b"))],
+    )
+    undo = undo_of(working, turn := api.turn(working, "boss"))
+    assert states(api, undo) == {"a": "ready", "new/b": "ready"} and {"code": "child_edited"} in turn.meta["notices"]
+    api.ok("POST", undo)
+    assert (project / "a").read_text() == "one" and not (project / "new").exists()
+    hand = children(api, working)[-1]["conversationId"]
+    for one in (undo, f"{on(hand, ids(api, hand)[-1])}/undo"):
+        assert states(api, one) == {"a": "undone", "new/b": "undone"}
+    api.turn(working, "boss")
+    told = str(crew.requests["boss"][-1]["messages"][-1])
+    assert (told.count("restored"), told.count("removed")) == (1, 1)
 
 
 def test_a_clis_own_write_is_undone_too(tmp_path):

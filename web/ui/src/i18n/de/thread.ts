@@ -27,7 +27,7 @@ export default {
   "undo.conflicts":
     "Die markierten Dateien bleiben, wie sie sind. Hat eine spätere Antwort eine davon geändert, nimm zuerst diese zurück; sonst hilft der Diff in der Antwort.",
   "undo.limits":
-    "Das betrifft, was die Datei-Tools geschrieben haben. Was Shell-Befehle, MCP-Server oder Spezialisten geändert haben, wird nicht zurückgenommen.",
+    "Das betrifft, was die Datei-Tools geschrieben haben, auch für Spezialisten. Was Shell-Befehle oder MCP-Server geändert haben, wird nicht zurückgenommen.",
   "undoState.undone": "Zurückgenommen",
   "undoState.changed": "Seither geändert",
   "undoState.unfinished": "Die Änderung brach ab",

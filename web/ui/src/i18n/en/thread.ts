@@ -26,7 +26,7 @@ export default {
   "undo.conflicts":
     "The marked files stay as they are. If a later answer changed one, undo that answer first; otherwise mend it by hand from the answer’s diff.",
   "undo.limits":
-    "This covers what the file tools wrote. What shell commands, MCP servers or specialists changed is not undone.",
+    "This covers what the file tools wrote, for its specialists too. What shell commands or MCP servers changed is not undone.",
   "undoState.undone": "Undone",
   "undoState.changed": "Changed since",
   "undoState.unfinished": "The edit was cut short",

@@ -27,7 +27,7 @@ export default {
   "undo.conflicts":
     "Les fichiers signalés restent tels quels. Si une réponse ultérieure en a modifié un, annulez-la d’abord ; sinon, aidez-vous du diff de la réponse.",
   "undo.limits":
-    "Cela couvre ce qu’ont écrit les outils de fichiers. Ce que des commandes shell, des serveurs MCP ou des spécialistes ont modifié n’est pas annulé.",
+    "Cela couvre ce qu’ont écrit les outils de fichiers, y compris pour les spécialistes. Ce que des commandes shell ou des serveurs MCP ont modifié n’est pas annulé.",
   "undoState.undone": "Rétabli",
   "undoState.changed": "Modifié depuis",
   "undoState.unfinished": "Modification interrompue",

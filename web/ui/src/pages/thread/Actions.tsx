@@ -69,9 +69,11 @@ export function ReplyActions(about: Props) {
   const [isUndoing, setUndoing] = useState(false);
   const disabled = thread.isWorking.value;
   const wasUndone = thread.outline.value?.undone.includes(message.id);
-  const hasEdited = message.toolCalls.some(
-    ({ name, status }) => EDITING_TOOLS.includes(name) && (status === "succeeded" || status === "unknown"),
-  );
+  const hasEdited =
+    message.turnMeta?.notices.some(({ code }) => code === "child_edited") ||
+    message.toolCalls.some(
+      ({ name, status }) => EDITING_TOOLS.includes(name) && (status === "succeeded" || status === "unknown"),
+    );
   const { provider, model } = message.turnMeta ?? {};
   return (
     <div class="message-actions">
