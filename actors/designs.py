@@ -1,12 +1,16 @@
 """What users can do with their designs."""
 
+from collections.abc import Collection
+
 import trio
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from actors.context import Context
-from actors.sources.pinning import unpin_everywhere
+from actors.sources.pinning import repin
+from eyas.agents.projects import Project, ProjectType
 from eyas.conversations.announcements import DesignsChanged
+from eyas.conversations.records import Conversation
 from eyas.conversations.titles import one_line
 from eyas.designs import markup as markups
 from eyas.designs.records import Design
@@ -61,8 +65,39 @@ async def change(
 
 async def delete(context: Context, user_id: str, design_id: str) -> None:
     await context.store.write(lambda db: table.delete(db, _own(db, user_id, design_id).id))
-    await unpin_everywhere(context, "design_ids", design_id)
+    await repin(context, "design_ids", design_id, None)
     context.hub.publish(None, DesignsChanged())
+
+
+async def copy_at_parting(context: Context, project: Project, removed: Collection[str]) -> None:
+    """Each side keeps the other's attached designs as they are now. No later edit is seen, or reaches a prompt."""
+    known = context.projects.value
+
+    def heir(holder: Conversation | Project | ProjectType, design: Design) -> str | None:
+        """Who gets a copy for this holder, if it needs one."""
+        if isinstance(holder, ProjectType) or any(design.id in one.design_ids for one in known.types.values()):
+            return None
+        place = holder if isinstance(holder, Project) else known.all.get(holder.project_id or "")
+        if place and place.id == project.id:
+            return project.user_id if design.user_id in removed else None
+        keeper = (place or holder).user_id
+        is_cut_off = keeper in removed and not any(design.user_id in one.people for one in known.of(keeper))
+        return keeper if is_cut_off and design.user_id in project.people else None
+
+    def wanted(db: Db) -> set[tuple[Design, str]]:
+        holders: list[Conversation | Project] = [*known.all.values(), *table.holders(db)]
+        attached = {one.id: one for one in table.among(db, [one for holder in holders for one in holder.design_ids])}
+        pairs = ((holder, attached[one]) for holder in holders for one in holder.design_ids if one in attached)
+        return {(design, user_id) for holder, design in pairs if (user_id := heir(holder, design))}
+
+    async def copy_for(design: Design, user_id: str) -> None:
+        copy = replace(design, id=new_id(), user_id=user_id)
+        await context.store.write(lambda db: table.insert(db, copy, table.markup(db, design.id)))
+        await repin(context, "design_ids", design.id, copy.id, lambda holder: heir(holder, design) == user_id)
+        context.hub.publish(None, DesignsChanged())
+
+    for design, user_id in await context.store.read(wanted):
+        await copy_for(design, user_id)
 
 
 async def with_markup(context: Context, user_id: str, design_id: str) -> tuple[Design, str]:

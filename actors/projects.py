@@ -123,4 +123,7 @@ async def _save(context: Context, edit: Callable[[Projects], Project]) -> Projec
         await shut_out(
             context, removed, set(await context.store.read(lambda db: conversations.in_project(db, project.id)))
         )
+        from actors import designs
+
+        await designs.copy_at_parting(context, project, removed)
     return project

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from actors.context import Context
 from actors.sources.indexing import refresh
-from actors.sources.pinning import unpin_everywhere
+from actors.sources.pinning import repin
 from eyas.conversations.titles import one_line
 from eyas.errors import Refusal, invalid, not_found
 from eyas.folders.rules import check_folder
@@ -58,7 +58,7 @@ async def remove(context: Context, source_id: str) -> None:
         if last := context.sources.passes.pop(source_id, None):
             await last.abandon()
         await trio.to_thread.run_sync(source_index.remove, index_file(context.home, source_id))
-        await unpin_everywhere(context, "source_ids", source_id)
+        await repin(context, "source_ids", source_id, None)
 
 
 def _with(known: Mapping[str, Source], source: Source) -> Mapping[str, Source]:

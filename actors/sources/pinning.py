@@ -1,5 +1,6 @@
 """The sources and designs of conversations, projects and project types."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
@@ -39,28 +40,35 @@ async def checked(context: Context, user_id: str, wanted: Wanted) -> dict[str, t
     return {field: tuple(dict.fromkeys(ids)) for field, ids in named.items() if ids is not UNSET}
 
 
-async def unpin_everywhere(context: Context, field: PinField, gone: str) -> None:
-    """An id that a crash leaves behind here stands for nothing."""
+async def repin(
+    context: Context,
+    field: PinField,
+    pinned: str,
+    instead: str | None,
+    applies: Callable[[Conversation | Project | ProjectType], bool] = lambda _: True,
+) -> None:
+    """With nothing instead, it is taken off. A deleted one's id that a crash leaves behind stands for nothing."""
     from actors import conversations
 
-    def without(holder: Holder) -> Holder:
-        ids = getattr(holder, field)
-        return replace(holder, **{field: tuple(one for one in ids if one != gone)}) if gone in ids else holder
+    def changed(holder: Holder) -> Holder:
+        if pinned not in (ids := getattr(holder, field)) or not applies(holder):
+            return holder
+        return replace(holder, **{field: tuple(filter(None, (instead if one == pinned else one for one in ids)))})
 
-    async def unpin(actor: "ConversationActor") -> None:
-        await actor.save(without(actor.record))
+    async def save(actor: "ConversationActor") -> None:
+        await actor.save(changed(actor.record))
 
     projects = await context.projects.change(
         lambda old: replace(
             old,
-            all={key: without(one) for key, one in old.all.items()},
-            types={key: without(one) for key, one in old.types.items()},
+            all={key: changed(one) for key, one in old.all.items()},
+            types={key: changed(one) for key, one in old.types.items()},
         )
     )
     context.hub.publish(None, ProjectsChanged())
-    holders = await context.store.write(lambda db: sources.unpin(db, field, gone))
+    holders = await context.store.write(lambda db: sources.repin(db, field, pinned, changed))
     # A conversation in use would write its record back.
     for holder in holders:
         if context.conversations.child(f"conversation/{holder.id}").cell:
             with suppress(Refusal):
-                await conversations.ask(context, projects.people(holder)[0], holder.id, unpin)
+                await conversations.ask(context, projects.people(holder)[0], holder.id, save)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from eyas.conversations.records import Conversation
 from eyas.designs.records import Design
 from eyas.store import conversations
 from eyas.store.rows import Table, to_json
@@ -23,6 +24,10 @@ def find(db: Db, user_id: str, design_id: str) -> Design | None:
 
 def among(db: Db, ids: Sequence[str]) -> list[Design]:
     return _designs.select(db, "WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id", (to_json(ids),))
+
+
+def holders(db: Db) -> list[Conversation]:
+    return conversations.select(db, "WHERE design_ids != '[]'")
 
 
 def markup(db: Db, design_id: str) -> str:

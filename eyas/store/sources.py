@@ -1,11 +1,11 @@
 """The registered search sources."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from eyas.conversations.records import Conversation
 from eyas.sources.records import PinField, Source
 from eyas.store import conversations
-from eyas.store.rows import Table
+from eyas.store.rows import Table, to_json
 from eyas.store.storage import Db
 
 _sources = Table("search_sources", Source)
@@ -17,9 +17,9 @@ def load(db: Db) -> Mapping[str, Source]:
     return {source.id: source for source in _sources.select(db, "ORDER BY id")}
 
 
-def unpin(db: Db, field: PinField, gone: str) -> list[Conversation]:
-    """Takes a source or a design off all conversations, and returns those that had it."""
-    holders = conversations.select(db, f"WHERE instr({field}, ?)", (gone,))
-    others = f"SELECT json_group_array(value) FROM json_each({field}) WHERE value != ?1"
-    db.execute(f"UPDATE conversations SET {field} = ({others}) WHERE instr({field}, ?1)", (gone,))
+def repin(db: Db, field: PinField, pinned: str, change: Callable[[Conversation], Conversation]) -> list[Conversation]:
+    """Changes that field of the conversations that have a source or a design, and returns them."""
+    holders = conversations.select(db, f"WHERE instr({field}, ?)", (pinned,))
+    rows = [(to_json(getattr(change(one), field)), one.id) for one in holders]
+    db.executemany(f"UPDATE conversations SET {field} = ? WHERE id = ?", rows)
     return holders

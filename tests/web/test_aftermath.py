@@ -96,3 +96,18 @@ def test_a_deleted_note_leaves_the_compositions(api, daemon):
     api.ok("DELETE", f"/memory/notes/{note}")
     assert "tangerine" not in json.dumps(api.ok("GET", f"/conversations/{conversation}/context")["composition"])
     assert "tangerine" not in str(daemon.query("SELECT text FROM section_texts"))
+
+
+def test_a_member_who_goes_and_those_who_stay_keep_copies_of_each_others_designs(api, provider, shop):
+    ada = shop.ada
+    hers, his = (one.ok("POST", "/designs", {"name": "Look", "markup": "<p>before</p>"})["id"] for one in (ada, api))
+    ada.ok("PATCH", shop.one, {"designIds": [hers]})
+    api.ok("PATCH", shop.path, {"designIds": [hers, his]})
+    private = ada.new_conversation(title="Hers", designIds=[his])
+    api.ok("PATCH", shop.path, {"members": []})
+    for author, design, other, conversation in ((ada, hers, api, shop.card), (api, his, ada, private)):
+        author.ok("PATCH", f"/designs/{design}", {"markup": "<p>after</p>"})
+        assert other.get(f"/designs/{design}").status_code == 404
+        other.turn(conversation)
+        assert "<p>before</p>" in provider.calls[-1]["messages"][0]["content"]
+    assert api.ok("GET", shop.path)["designIds"] == [*api.conversation(shop.card)["designIds"], his]
