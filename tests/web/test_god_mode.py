@@ -243,7 +243,7 @@ def test_a_promotion_that_a_crash_cut_short_is_finished_on_request_and_copies_ex
     api.turn(conversation)
     daemon.stop()
     daemon.start()
-    eventually(lambda: os.listdir(daemon.home / "data" / "racers") == [race["id"]])
+    eventually(lambda: [one.name for one in (daemon.home / "data" / "racers").iterdir()] == [race["id"]])
     assert len(list(daemon.folder.glob("**/workspaces/*/.racer"))) == 3
     assert daemon.api.ok("GET", path)["keptUntil"]
 
