@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from actors.budget import Ledger
 from actors.clis.table import Clis
@@ -39,6 +39,9 @@ from eyas.providers.registry import Endpoint
 from eyas.security.accounts import Accounts
 from eyas.tools.tool import SearchEndpoint
 
+if TYPE_CHECKING:
+    from actors.imports.job import Import
+
 
 @dataclass(frozen=True, slots=True)
 class Context:
@@ -70,6 +73,8 @@ class Context:
     conversations: SupervisorAddress = field(default_factory=lambda: Address("conversations"))
     embedded: Address[EmbeddedMessage] = field(default_factory=lambda: Address("embedded"))
     sources: Sources = field(default_factory=Sources)
+    # By user.
+    imports: "dict[str, Import]" = field(default_factory=dict)
     clis: Clis = field(default_factory=Clis)
     embeddings: Embeddings = field(default_factory=Embeddings)
     # The users who want no notes taken.

@@ -29,6 +29,7 @@ class Janitor(Actor[Never]):
         if self._rounds % ROUNDS_PER_SWEEP == 0:
             self.tasks.start_soon(self._sweep_expired)
             await self._sweep_cli_homes()
+            await self._sweep_imports()
         self._rounds += 1
         await self._sweep_races()
         await self._index_messages()
@@ -51,6 +52,12 @@ class Janitor(Actor[Never]):
 
             with suppress(StoreUnavailable):
                 await trees.sweep(self._context)
+
+    async def _sweep_imports(self) -> None:
+        if self._context.imports or any(self._context.home.imports.glob("*")):
+            from actors.imports.manage import sweep
+
+            await sweep(self._context)
 
     async def _sweep_cli_homes(self) -> None:
         if any(self._context.home.data.glob("cli-homes/*/runs/*")):

@@ -34,6 +34,7 @@ class Home:
         self.master_key = self.data / "master.key"
         self.daemon_file = self.data / "daemon.json"
         self.lock_file = self.data / "daemon.lock"
+        self.imports = self.data / "cache" / "imports"
         self.models = self.data / "models"
 
     def attachments(self, conversation_id: str) -> Path:

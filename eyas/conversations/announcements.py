@@ -71,6 +71,10 @@ class DesignsChanged(Record, frozen=True, tag="designs"):
     pass
 
 
+class ImportChanged(Record, frozen=True, tag="import"):
+    """This user's import has begun, moved on or ended."""
+
+
 class Resync(Record, frozen=True, tag="resync"):
     """Announcements may have been missed: load again whatever is shown."""
 
@@ -90,5 +94,6 @@ Announcement: TypeAlias = (
     | SkillsChanged
     | SourcesChanged
     | DesignsChanged
+    | ImportChanged
     | Resync
 )

@@ -19,12 +19,15 @@ CONTAINS: dict[Kind, str] = {
 _QUOTES = ('""', "''", "``", "“”", "‘’", "„“", "«»")
 
 
+def unquoted(path: str) -> str:
+    path = path.strip()
+    return path[1:-1].strip() if len(path) > 1 and path[0] + path[-1] in _QUOTES else path
+
+
 def check_folder(places: Places, path: str, owns_workspace: Callable[[str], bool]) -> Path:
     """The real path of a folder that a person typed or pasted. It scans the folder: call it in a thread."""
     places.refresh()
-    path = path.strip()
-    if len(path) > 1 and path[0] + path[-1] in _QUOTES:
-        path = path[1:-1].strip()
+    path = unquoted(path)
     real = _judge(places, path, places.expand(path), owns_workspace)
     _refuse_contents(path, (found for found in scan(str(real)) if isinstance(found, Place)))
     return real
@@ -36,6 +39,20 @@ def recheck_folder(places: Places, path: str, owns_workspace: Callable[[str], bo
 
 
 def _judge(places: Places, shown: str, path: str, owns_workspace: Callable[[str], bool]) -> Path:
+    def closed_as(real: str) -> Kind | None:
+        workspace = places.workspace_id(Path(real))
+        start = str(places.workspace(workspace)) if workspace and owns_workspace(workspace) else ""
+        return place.kind if (place := places.around(real, start)) else None
+
+    real = judge_folder(places, shown, path, closed_as)
+    if home := places.holds_eyas_home(real):
+        _refuse_contents(shown, [Place("eyasData", str(home))])
+    _refuse_contents(shown, places.listed_within(real))
+    return Path(real)
+
+
+def judge_folder(places: Places, shown: str, path: str, closed_as: Callable[[str], Kind | None]) -> str:
+    """The real path of a readable folder that is not the home folder, and lies in no place that is closed."""
     if not path.startswith("/"):
         raise _refusal("notAbsolute", shown, "is not an absolute path. Give the whole path, starting with /.")
     missing = _refusal("notFound", shown, "does not exist or cannot be read.")
@@ -47,10 +64,8 @@ def _judge(places: Places, shown: str, path: str, owns_workspace: Callable[[str]
         raise _refusal("home", shown, "is your home folder or lies above it. Choose a project folder inside it.")
 
     # Before existence, so that an answer never tells what a protected place holds.
-    workspace = places.workspace_id(Path(real))
-    start = str(places.workspace(workspace)) if workspace and owns_workspace(workspace) else ""
-    if place := places.around(real, start):
-        raise _refusal(place.kind, shown, f"is, or lies in, {DESCRIPTIONS[place.kind]}. Choose another folder.")
+    if kind := closed_as(real):
+        raise _refusal(kind, shown, f"is, or lies in, {DESCRIPTIONS[kind]}. Choose another folder.")
 
     try:
         mode = os.lstat(real).st_mode
@@ -60,10 +75,7 @@ def _judge(places: Places, shown: str, path: str, owns_workspace: Callable[[str]
         raise _refusal("notDirectory", shown, "is a file. Choose the folder that holds it.")
     if not os.access(real, os.R_OK | os.X_OK):
         raise missing
-    if home := places.holds_eyas_home(real):
-        _refuse_contents(shown, [Place("eyasData", str(home))])
-    _refuse_contents(shown, places.listed_within(real))
-    return Path(real)
+    return real
 
 
 def _refuse_contents(shown: str, found: Iterable[Place]) -> None:

@@ -88,11 +88,16 @@ def source_of(file: Path) -> str:
         raise broken("skill_unreadable", 1, "The file cannot be read.", error.strerror) from None
 
 
-def add(root: Path, content: bytes, *, default_name: str = "", beside: Mapping[str, bytes] | None = None) -> str:
-    """Returns the new skill's id. `beside` holds its other files, by relative path. Nothing is overwritten."""
+def id_for(content: bytes, default_name: str) -> str:
     name = document.parse(document.decoded(content), default_name).name
     if not (skill_id := re.sub(r"\W+", "-", name.lower()).strip("-")[:60]):
         raise broken("skill_no_name", 1, "Add a name to the front matter.")
+    return skill_id
+
+
+def add(root: Path, content: bytes, *, default_name: str = "", beside: Mapping[str, bytes] | None = None) -> str:
+    """Returns the new skill's id. `beside` holds its other files, by relative path. Nothing is overwritten."""
+    skill_id = id_for(content, default_name)
     with _changing(root):
         if (root / skill_id).exists() or any(found.lower() == skill_id for found, _ in _files(root)):
             raise Refusal(409, "skill_exists", f"There is a skill {skill_id} already.", name=skill_id)

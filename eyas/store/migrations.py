@@ -461,6 +461,13 @@ MIGRATIONS = (
         note INTEGER NOT NULL UNIQUE REFERENCES notes (number) ON DELETE CASCADE,
         vector BLOB NOT NULL
     );
+    CREATE TABLE imported (
+        user_id TEXT NOT NULL REFERENCES users (id),
+        id TEXT NOT NULL,
+        origin TEXT,
+        PRIMARY KEY (user_id, id)
+    ) WITHOUT ROWID;
+    CREATE INDEX imported_by_origin ON imported (origin) WHERE origin IS NOT NULL;
     CREATE TABLE unindexed (
         conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
         seq INTEGER NOT NULL,

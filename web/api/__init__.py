@@ -15,6 +15,7 @@ AREAS = {
     "conversations": ("conversations", "projects/*/conversations"),
     "designs": ("designs",),
     "home_threads": ("home-threads", "agents/*/home-thread"),
+    "imports": ("imports",),
     "mcp": ("mcp", "conversations/*/questions"),
     "mcp_server": ("mcp",),
     "memory": ("memory",),

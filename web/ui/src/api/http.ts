@@ -67,10 +67,15 @@ export const api = {
   delete: caller("delete"),
 };
 
-export function uploadTo(route: keyof Paths, file: File, path?: Record<string, string>): Promise<unknown> {
+export function uploadTo(
+  route: keyof Paths,
+  file: File,
+  path?: AnyOptions["path"],
+  query?: AnyOptions["query"],
+): Promise<unknown> {
   const body = new FormData();
   body.set("file", file);
-  return exchange(address(route, { path }), { method: "POST", body });
+  return exchange(address(route, { path, query }), { method: "POST", body });
 }
 
 export function upload(conversation_id: string, file: File): Promise<Attachment> {

@@ -8,6 +8,7 @@ import {
   ChartColumn,
   FolderSearch,
   Hand,
+  Import,
   type LucideIcon,
   Network,
   Plug,
@@ -61,6 +62,7 @@ export const destinations: Destination[] = [
     "observability.title",
     async () => (await import("../pages/observability/Observability")).Observability,
   ),
+  page("import", "library", Import, "import.title", async () => (await import("../pages/imports/Import")).Import),
   page(
     "search-sources",
     "admin",

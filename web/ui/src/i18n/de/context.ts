@@ -2,6 +2,7 @@ import type english from "../en/context";
 
 export default {
   "sources.title": "Suchquellen",
+  "import.title": "Import",
   "designs.title": "Designs",
   "agents.title": "Agenten",
   "autonomy.title": "Autonomie",

@@ -9,6 +9,7 @@ import frame from "./frame";
 import gate from "./gate";
 import home from "./home";
 import labels from "./labels";
+import imports from "./imports";
 import mcp from "./mcp";
 import mcpCodes from "./mcpCodes";
 import memory from "./memory";
@@ -41,6 +42,7 @@ export default {
   ...composition,
   ...gate,
   ...labels,
+  ...imports,
   ...mcp,
   ...mcpCodes,
   ...memory,

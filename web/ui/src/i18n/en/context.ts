@@ -1,6 +1,7 @@
 // What the first load says of agents, projects and folders.
 export default {
   "sources.title": "Search sources",
+  "import.title": "Import",
   "designs.title": "Designs",
   "agents.title": "Agents",
   "autonomy.title": "Autonomy",

@@ -4,6 +4,7 @@ import clis from "./clis";
 import composition from "./composition";
 import frame from "./frame";
 import gate from "./gate";
+import imports from "./imports";
 import mcp from "./mcp";
 import memory from "./memory";
 import racing from "./racing";
@@ -31,6 +32,7 @@ export default {
   ...racing,
   ...teams,
   ...clis,
+  ...imports,
   ...mcp,
   ...thread,
   ...skills,

@@ -2,6 +2,7 @@ import type english from "../en/context";
 
 export default {
   "sources.title": "Sources de recherche",
+  "import.title": "Import",
   "designs.title": "Designs",
   "agents.title": "Agents",
   "autonomy.title": "Autonomie",

@@ -1,0 +1,1 @@
+"""The data import: its job, and how what it reads enters the store."""

@@ -1,0 +1,1 @@
+"""Reads notes, skills and conversations that other programs have kept."""
