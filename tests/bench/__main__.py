@@ -18,12 +18,6 @@ def relay(folder, model):
         options.plot.write_text(plot.svg(figures), encoding="utf-8")
 
 
-def watching(folder, model):
-    """The tree of actors, and the usage page over a million traces, in ms."""
-    for name, (milliseconds, limit) in watching_times(folder).items():
-        show(name, milliseconds, at_most=limit)
-
-
 PARTS = {part.__name__: part for part in (start, relay, crowd, *features.PARTS)}
 
 parser = argparse.ArgumentParser(description=__doc__)

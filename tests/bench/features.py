@@ -11,6 +11,7 @@ from tests.bench.privacy import measure as scan_speeds
 from tests.bench.report import show
 from tests.bench.search import measure as search_times
 from tests.bench.sources import measure as source_figures
+from tests.bench.watching import measure as watching_times
 from tests.e2e.browser import chromium
 from tests.fakes.provider import FakeProvider
 from tests.fakes.streams import PROTOCOLS
@@ -140,6 +141,12 @@ def indexing(folder, model):
         show(name, value, at_most=limits.get(name))
 
 
+def watching(folder, model):
+    """The tree of actors, and the usage page over a million traces, in ms."""
+    for name, (milliseconds, limit) in watching_times(folder).items():
+        show(name, milliseconds, at_most=limit)
+
+
 PARTS = (
     adapters,
     privacy,
@@ -153,4 +160,5 @@ PARTS = (
     indexing,
     page,
     delegation,
+    watching,
 )

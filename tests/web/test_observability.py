@@ -21,6 +21,14 @@ def scrape(daemon, token):
     return httpx2.get(f"{daemon.url}/metrics", headers=headers, trust_env=False, verify=False)
 
 
+def successor(api, path):
+    def running_again():
+        node = api.actors().get(path)
+        return node and (node["status"], node["restarts"]) == ("running", 1) and node
+
+    return eventually(running_again)
+
+
 def test_a_call_is_traced_summed_exported_and_counted(daemon, provider):
     api, provider.models = daemon.api, ["kimi-k3", ODD_NAME]
     api.use(provider, "kimi")
@@ -99,13 +107,10 @@ def test_an_admin_restarts_and_kills_and_a_kill_stays_on_record(api, daemon, pro
 
     api.ok("POST", "/admin/actors/restart", {"path": path})
     assert turn.finish().meta["outcome"] == "interrupted"
-    for restarted in (path, "root/services", "root/store"):
-        if restarted != path:
-            api.ok("POST", "/admin/actors/restart", {"path": restarted})
-        node = eventually(
-            lambda: (one := api.actors().get(restarted, {})).get("status") == "running" and one["restarts"] and one
-        )
-        assert (node["restarts"], node["lastExit"]) == (1, "restarted")
+    assert successor(api, path)["lastExit"] == "restarted"
+    for other in ("root/services", "root/store"):
+        api.ok("POST", "/admin/actors/restart", {"path": other})
+        assert successor(api, other)["lastExit"] == "restarted"
     assert api.turn(conversation).meta["outcome"] == "completed"
 
     api.ok("POST", "/admin/actors/kill", {"path": "hub"})

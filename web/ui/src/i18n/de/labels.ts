@@ -227,7 +227,7 @@ export default {
   "actors.tree": "Überwachungsbaum",
   "actors.hint": "Alles, was in EYAS läuft, jede Sekunde aktualisiert.",
   "actors.turns": "Laufende Runden",
-  "actors.processMemory": "Speicher der Prozesse",
+  "actors.processMemory": "Kindprozesse",
   "actors.actor": "Aktor",
   "actors.status": "Status",
   "actors.restarts": "Neustarts",

@@ -223,7 +223,7 @@ export default {
   "actors.tree": "Supervision tree",
   "actors.hint": "Everything that runs in EYAS, updated each second.",
   "actors.turns": "Running turns",
-  "actors.processMemory": "Memory of processes",
+  "actors.processMemory": "Children’s memory",
   "actors.actor": "Actor",
   "actors.status": "Status",
   "actors.restarts": "Restarts",

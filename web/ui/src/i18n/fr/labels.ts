@@ -227,7 +227,7 @@ export default {
   "actors.tree": "Arbre de supervision",
   "actors.hint": "Tout ce qui tourne dans EYAS, actualisé chaque seconde.",
   "actors.turns": "Tours en cours",
-  "actors.processMemory": "Mémoire des processus",
+  "actors.processMemory": "Processus enfants",
   "actors.actor": "Acteur",
   "actors.status": "État",
   "actors.restarts": "Redémarrages",

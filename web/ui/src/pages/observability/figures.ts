@@ -1,7 +1,7 @@
 // How sums of model calls are written, here and in the providers' analysis.
 import type { Schema } from "../../api/types";
-import { isKey, t } from "../../i18n";
-import { day, number } from "../../i18n/format";
+import { isKey, language, t } from "../../i18n";
+import { number } from "../../i18n/format";
 
 export type Figures = Schema["Figures"];
 
@@ -29,9 +29,15 @@ export function daily(figures: Schema["DayFigures"][], count: number, value: (of
   const now = new Date();
   const last = Math.max(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate()), ...byTime.keys());
   const first = Math.min(last - (count - 1) * DAY, ...byTime.keys());
-  const style = { day: "numeric", month: "short", year: count > 180 ? "numeric" : undefined } as const;
+  // One for all: making a format costs far more than using it.
+  const style = new Intl.DateTimeFormat(language.value, {
+    day: "numeric",
+    month: "short",
+    year: count > 180 ? "numeric" : undefined,
+    timeZone: "UTC",
+  });
   return Array.from({ length: (last - first) / DAY + 1 }, (_, index) => {
     const [time, found] = [first + index * DAY, byTime.get(first + index * DAY)];
-    return { label: day(new Date(time).toISOString(), style), value: found ? value(found) : 0 };
+    return { label: style.format(time), value: found ? value(found) : 0 };
   });
 }
