@@ -63,3 +63,9 @@ def test_a_team_is_proposed_edited_watched_and_read_again(visit, api, provider, 
     dashboard.get_by_role("group", name="Writer").get_by_role("link", name="Open chat").click()
     expect(answer_texts(page).last).to_have_text("Drafted.")
     expect(dashboard).to_have_count(0)
+
+    button(phone, "Side panel").click()
+    phone.get_by_text("Runtime", exact=True).click()
+    button(phone, "Open the team dashboard").click()
+    expect(phone.get_by_role("region", name="Team memory")).to_contain_text("Three sources agree.")
+    assert phone.evaluate(OVERFLOWING) == 0
