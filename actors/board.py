@@ -4,6 +4,7 @@ from actors import conversation_requests as requests
 from actors import conversations
 from actors.context import Context
 from actors.conversation import Conversation
+from actors.scene import Scene
 from eyas.board import order
 from eyas.board.query import BoardQuery
 from eyas.board.stages import Stage, stage_named
@@ -48,7 +49,13 @@ async def read(context: Context, user_id: str, query: BoardQuery) -> Board:
 
 
 async def move_card(
-    context: Context, user_id: str, conversation_id: str, stage_id: str, after_id: str | None = None
+    context: Context,
+    user_id: str,
+    conversation_id: str,
+    stage_id: str,
+    after_id: str | None = None,
+    *,
+    by: Scene | None = None,
 ) -> records.Conversation:
     """To the top of that stage's column, or right below the card `after_id`."""
 
@@ -60,7 +67,7 @@ async def move_card(
             if not (gap := await context.store.read(lambda db: table.gap_below(db, card, after_id, stages, stage))):
                 raise Refusal(409, "board_changed", "afterId: that card is not in this stage.", field="afterId")
             position = order.between(*gap)
-        await requests.patch(actor, ConversationPatch(stage_id=stage.id), Looked(position=position))
+        await requests.patch(actor, ConversationPatch(stage_id=stage.id), Looked(position=position), by)
         return actor.record
 
     return await conversations.ask(context, user_id, conversation_id, work)

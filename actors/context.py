@@ -13,7 +13,7 @@ from actors.live import LiveTurn, LiveTurns
 from actors.mcp.table import McpTable
 from actors.process_usage import ProcessSampler
 from actors.project_table import ProjectTable
-from actors.runtime import Actor, Address, ChildSpec
+from actors.runtime import Actor, Address, ChildSpec, Wakeup
 from actors.runtime.supervision import SupervisorAddress
 from actors.shared import Shared
 from actors.slots import Slots
@@ -71,6 +71,9 @@ class Context:
     root: SupervisorAddress = field(default_factory=lambda: Address("root"))
     jobs: SupervisorAddress = field(default_factory=lambda: Address("jobs"))
     conversations: SupervisorAddress = field(default_factory=lambda: Address("conversations"))
+    timers: SupervisorAddress = field(default_factory=lambda: Address("timers"))
+    # Has the scheduler look at the background runs and routines again.
+    scheduler: Wakeup = field(default_factory=Wakeup)
     embedded: Address[EmbeddedMessage] = field(default_factory=lambda: Address("embedded"))
     sources: Sources = field(default_factory=Sources)
     # By user.

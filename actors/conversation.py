@@ -33,9 +33,10 @@ from eyas.errors import Refusal, not_found
 from eyas.providers.models import ModelRef
 from eyas.routing.binding import Binding, resolve
 from eyas.routing.calls import Origin
-from eyas.store import chronicle, compositions
+from eyas.store import agenda, chronicle, compositions
 from eyas.store import conversations as table
 from eyas.store.storage import Db, StoreUnavailable
+from eyas.unattended.view import under
 
 RETIRE_AFTER = 30.0
 SAVE_AGAIN_AFTER = 2.0
@@ -140,9 +141,14 @@ class Conversation(Actor[Message]):
         request = replace(request, user_id=self.asker or request.user_id or record.user_id)
         binding = self.binding_for(record, request)
         record, reply = changes.open_reply(record, request, binding, queued=self._running is not None)
+        run = record.run if request.run and record.run and record.run.id == request.run.run_id else None
+        if run:
+            record = replace(record, run=replace(run, state="running", code=None, retry_at=None))
 
         def job(db: Db) -> None:
             self._store(db, record, *asked, reply)
+            if run:
+                agenda.turn_opened(db, run.id, reply.id)
             if also:
                 also(db, reply)
 
@@ -163,7 +169,7 @@ class Conversation(Actor[Message]):
     def binding_for(self, record: records.Conversation, request: TurnRequest) -> Binding:
         """Of a roster a remote model, if it has one, since that decides what may be sent."""
         if request.roster is None:
-            return resolve(record, request.model, self.context.directory)
+            return resolve(under(record, request.run), request.model, self.context.directory)
         return Binding(min(request.roster.models, key=self.context.is_local), "override")
 
     async def save(self, record: records.Conversation, *messages: records.Message) -> None:
@@ -179,13 +185,13 @@ class Conversation(Actor[Message]):
 
     def _as_senders(self, turn: LiveTurn) -> records.Conversation:
         """A turn takes the conversation for its sender's, so that nothing in it can act with the creator's rights."""
-        return replace(self.record, user_id=turn.request.user_id or self.record.user_id)
+        return replace(under(self.record, turn.request.run), user_id=turn.request.user_id or self.record.user_id)
 
     def _go_on(self) -> None:
         """Start the next turn if there is one to start, and set the alarm for what is left to do."""
         if self._running is None and self.cell.stop_request is None and (turn := self._live.current(self.id)):
             self._running, turn.heard_at = turn, trio.current_time()
-            agent = self.context.tool_agent(self.record)
+            agent = self.context.tool_agent(self._as_senders(turn))
             turn.max_steps = (agent.max_turns if agent else None) or turn.max_steps
             backend = partial(_backend_for(turn), self.context, self._as_senders(turn), turn)
             spawn(self, self.context.turn_spec(self.context, turn, backend))
@@ -244,6 +250,8 @@ class Conversation(Actor[Message]):
 
     def announce(self) -> None:
         self.context.announce(self.record, ConversationChanged(self.context.summary(self.record)))
+        if self.record.run and self.record.run.is_open:
+            self.context.scheduler.set()
 
     def announce_thread(self) -> None:
         self.context.announce(self.record, ThreadChanged(self.id))

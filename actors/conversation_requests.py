@@ -11,6 +11,7 @@ from actors.clis.warming import warm_up
 from actors.conversation import Conversation
 from actors.live import LiveTurn
 from actors.runtime.cell import stop_together
+from actors.scene import Scene
 from actors.screening import screened
 from eyas.conversations import changes, records
 from eyas.conversations.announcements import ConversationDeleted, MessageAccepted
@@ -26,6 +27,7 @@ from eyas.routing.calls import Origin
 from eyas.security.access import User
 from eyas.store import branches, sharing
 from eyas.store import conversations as table
+from eyas.unattended.view import under
 
 
 async def send(actor: Conversation, message: NewMessage) -> LiveTurn:
@@ -60,7 +62,10 @@ async def resume(actor: Conversation) -> LiveTurn:
     return await actor.open_turn(actor.record, request)
 
 
-async def patch(actor: Conversation, change: ConversationPatch, looked: changes.Looked) -> None:
+async def patch(
+    actor: Conversation, change: ConversationPatch, looked: changes.Looked, by: Scene | None = None
+) -> None:
+    """`by` is the turn whose tool asks for it."""
     before, known = actor.record, actor.context.projects.value
     changed = changes.patch(before, change, replace(looked, projects=known), actor.context.directory)
     is_moved = changed.project_id != before.project_id
@@ -70,6 +75,18 @@ async def patch(actor: Conversation, change: ConversationPatch, looked: changes.
     warm_up(actor.context, changed)
     if is_moved:
         await _leave_behind(actor, before, below)
+    if is_moved or known.stage(before) != known.stage(changed):
+        await enter_stage(actor, by)
+
+
+async def enter_stage(actor: Conversation, by: Scene | None = None) -> None:
+    """The card has come into its stage. If that has a colleague, and the card says anything, a run follows."""
+    card = actor.record
+    stage = actor.context.projects.value.stage(card)
+    if stage.agent_id and (card.title or card.head_id) and not (card.parent_id or card.archived):
+        from actors.unattended import starting
+
+        await starting.enter_stage(actor, stage, by)
 
 
 async def _prepare_move(actor: Conversation, moved: records.Conversation) -> list[str]:
@@ -104,7 +121,8 @@ async def decide(actor: Conversation, approval: Approval, by: User, *, approve: 
     if go_on:
         if asked and asked.id not in await context.store.read(lambda db: branches.line(db, actor.record.head_id)):
             raise Refusal(409, "approval_off_branch", "This was asked on another branch. Switch to it first.")
-        resolve(actor.record, request.model, context.directory)  # If it cannot go on, nothing is decided.
+        # If it cannot go on, nothing is decided.
+        resolve(under(actor.record, request.run), request.model, context.directory)
     decided = await context.permissions.change(lambda old: old.decided(approval.id, by, approve=approve))
     if go_on:
         turn = await actor.open_turn(actor.record, request)

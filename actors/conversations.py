@@ -44,6 +44,9 @@ async def create(context: Context, user: User, wanted: changes.NewConversation) 
         folders.make_workspace(context, conversation)
     context.announce(conversation, ConversationChanged(context.summary(conversation)))
     warm_up(context, conversation)
+    if (wanted.project_id or wanted.stage_id) and context.projects.value.stage(conversation).agent_id:
+        await ask(context, user.id, conversation.id, requests.enter_stage)
+        return await owned(context, user.id, conversation.id)
     return conversation
 
 

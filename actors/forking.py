@@ -60,6 +60,7 @@ async def fork(context: Context, user: User, source_id: str, message_id: str | N
             race_confirmed=False,
             has_raced=False,
             fill=None,
+            run=None,
             position=order.top(),
             head_id=copies[-1].id,
             open_card=copies[-1].open_card,

@@ -28,6 +28,7 @@ class Scene:
         questions = [message for message in self.thread if message.role == "user" and message.id != task_id]
         questions = [message for message in questions if message.author_id in (None, self.conversation.user_id)]
         typed = [block.text for message in questions for block in message.blocks if isinstance(block, Text)]
+        typed = [*(run.asked if (run := self.turn.request.run) else ()), *typed]
         return [*(self.turn.above.requests() if self.turn.above else ()), *typed]
 
     def is_in_race_copies(self) -> bool:

@@ -51,6 +51,7 @@ def privacy_service(context: Context) -> Custodian[Scanner]:
 def approvals_service(context: Context) -> Custodian[Permissions]:
     def on_change() -> None:
         context.hub.publish(None, PermissionsChanged())
+        context.scheduler.set()
 
     return Custodian(context.permissions, context.store, permissions.load, permissions.save, on_change)
 

@@ -89,6 +89,10 @@ class ToolSteps:
             self.outcome = "waiting_approval"
         if self._turn.above and self._turn.family and not self.outcome:
             self._turn.family.require_budget()
+        if (run := self._turn.request.run) and run.hops and not self.outcome:
+            from actors.unattended.starting import require_budget
+
+            await require_budget(self._context, run)
 
     async def skip(self, calls: list[ToolCall], model: ModelRef) -> None:
         for call, _ in await self._enter(calls, model):

@@ -13,6 +13,7 @@ from actors.context import Context
 from actors.delegation import tools as delegation
 from actors.sources import tools as references
 from actors.teams import tools as teams
+from actors.unattended import tools as unattended
 from eyas.agents.agents import Agent
 from eyas.conversations.records import Conversation
 from eyas.tools.tool import Tool
@@ -31,6 +32,13 @@ _TABLE: tuple[tuple[Tool[Any], Offering], ...] = (
     (delegation.create_sub_conversation, delegation.anywhere),
     (delegation.opencode_run, delegation.with_opencode),
     (teams.propose_team, teams.at_the_top),
+    (unattended.assign_task, unattended.assignees),
+    (unattended.handoff_to_colleague, unattended.successors),
+    (unattended.board_move, unattended.on_a_board),
+    (unattended.board_list, unattended.on_a_board),
+    (unattended.board_read, unattended.on_a_board),
+    (unattended.board_create, unattended.on_a_board),
+    (unattended.board_note, unattended.on_a_board),
 )
 TURN_TOOLS: Mapping[str, Tool[Any]] = {tool.definition.name: tool for tool, _ in _TABLE}
 

@@ -28,6 +28,7 @@ from actors.services import (
     unfinished_indexing,
 )
 from actors.store import Store, StoreClient
+from actors.unattended.scheduler import Scheduler
 from eyas.config import Config
 from eyas.conversations.announcements import Resync
 from eyas.folders.places import Places
@@ -74,6 +75,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
     timers = [
         ChildSpec(Address("heartbeat"), lambda: Heartbeat(context.live), shutdown=BRUTAL_KILL),
         ChildSpec(Address("janitor"), lambda: Janitor(context)),
+        ChildSpec(Address("scheduler"), lambda: Scheduler(context), shutdown=BRUTAL_KILL),
     ]
 
     async def first_jobs() -> list[ChildSpec]:
@@ -98,7 +100,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
             supervisor_spec(Address("backends"), STATIC, [embedded, embedder, mcp, spares]),
             supervisor_spec(context.jobs, DYNAMIC, first_jobs),
             supervisor_spec(context.conversations, DYNAMIC, unfinished_conversations),
-            supervisor_spec(Address("timers"), STATIC, timers),
+            supervisor_spec(context.timers, STATIC, timers),
         ],
     )
 
@@ -108,7 +110,7 @@ async def drain(context: Context) -> bool:
 
     False if a reply could not be stored.
     """
-    for supervisor in (context.conversations, context.jobs):
+    for supervisor in (context.timers, context.conversations, context.jobs):
         await stop_child(context.root, supervisor.name)
     give_up_at = trio.current_time() + LAST_PATIENCE
     try:

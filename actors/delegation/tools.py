@@ -78,18 +78,18 @@ def anywhere(context: Context, conversation: Conversation) -> str | None:
 
 
 def specialists(context: Context, conversation: Conversation) -> str | None:
-    return _named(context, conversation, "specialist") if may_delegate(context, conversation) else None
+    return named(context, conversation, "specialist") if may_delegate(context, conversation) else None
 
 
 def colleagues(context: Context, conversation: Conversation) -> str | None:
-    return (_named(context, conversation, "colleague") or None) if may_delegate(context, conversation) else None
+    return (named(context, conversation, "colleague") or None) if may_delegate(context, conversation) else None
 
 
 def with_opencode(context: Context, conversation: Conversation) -> str | None:
     return anywhere(context, conversation) if context.directory.entry(OPENCODE).active else None
 
 
-def _named(context: Context, conversation: Conversation, kind: AgentKind) -> str:
+def named(context: Context, conversation: Conversation, kind: AgentKind) -> str:
     others = [one for one in context.directory.agents.values() if one.kind == kind and one.id != conversation.agent_id]
-    named = [f"{one.name} ({one.description[:80]})" if one.description else one.name for one in others[:MOST_NAMED]]
-    return f"Names: {', '.join(named)}." if named else ""
+    told = [f"{one.name} ({one.description[:80]})" if one.description else one.name for one in others[:MOST_NAMED]]
+    return f"Names: {', '.join(told)}." if told else ""

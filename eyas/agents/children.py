@@ -133,13 +133,13 @@ def _lineage(parent: Parent, brief: Brief, tools_from: Agent | None, directory: 
         membership=brief.membership,
         history_id=brief.history_id,
         prompt=brief.prompt,
-        tools=_narrowed(listed, brief.tools) if brief.tools is not None else None if is_other else listed,
+        tools=narrowed(listed, brief.tools) if brief.tools is not None else None if is_other else listed,
         max_steps=brief.max_steps,
         effort=wish.level if wish else None,
     )
 
 
-def _narrowed(listed: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[str, ...]:
+def narrowed(listed: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[str, ...]:
     """Never empty, which would stand for all."""
     servers = tuple(name.removesuffix("*") for name in listed if name.endswith("*"))
     return tuple(name for name in wanted if not listed or name in listed or name.startswith(servers)) or NO_TOOLS

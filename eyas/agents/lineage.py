@@ -6,7 +6,7 @@ from eyas.providers.reasoning import Level
 from eyas.record import Record
 from eyas.teams.roster import Membership
 
-ChildRole: TypeAlias = Literal["specialist", "sub", "member", "racer"]
+ChildRole: TypeAlias = Literal["specialist", "sub", "member", "racer", "background"]
 # They work in their parent's folders, so to undo its turn is to undo their edits too.
 UNDONE_WITH_PARENT: tuple[ChildRole, ...] = ("specialist", "sub")
 

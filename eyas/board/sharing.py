@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from eyas.agents.projects import GENERAL, Project, ProjectType
-from eyas.board.stages import Stage
+from eyas.board.stages import Stage, stage_of
 from eyas.errors import Refusal, not_found
 
 
@@ -21,6 +21,11 @@ class Placed(Protocol):
     def user_id(self) -> str: ...
     @property
     def project_id(self) -> str | None: ...
+
+
+class Staged(Placed, Protocol):
+    @property
+    def stage_id(self) -> str | None: ...
 
 
 class Projects(Struct, frozen=True):
@@ -72,6 +77,9 @@ class Projects(Struct, frozen=True):
         """Outside any project, those of the built-in type."""
         project = self.all.get(project_id or "")
         return self.effective(project).stages if project else self.types[GENERAL.id].stages
+
+    def stage(self, card: Staged) -> Stage:
+        return stage_of(self.stages(card.project_id), card.stage_id)
 
     def default_agent_id(self, project_id: str | None) -> str | None:
         project = self.all.get(project_id or "")

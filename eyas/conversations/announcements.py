@@ -75,6 +75,10 @@ class ImportChanged(Record, frozen=True, tag="import"):
     """This user's import has begun, moved on or ended."""
 
 
+class RoutinesChanged(Record, frozen=True, tag="routines"):
+    """One of this user's routines, or one of their runs, has changed."""
+
+
 class Resync(Record, frozen=True, tag="resync"):
     """Announcements may have been missed: load again whatever is shown."""
 
@@ -95,5 +99,6 @@ Announcement: TypeAlias = (
     | SourcesChanged
     | DesignsChanged
     | ImportChanged
+    | RoutinesChanged
     | Resync
 )

@@ -22,7 +22,7 @@ def context_fill(conversation: Conversation, directory: Directory) -> ContextFil
 
 
 def mode(conversation: Conversation, running: TurnRequest | None) -> Mode:
-    if running and not running.attended:
+    if (running and not running.attended) or (conversation.run and conversation.run.is_open):
         return "autonomous"
     card = conversation.open_card
     has_plan = (running and running.plan) or (

@@ -35,6 +35,10 @@ _RACING = (
     "Your folders are private copies of the user's: take any path to an original for the same one in your copy. "
     "Large ignored folders may be missing. Your file changes may be carried over, and your commits are not."
 )
+_UNWATCHED = (
+    "You are working in the background, and nobody will answer a question. Finish what you can, and end with what you "
+    "did and what is still open."
+)
 _DELEGATED = (
     "Another agent has given you this task, and nobody will answer a question. Only your last message goes back, so "
     "put the whole result in it, and say what you could not do."
@@ -105,5 +109,8 @@ def _voice(agent: Agent | None, outward: bool) -> str:
 def _orchestration(conversation: Conversation, tools: Collection[str]) -> str:
     is_deep = conversation.orchestration == "deep" and "run_specialist" in tools
     races = conversation.lineage is not None and conversation.lineage.role == "racer"
-    reports_back = conversation.lineage is not None and conversation.lineage.role != "racer"
-    return " ".join(filter(None, [_DELEGATED * reports_back, _RACING * races, _DEEP * is_deep]))
+    is_unwatched = conversation.lineage is not None and conversation.lineage.role == "background"
+    reports_back = conversation.lineage is not None and not (races or is_unwatched)
+    return " ".join(
+        filter(None, [_DELEGATED * reports_back, _UNWATCHED * is_unwatched, _RACING * races, _DEEP * is_deep])
+    )

@@ -15,6 +15,7 @@ from eyas.providers.models import ModelRef
 from eyas.providers.reasoning import Level
 from eyas.racing.roster import Roster
 from eyas.record import Record, timestamp
+from eyas.unattended.terms import RunStatus, Terms
 
 BindingMode: TypeAlias = Literal["pinned", "auto", "inherit"]
 Priority: TypeAlias = Literal["low", "normal", "high", "urgent"]
@@ -65,6 +66,8 @@ class Conversation(Record, frozen=True, kw_only=True):
     # It counts only while that turn is the newest message.
     open_card: OpenCard | None = None
     fill: Fill | None = None
+    # The background run whose turn it is, or else the last one.
+    run: RunStatus | None = None
     # The newest message. Following parents from it gives the thread.
     head_id: str | None = None
     last_seq: int = 0
@@ -92,6 +95,8 @@ class TurnRequest(Record, frozen=True, omit_defaults=True):
     # It writes a plan, and waits, before any tool runs.
     plan: bool = False
     propose_skills: bool = True
+    # In a background run.
+    run: Terms | None = None
     # With one, the turn is a race.
     roster: Roster | None = None
 

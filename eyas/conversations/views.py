@@ -11,6 +11,7 @@ from eyas.conversations.outcome import TurnMeta
 from eyas.conversations.records import BindingMode, Conversation, Message, Mode, Orchestration, Priority, Voice
 from eyas.providers.reasoning import Level
 from eyas.record import Record
+from eyas.unattended.terms import RunStatus
 
 Status: TypeAlias = Literal["idle", "working", "waiting", "waiting_approval", "waiting_plan", "archived"]
 
@@ -86,6 +87,8 @@ class ConversationSummary(Record, frozen=True):
     # Null before its first model call.
     context_fill: ContextFill | None
     mode: Mode
+    # The background run whose turn it is, or else the last one.
+    run: RunStatus | None
     # The ids of those in its prompt.
     skills: list[str]
     created_at: str
@@ -165,6 +168,7 @@ def summary(
         design_ids=conversation.design_ids,
         context_fill=fill,
         mode=mode,
+        run=conversation.run,
         skills=[skill_id for skill_id, is_used in conversation.skills.items() if is_used],
         created_at=conversation.created_at,
         updated_at=conversation.updated_at,

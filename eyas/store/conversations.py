@@ -8,7 +8,7 @@ from eyas.store.storage import Db
 _conversations = Table(
     "conversations",
     Conversation,
-    json=("folders", "source_ids", "design_ids", "lineage", "assignees", "tags", "skills", "open_card", "fill"),
+    json=("folders", "source_ids", "design_ids", "lineage", "assignees", "tags", "skills", "open_card", "fill", "run"),
 )
 _messages = Table("messages", Message, json=("blocks", "request", "meta"))
 _attachments = Table("attachments", Attachment)

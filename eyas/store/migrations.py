@@ -61,6 +61,7 @@ MIGRATIONS = (
         skills TEXT NOT NULL DEFAULT '{}',
         open_card TEXT,
         fill TEXT,
+        run TEXT,
         head_id TEXT,
         last_seq INTEGER NOT NULL,
         created_at TEXT NOT NULL,
@@ -87,6 +88,46 @@ MIGRATIONS = (
     );
     CREATE INDEX unfinished_messages ON messages (conversation_id, seq) WHERE state != 'done';
     CREATE INDEX messages_by_parent ON messages (conversation_id, parent_id);
+    CREATE TABLE routines (
+        id TEXT PRIMARY KEY,
+        user_id TEXT NOT NULL REFERENCES users (id),
+        name TEXT NOT NULL,
+        agent_id TEXT NOT NULL,
+        prompt TEXT NOT NULL,
+        project_id TEXT,
+        effort TEXT,
+        schedule TEXT NOT NULL,
+        time_zone TEXT NOT NULL,
+        paused INTEGER NOT NULL,
+        next_at TEXT NOT NULL,
+        planned_at TEXT NOT NULL,
+        created_at TEXT NOT NULL
+    );
+    CREATE TABLE runs (
+        id TEXT PRIMARY KEY,
+        kind TEXT NOT NULL,
+        user_id TEXT NOT NULL REFERENCES users (id),
+        conversation_id TEXT REFERENCES conversations (id) ON DELETE CASCADE,
+        routine_id TEXT,
+        stage_id TEXT,
+        origin_id TEXT NOT NULL,
+        key TEXT UNIQUE,
+        task TEXT NOT NULL,
+        is_typed INTEGER NOT NULL,
+        request TEXT NOT NULL,
+        state TEXT NOT NULL,
+        code TEXT,
+        turn_id TEXT,
+        retries INTEGER NOT NULL,
+        resumes INTEGER NOT NULL,
+        retry_at TEXT,
+        created_at TEXT NOT NULL,
+        ended_at TEXT
+    );
+    CREATE INDEX runs_by_conversation ON runs (conversation_id);
+    CREATE INDEX runs_by_routine ON runs (routine_id) WHERE routine_id IS NOT NULL;
+    CREATE INDEX runs_by_origin ON runs (origin_id);
+    CREATE INDEX open_runs ON runs (conversation_id) WHERE ended_at IS NULL;
     CREATE TABLE send_keys (
         conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
         key TEXT NOT NULL,

@@ -20,6 +20,10 @@ STANDSTILL = (
     "AND expires_at > :now",
     # The next start ends a running turn as interrupted, and Resume goes on with it.
     "UPDATE messages SET state = 'running' WHERE state = 'queued'",
+    "UPDATE routines SET paused = 1",
+    "UPDATE conversations SET run = json_set(run, '$.state', 'stopped', '$.code', 'run_restored', '$.retryAt', NULL) "
+    "WHERE id IN (SELECT conversation_id FROM runs WHERE ended_at IS NULL)",
+    "UPDATE runs SET state = 'stopped', code = 'run_restored', retry_at = NULL, ended_at = :now WHERE ended_at IS NULL",
 )
 # A column that is named so holds a path, or JSON with paths in it. What people and models wrote stays as it is.
 _HOLDS_PATHS = re.compile(r"(^|_)(folders?|paths?|root)(_|$)")

@@ -9,6 +9,7 @@ from tests.fakes.agent import calling, read, write
 # So that no list is empty.
 CONTENT = {
     "/projects": {"name": "Shop"},
+    "/routines": {"name": "Report", "agentId": "writer", "prompt": "Report.", "schedule": "0 0 29 2 *"},
     "/memory/notes": {"title": "Deploys", "text": "Never on Fridays."},
     "/designs": {"name": "Logo", "markup": "<svg xmlns='http://www.w3.org/2000/svg'/>"},
 }

@@ -6,6 +6,7 @@ AREAS = {
     "admin": ("admin",),
     "agents": ("agents", "tools"),
     "autonomy": ("autonomy", "security"),
+    "background": ("routines", "schedule", "conversations/*/run"),
     "board": ("board", "home", "conversations/*/move"),
     "bridge": ("internal",),
     "cards": ("conversations/*/cards",),

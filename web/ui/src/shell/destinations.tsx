@@ -5,6 +5,7 @@ import {
   BookOpen,
   Bot,
   Box,
+  CalendarClock,
   ChartColumn,
   FolderSearch,
   Hand,
@@ -50,6 +51,13 @@ function page(
 export const destinations: Destination[] = [
   page("board", "work", SquareKanban, "board.title", async () => (await import("../pages/board/Board")).Board),
   page("projects", "work", Box, "projects.title", async () => (await import("../pages/projects/Projects")).Projects),
+  page(
+    "routines",
+    "work",
+    CalendarClock,
+    "routines.title",
+    async () => (await import("../pages/background/Routines")).Routines,
+  ),
   page("autonomy", "work", Hand, "autonomy.title", async () => (await import("../pages/autonomy/Autonomy")).Autonomy),
   page("agents", "library", Bot, "agents.title", async () => (await import("../pages/agents/Agents")).Agents),
   page("skills", "library", BookOpen, "skills.title", async () => (await import("../pages/skills/Skills")).Skills),

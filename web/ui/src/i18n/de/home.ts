@@ -3,6 +3,8 @@ export default {
   "home.waiting": "Wartet auf dich",
   "home.recent": "Letzte Gespräche",
   "home.due": "Fällig: {day}",
+  "routines.title": "Routinen",
+  "run.label": "Hintergrundlauf",
   "thread.formerMember": "Früheres Mitglied",
   "error.not_yours_to_delete":
     "Löschen kann es nur, wer es begonnen hat oder wem das Projekt gehört. Archiviere es stattdessen.",

@@ -1,4 +1,5 @@
 import agents from "./agents";
+import background from "./background";
 import board from "./board";
 import cliCodes from "./cliCodes";
 import clis from "./clis";
@@ -30,6 +31,7 @@ import watching from "./watching";
 
 export default {
   ...watching,
+  ...background,
   ...board,
   ...home,
   ...agents,

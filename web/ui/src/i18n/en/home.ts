@@ -3,6 +3,8 @@ export default {
   "home.waiting": "Waiting for you",
   "home.recent": "Recent conversations",
   "home.due": "Due {day}",
+  "routines.title": "Routines",
+  "run.label": "Background run",
   "thread.formerMember": "Former member",
   "error.not_yours_to_delete": "Only its creator or the project’s owner can delete it. Archive it instead.",
 };

@@ -1,4 +1,5 @@
 import agents from "./agents";
+import background from "./background";
 import board from "./board";
 import clis from "./clis";
 import composition from "./composition";
@@ -19,6 +20,7 @@ import watching from "./watching";
 
 export default {
   ...watching,
+  ...background,
   ...board,
   ...agents,
   ...frame,

@@ -3,6 +3,8 @@ export default {
   "home.waiting": "À traiter",
   "home.recent": "Conversations récentes",
   "home.due": "Échéance : {day}",
+  "routines.title": "Routines",
+  "run.label": "Exécution en arrière-plan",
   "thread.formerMember": "Ancien membre",
   "error.not_yours_to_delete":
     "Seuls son créateur et le propriétaire du projet peuvent la supprimer. Archivez-la plutôt.",

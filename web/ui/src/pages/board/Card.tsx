@@ -1,5 +1,17 @@
 import { signal } from "@preact/signals";
-import { Archive, ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Bot, CalendarDays, Pencil } from "lucide-preact";
+import {
+  Archive,
+  ArrowDown,
+  ArrowLeft,
+  ArrowRight,
+  ArrowUp,
+  Bot,
+  CalendarDays,
+  Pencil,
+  Play,
+  Square,
+} from "lucide-preact";
+import { useState } from "preact/hooks";
 import type { Conversation } from "../../api/types";
 import { Badge, type Tone } from "../../components/Badge";
 import { Link } from "../../components/Link";
@@ -12,6 +24,9 @@ import { changeConversation } from "../../state/conversations";
 import { findAgent } from "../../state/models";
 import { canChat } from "../../state/session";
 import { confirmWith, report } from "../../state/toasts";
+import { canRun } from "../background/RunControls";
+import { RunDialog, stopRun } from "../background/RunDialog";
+import { isOpen, RunState } from "../background/RunState";
 import { FillLine, fillText } from "../conversation/frame/fill";
 import { Avatars } from "./Avatars";
 import { type Person, shownName, type Stage } from "./names";
@@ -39,8 +54,9 @@ interface Props {
 }
 
 export function Card({ card, index, isBelowDrop, column: { stage, cards }, stages, people, actions }: Props) {
-  const { status, priority, dueDate, contextFill: fill } = card;
-  const [title, agent] = [titleOf(card), findAgent(card.agentId)];
+  const { status, priority, dueDate, contextFill: fill, run } = card;
+  const [isAskingToRun, setAskingToRun] = useState(false);
+  const [title, agent] = [titleOf(card), findAgent(run && isOpen(run) ? run.agentId : card.agentId)];
   const at = stages.indexOf(stage);
   const toStage = (other?: Stage) => other && (() => actions.move(card, other.id, null));
   const moves: Record<string, (() => void) | undefined> = {
@@ -59,6 +75,8 @@ export function Card({ card, index, isBelowDrop, column: { stage, cards }, stage
   const archive = () =>
     changeConversation(card.id, { status: "archived" }).then(() => confirmWith(t("conversation.wasArchived")), report);
   const items = [
+    { label: t("run.title"), icon: Play, onSelect: canRun(card) && (() => setAskingToRun(true)) },
+    { label: t("run.stop"), icon: Square, onSelect: isOpen(run) && (() => stopRun(card)) },
     { label: t("common.edit"), icon: Pencil, onSelect: () => actions.edit(card) },
     ...stages.map((other, place) => ({
       label: t("board.moveTo", { name: shownName(other) }),
@@ -76,7 +94,7 @@ export function Card({ card, index, isBelowDrop, column: { stage, cards }, stage
     <li
       class={isBelowDrop ? "board-card drop-above" : "board-card"}
       data-card={card.id}
-      draggable={canChat.value}
+      draggable={canChat.value && !isAskingToRun}
       onDragStart={() => (dragged.value = canChat.value ? card : null)}
       onDragEnd={() => (dragged.value = null)}
       onKeyDown={moveByKey}
@@ -89,7 +107,9 @@ export function Card({ card, index, isBelowDrop, column: { stage, cards }, stage
           {t(`status.${status}`)}
         </p>
       )}
+      {isAskingToRun && <RunDialog card={card} onClose={() => setAskingToRun(false)} />}
       <div class="card-facts">
+        {status === "idle" && run && (isOpen(run) || run.code) && <RunState run={run} />}
         {priority !== "normal" && (
           <Badge tone={TONES[priority]} title={t("board.priority")}>
             {t(`field.priority.${priority}`)}

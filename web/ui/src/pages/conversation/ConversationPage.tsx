@@ -27,6 +27,10 @@ const Rail = partOnDemand(
   async () => (await frame()).Rail,
   () => null,
 );
+const RunLine = partOnDemand(
+  async () => (await frame()).RunLine,
+  () => null,
+);
 const Found = partOnDemand(
   async () => (await import("../search/Found")).Found,
   (failure) => failure ?? <Loading />,
@@ -73,6 +77,7 @@ export function ConversationPage({ id }: { id: string }) {
             <Transcript thread={thread} />
           )}
           <div class="dock">
+            {conversation?.run && <RunLine conversation={conversation} />}
             {canChat.value ? <ThreadComposer thread={thread} /> : <Callout quiet>{t("conversation.readOnly")}</Callout>}
           </div>
         </div>

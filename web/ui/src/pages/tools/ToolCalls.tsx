@@ -8,6 +8,7 @@ import { isKey, t } from "../../i18n";
 import { named } from "../../i18n/explain";
 import { duration } from "../../i18n/format";
 import type { Thread } from "../../state/thread";
+import { PassedOnLink } from "../background/RunControls";
 import { ChildLinks, DELEGATING } from "../runs/links";
 import { Arguments, preview } from "./Arguments";
 import { CallProgress } from "./CallProgress";
@@ -70,6 +71,7 @@ function ToolCall({ thread, row, approval }: { thread: Thread; row: ToolRow; app
       </Disclosure>
       {showsReason && reason && <p class="tool-reason hint">{reason}</p>}
       {DELEGATING.has(name) && <ChildLinks thread={thread} callId={row.id} />}
+      <PassedOnLink row={row} />
       {status === "running" && <CallProgress thread={thread} callId={row.id} />}
       {!!images?.length && (
         <div class="tool-images">

@@ -2,6 +2,7 @@ import { useComputed } from "@preact/signals";
 import { t } from "../../../i18n";
 import { canChat } from "../../../state/session";
 import type { Thread } from "../../../state/thread";
+import { RunButton } from "../../background/RunControls";
 import { AgentSelect, ProjectSelect } from "../ContextBar";
 import { AssigneesField, StageField } from "./boardFields";
 import { change } from "./change";
@@ -32,6 +33,7 @@ export function FieldBar({ thread }: { thread: Thread }) {
       <DueField {...framed} />
       <AssigneesField {...framed} />
       <TagsField {...framed} />
+      <RunButton conversation={conversation} />
       <ModeBadges {...framed} />
     </fieldset>
   );

@@ -2,3 +2,4 @@
 export { FieldBar } from "./FieldBar";
 export { Rail } from "./Rail";
 export { TopBar } from "./TopBar";
+export { RunLine } from "../../background/RunControls";

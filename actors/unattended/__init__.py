@@ -1,0 +1,1 @@
+"""Background runs: turns that nobody watches, which go on by themselves."""

@@ -1,0 +1,121 @@
+"""What the board tools do. They reach only the caller's own board, so all who read the answer may see its cards."""
+
+from msgspec.structs import replace
+
+from actors import board, conversations, rail
+from actors.scene import Scene
+from actors.unattended.passing import as_tool_errors, call_key, real
+from actors.unattended.starting import enter_stage, model_of
+from eyas.board.query import BoardQuery
+from eyas.board.stages import Stage
+from eyas.conversations import changes, records
+from eyas.conversations.announcements import ConversationChanged
+from eyas.conversations.clipping import clipped
+from eyas.conversations.titles import one_line
+from eyas.conversations.views import message_view
+from eyas.providers.models import ModelRef
+from eyas.store import chronicle, runs
+from eyas.store import conversations as table
+from eyas.store.storage import Db
+from eyas.tools.tool import Output, ToolDenied, ToolError
+
+CARDS_LISTED = 30
+MESSAGES_READ = 12
+MESSAGE_LENGTH = 4000
+
+
+async def listing(scene: Scene, query: str) -> Output:
+    words = await real(scene, query) if query.strip() else ""
+    wanted = BoardQuery(project_id=scene.conversation.project_id, q=words, limit=CARDS_LISTED)
+    with as_tool_errors():
+        found = await board.read(scene.context, scene.user.id, wanted)
+    lines = []
+    for column in found.columns:
+        agent = scene.context.directory.agents.get(column.stage.agent_id or "")
+        lines.append(f"{column.stage.name} ({column.total} cards{f', starts {agent.name}' if agent else ''})")
+        for card in column.cards:
+            facts = [card.status, card.priority, card.due_date, "this one" * (card.id == scene.conversation.id)]
+            lines.append(f"- {card.id} {card.title} [{', '.join(filter(None, facts))}]")
+    return Output("\n".join(lines))
+
+
+async def read(scene: Scene, card_id: str) -> Output:
+    context, card = scene.context, await _card(scene, card_id)
+    thread = await context.store.read(lambda db: table.thread(db, card.head_id, MESSAGES_READ))
+    models = {ModelRef(one.meta.provider or "", one.meta.model or "") for one in thread if one.meta}
+    is_local = any(one.provider_id not in context.directory.entries or context.is_local(one) for one in models)
+    if is_local and not context.is_local(model_of(scene)):
+        raise ToolDenied("card_is_local", "That card was worked on with a local model, and you are a remote one.")
+    if context.withholds_memory(scene.conversation) and not context.withholds_memory(card):
+        raise ToolDenied("card_is_internal", "That card may draw on personal notes, which this conversation may not.")
+    said = [f"{one.role}: {clipped(message_view(one).content, MESSAGE_LENGTH)}" for one in thread]
+    stage = context.projects.value.stage(card)
+    return Output("\n\n".join([f"{card.title} (in {stage.name})", *said]))
+
+
+async def create(scene: Scene, title: str, stage_name: str) -> Output:
+    context, project_id = scene.context, scene.conversation.project_id
+    known, title = context.projects.value, one_line(await real(scene, title))[:500]
+    stage = _stage(scene, stage_name) if stage_name else known.stages(project_id)[0]
+    wanted = changes.NewConversation(title=title, project_id=project_id, stage_id=stage.id)
+    with as_tool_errors():
+        project = known.effective(known.joined(scene.user.id, project_id)) if project_id else None
+        card = changes.create(scene.user.id, wanted, changes.Looked(project, projects=known), context.directory)
+        card = replace(card, id=call_key(scene, "card", title))
+
+        def job(db: Db) -> bool:
+            if is_new := table.get(db, card.id) is None:
+                table.insert(db, card)
+            return is_new
+
+        if not await context.store.write(job):
+            return Output(f"You have added that card already.\nConversation: {card.id}")
+        context.announce(card, ConversationChanged(context.summary(card)))
+        if stage.agent_id:
+            await conversations.ask(context, scene.user.id, card.id, lambda actor: enter_stage(actor, stage, scene))
+    return Output(f"Added to {stage.name}.{await _consequence(scene, card.id, stage)}\nConversation: {card.id}")
+
+
+async def move(scene: Scene, card_id: str, stage_name: str) -> Output:
+    card, stage = await _card(scene, card_id), _stage(scene, stage_name)
+    if stage == scene.context.projects.value.stage(card):
+        return Output(f"It is in {stage.name} already.")
+    with as_tool_errors():
+        await board.move_card(scene.context, scene.user.id, card.id, stage.id, by=scene)
+    return Output(f"It is in {stage.name}.{await _consequence(scene, card.id, stage)}")
+
+
+async def note(scene: Scene, card_id: str, text: str) -> Output:
+    context, card = scene.context, await _card(scene, card_id)
+    agent = context.directory.agents.get(scene.conversation.agent_id or "")
+    signed = f"{agent.name if agent else 'EYAS'}: {(await real(scene, text))[:10_000]}"
+    asked_at = next(message.created_at for message in reversed(scene.thread) if message.role == "user")
+    earlier = await context.store.read(lambda db: chronicle.latest(db, card.id, "note", 100))
+    if not any(one.text == signed and one.at >= asked_at for one in earlier):
+        with as_tool_errors():
+            await rail.add_note(context, scene.user.id, card.id, signed)
+    return Output("Noted.")
+
+
+async def _card(scene: Scene, card_id: str) -> records.Conversation:
+    wanted = card_id.strip() or scene.conversation.id
+    card = await scene.context.store.read(lambda db: table.seen_by(db, scene.user.id, wanted))
+    if card is None or card.parent_id or card.project_id != scene.conversation.project_id:
+        raise ToolError("This board has no card with that id. board_list gives the ids.")
+    return card
+
+
+def _stage(scene: Scene, name: str) -> Stage:
+    stages, wanted = scene.context.projects.value.stages(scene.conversation.project_id), one_line(name).casefold()
+    if stage := next((one for one in stages if wanted in (one.name.casefold(), one.id)), None):
+        return stage
+    raise ToolError(f"There is no such stage. There are: {', '.join(one.name for one in stages)}.")
+
+
+async def _consequence(scene: Scene, card_id: str, stage: Stage) -> str:
+    run = await scene.context.store.read(lambda db: runs.latest_in(db, card_id))
+    if run is None or run.stage_id != stage.id:
+        return ""
+    if run.code:
+        return f" The stage's colleague does not start ({run.code}). Tell the user."
+    return " The stage's colleague takes it up."

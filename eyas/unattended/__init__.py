@@ -1,0 +1,1 @@
+"""Background runs and routines: their records and rules."""
