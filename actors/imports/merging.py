@@ -113,7 +113,7 @@ class Merger:
             try:
                 await trio.to_thread.run_sync(add, context.home.skills, skill.content)
             except Refusal as refusal:
-                return Skip("broken_skill", refusal.message).entry(skill.name)
+                return Skip("broken_skill", refusal).entry(skill.name)
             context.hub.publish(None, SkillsChanged())
             await context.store.write(lambda db: imported.add(db, self._user_id, [key]))
         return ImportEntry("skill", skill.name, "present" if self._is_foreseen(key) else "new")

@@ -48,8 +48,8 @@ class SourceFile(Struct, frozen=True):
         try:
             with self.opener() as stream:
                 yield stream
-        except OSError as error:
-            raise Skip("unreadable", error.strerror) from None
+        except OSError:
+            raise Skip("unreadable") from None
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
             raise Skip("damaged") from None
 

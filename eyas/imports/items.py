@@ -1,11 +1,12 @@
 """What the reader's process is asked, what it finds, and what becomes of each find."""
 
 import hashlib
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
 from eyas.conversations.records import Attachment, Message
+from eyas.errors import Refusal
 from eyas.record import Record
 
 Reason: TypeAlias = Literal[
@@ -37,7 +38,8 @@ class ImportEntry(Record, frozen=True):
     # The notes or messages that it adds.
     adds: int = 0
     reason: Reason | None = None
-    detail: str | None = None
+    # As an error's body: what is wrong with a skill.
+    problem: dict[str, Any] | None = None
 
 
 class Order(Struct, frozen=True):
@@ -53,12 +55,12 @@ class Order(Struct, frozen=True):
 
 
 class Skip(Exception):
-    def __init__(self, reason: Reason, detail: str | None = None) -> None:
+    def __init__(self, reason: Reason, cause: Refusal | None = None) -> None:
         super().__init__(reason)
-        self.reason, self.detail = reason, detail
+        self.reason, self.problem = reason, cause.body() if cause else None
 
     def entry(self, name: str) -> ImportEntry:
-        return ImportEntry(None, name, "skipped", reason=self.reason, detail=self.detail)
+        return ImportEntry(None, name, "skipped", reason=self.reason, problem=self.problem)
 
 
 class Part(Struct, frozen=True):

@@ -3,7 +3,6 @@
 Parsing here keeps it off the daemon's event loop, and a file that exhausts memory ends only this process.
 """
 
-import os
 import resource
 import sys
 from collections import defaultdict
@@ -92,7 +91,7 @@ def _skill(main: SourceFile, default_name: str, beside: list[SourceFile]) -> Fou
     try:
         skill_id = library.id_for(content, default_name)
     except Refusal as refusal:
-        raise Skip("broken_skill", refusal.message) from None
+        raise Skip("broken_skill", refusal) from None
     files = {str(file.path.relative_to(main.path.parent)): file.read(uploads.MAX_BYTES) for file in beside}
     return FoundSkill(str(main.path), skill_id, default_name, content, files)
 
@@ -104,7 +103,6 @@ def _send(batch: Batch) -> None:
 
 
 def main() -> None:
-    os.nice(10)
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     try:

@@ -63,7 +63,7 @@ export default {
   "import.reason.nested_archive": "A zip within the source. Upload it by itself.",
   "import.reason.encrypted": "Protected by a password. Unpack it first.",
   "import.reason.not_an_export": "Not conversations from ChatGPT or Claude.",
-  "import.reason.damaged": "Damaged or cut off; what came before is kept. Download it again.",
+  "import.reason.damaged": "Cut off, damaged or not valid JSON; what came before is kept. Download it again.",
   "import.reason.broken_skill": "This skill does not load, and is left out with its folder.",
   "import.reason.not_allowed": "Only owners and admins can add skills.",
   "import.reason.busy": "An answer is being written there. Import again later.",

@@ -9,6 +9,7 @@ import { Callout, ProblemNote } from "../../components/Callout";
 import { Disclosure } from "../../components/Disclosure";
 import { useAction, useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
+import { explain } from "../../i18n/explain";
 import { number, percent } from "../../i18n/format";
 import { Section } from "../../shell/Page";
 import { findProject } from "../../state/projects";
@@ -124,14 +125,14 @@ function Entries({ of, fate }: { of: View; fate: Fate }) {
     <>
       <ProblemNote problem={problem} />
       <ul key={offset} tabindex={0} aria-label={t(`import.fate.${fate}`)}>
-        {value?.entries.map(({ kind, name, adds, reason, detail }) => {
+        {value?.entries.map(({ kind, name, adds, reason, problem: cause }) => {
           const Icon = kind ? ICONS[kind] : File;
           return (
             <li>
               <Icon />
               <span dir="auto">{name}</span>
               <span class="hint">
-                {reason && `${t(`import.reason.${reason}`)} ${detail ?? ""}`}
+                {reason && t(`import.reason.${reason}`)} {cause && explain(Problem.fromAnswer(400, cause)).text}
                 {!!adds && t(kind === "note" ? "import.notes" : "import.messages", { count: number(adds) })}
               </span>
             </li>
