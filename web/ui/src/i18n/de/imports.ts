@@ -64,7 +64,8 @@ export default {
   "import.reason.nested_archive": "Ein Zip-Archiv in der Quelle. Bitte einzeln hochladen.",
   "import.reason.encrypted": "Mit Passwort geschützt. Bitte zuerst entpacken.",
   "import.reason.not_an_export": "Keine Unterhaltungen aus ChatGPT oder Claude.",
-  "import.reason.damaged": "Abgeschnitten, beschädigt oder kein gültiges JSON; was davor steht, wird übernommen. Bitte neu herunterladen.",
+  "import.reason.damaged":
+    "Abgeschnitten, beschädigt oder kein gültiges JSON; was davor steht, wird übernommen. Bitte neu herunterladen.",
   "import.reason.broken_skill": "Diese Fähigkeit lässt sich nicht laden und bleibt samt Ordner weg.",
   "import.reason.not_allowed": "Nur Owner und Admins können Fähigkeiten hinzufügen.",
   "import.reason.busy": "Dort entsteht gerade eine Antwort. Bitte später erneut importieren.",

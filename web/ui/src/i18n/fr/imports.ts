@@ -65,7 +65,8 @@ export default {
   "import.reason.nested_archive": "Un zip à l’intérieur de la source. Téléversez-le seul.",
   "import.reason.encrypted": "Protégé par un mot de passe. Décompressez-le d’abord.",
   "import.reason.not_an_export": "Ce ne sont pas des conversations ChatGPT ou Claude.",
-  "import.reason.damaged": "Tronqué, endommagé ou JSON non valide ; ce qui précède est repris. Téléchargez-le de nouveau.",
+  "import.reason.damaged":
+    "Tronqué, endommagé ou JSON non valide ; ce qui précède est repris. Téléchargez-le de nouveau.",
   "import.reason.broken_skill": "Cette compétence ne se charge pas, et est ignorée avec son dossier.",
   "import.reason.not_allowed": "Seuls les propriétaires et administrateurs peuvent ajouter des compétences.",
   "import.reason.busy": "Une réponse y est en cours. Importez de nouveau plus tard.",
