@@ -5,6 +5,7 @@ from pydoc_data.topics import topics
 from tests.bench import green_call, grep, recall, specialists, subjects, workloads
 from tests.bench.board import measure as board_times
 from tests.bench.clis import measure as cli_times
+from tests.bench.imports import measure as import_figures
 from tests.bench.mcp import measure as mcp_costs
 from tests.bench.page import first_load, longest_task, opening
 from tests.bench.privacy import measure as scan_speeds
@@ -141,6 +142,12 @@ def indexing(folder, model):
         show(name, value, at_most=limits.get(name))
 
 
+def importing(folder, model):
+    """An import of a large vault and of a large ChatGPT export."""
+    for name, value in import_figures(folder).items():
+        show(name, value, at_most={"a write meanwhile, p95, ms": 100}.get(name))
+
+
 def watching(folder, model):
     """The tree of actors, and the usage page over a million traces, in ms."""
     for name, (milliseconds, limit) in watching_times(folder).items():
@@ -158,6 +165,7 @@ PARTS = (
     board,
     search,
     indexing,
+    importing,
     page,
     delegation,
     watching,
