@@ -52,6 +52,7 @@ KEPT = {
         "compactions file_edits home_threads index_numbers mcp_oauth message_terms note_terms note_vectors"
         " placeholders races send_keys team_entries unindexed"
     ),
+    "Without it, a second import would add everything again": "imported",
     "The budget and the plots need it, and it grows by the day, not by the call": "usage_days",
 }
 

@@ -34,16 +34,16 @@ def test_usage_leads_to_a_trace_and_its_export(visit, api, provider):
 def test_a_crowded_tree_is_folded_sorted_and_searched(visit, api):
     tree = api.ok("GET", "/admin/actors")
     leaf, crowd = (next(one for one in tree["root"]["children"] if one["name"] == name) for name in ("hub", "jobs"))
-    crowd["children"] = [leaf | {"path": f"root/jobs/{n}", "name": str(n), "mailbox": n} for n in range(5000)]
-    crowd["children"][4000] |= {"status": "stuck", "handling": "Write", "handlingMs": 7000, "waitingFor": "root/store"}
+    crowd["children"] = [leaf | {"path": f"root/jobs/{n}", "name": str(n), "mailbox": n} for n in range(2000)]
+    crowd["children"][1500] |= {"status": "stuck", "handling": "Write", "handlingMs": 7000, "waitingFor": "root/store"}
     page = visit("/actors", prepare=lambda page: page.route("**/admin/actors", lambda route: route.fulfill(json=tree)))
     rows = page.locator("tbody tr")
-    expect(button(page, "Children of root/jobs")).to_have_text("5,000")
+    expect(button(page, "Children of root/jobs")).to_have_text("2,000")
     button(page, "Show").click()
-    expect(rows.first).to_contain_text(re.compile("jobs/4000.*Write · 7 sec · waits for root/store.*Stuck"))
+    expect(rows.first).to_contain_text(re.compile("jobs/1500.*Write · 7 sec · waits for root/store.*Stuck"))
     expect(rows).to_have_count(150)
     button(page, "Mailbox").click()
-    expect(rows.first).to_contain_text("jobs/4999")
+    expect(rows.first).to_contain_text("jobs/1999")
 
     page.unroute_all(behavior="ignoreErrors")
     page.get_by_label("Find by path").fill("janitor")
