@@ -1,7 +1,6 @@
 """The basic requests to a conversation. Each runs in its actor."""
 
-from contextlib import suppress
-from functools import partial, reduce
+from functools import reduce
 from itertools import product
 
 from msgspec.structs import replace
@@ -27,17 +26,12 @@ from eyas.routing.calls import Origin
 from eyas.security.access import User
 from eyas.store import branches, sharing
 from eyas.store import conversations as table
+from eyas.store.storage import Db
 from eyas.unattended.view import under
 
 
 async def send(actor: Conversation, message: NewMessage) -> LiveTurn:
-    turn = await send_keys.once(actor, message, lambda: accept(actor, message, actor.record))
-    if message.steer and turn.request.queued and not turn.request.steers:
-        from actors import queueing
-
-        with suppress(Refusal):  # It is stored all the same, and gets its turn.
-            await queueing.steer(actor, turn.id)
-    return turn
+    return await send_keys.once(actor, message, lambda: accept(actor, message, actor.record))
 
 
 async def accept(actor: Conversation, message: NewMessage, before: records.Conversation) -> LiveTurn:
@@ -47,10 +41,23 @@ async def accept(actor: Conversation, message: NewMessage, before: records.Conve
     content = await screened(context, origin, message, actor.binding_for(actor.record, request))
     had_title = bool(actor.record.title)
     record, question = changes.ask(before, content, await _attachments(actor, message))
-    turn = await actor.open_turn(record, request, question, also=partial(send_keys.claim, message))
+    reordering = None
+    if message.steer and context.live.current(actor.id):
+        from actors import queueing
+
+        reordering = await queueing.Reordering.of(actor)
+
+    def also(db: Db, reply: records.Message) -> None:
+        send_keys.claim(message, db, reply)
+        if reordering:
+            reordering.add_steering(db, (question, reply))
+
+    turn = await actor.open_turn(record, request, question, also=also)
     if not had_title and content.strip():
         actor.opening = content
     context.announce(record, MessageAccepted(actor.id, message_view(actor.signed(question))))
+    if reordering:
+        reordering.show()
     return turn
 
 

@@ -16,6 +16,7 @@ from eyas.providers.models import ModelRef
 from eyas.providers.registry import EMBEDDED
 from eyas.record import new_id, timestamp
 from eyas.routing.calls import Origin
+from eyas.store import books
 from eyas.tools.web import named_hosts
 
 JUDGE_TIMEOUT = 30.0
@@ -53,12 +54,20 @@ class Gatekeeper:
             verdict = replace(verdict, approval_id=await self._file(call, arguments, verdict))
         elif approval_id := verdict.approval_id:
             await self._context.permissions.change(lambda old: old.used(approval_id))
-        self.record(call.tool, verdict)
+        if verdict.action == "allow":
+            # On disk before the call runs, so that no crash leaves an effect without its decision.
+            event = self._event(call.tool, verdict)
+            await self._context.store.write(lambda db: books.insert(db, [event]))
+        else:
+            self.record(call.tool, verdict)
         return verdict
 
     def record(self, tool: str, verdict: Verdict) -> None:
+        self._context.ledger.enter(self._event(tool, verdict))
+
+    def _event(self, tool: str, verdict: Verdict) -> GateEvent:
         who = (self._user.id, self._turn.conversation_id)
-        self._context.ledger.enter(GateEvent(new_id(), timestamp(), *who, tool[:100], verdict.action, verdict.reason))
+        return GateEvent(new_id(), timestamp(), *who, tool[:100], verdict.action, verdict.reason)
 
     @cached_property
     def _requests(self) -> list[str]:

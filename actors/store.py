@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from actors.runtime import Actor, ActorError, Address, Exit, Reply, across_restarts
 from eyas.store.connection import Connection
-from eyas.store.storage import Db, StoreUnavailable, commit_together
+from eyas.store.storage import Db, StoreUnavailable, commit_together, read_at_once
 
 T = TypeVar("T")
 
@@ -64,7 +64,7 @@ class StoreClient:
         reader = min(self._reads_under_way, key=self._reads_under_way.__getitem__)
         self._reads_under_way[reader] += 1
         try:
-            return await reader.run(job)
+            return await reader.run(lambda db: read_at_once(db, job))
         finally:
             self._reads_under_way[reader] -= 1
 

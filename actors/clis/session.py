@@ -129,8 +129,11 @@ class Session:
         """Turns whatever a driver raises into one ProviderError, and keeps what that says of the CLI."""
         try:
             yield
-        except Exception as raised:
-            error = self._explained(raised)
+        except (Exception, BaseExceptionGroup) as raised:
+            # A task may fail just as the session is killed. The kill then comes again, at the next await.
+            if not (errors := list(_errors_in(raised))):
+                raise
+            error = self._explained(errors)
             if isinstance(error, IsolationError):
                 self._record("violation", error.failed)
                 log.warning("cli_isolation_failed", extra={"provider": self.profile.id, "checks": error.detail})
@@ -138,8 +141,8 @@ class Session:
                 self._record("auth-required")
             raise error from error.__cause__
 
-    def _explained(self, raised: Exception) -> Exception:
-        errors, name = list(_leaves(raised)), self.profile.name
+    def _explained(self, errors: list[Exception]) -> Exception:
+        name = self.profile.name
         error = min(errors, key=lambda one: (not isinstance(one, IsolationError), not isinstance(one, ProviderError)))
         if isinstance(error, SpawnFailed | OSError):
             return ProviderError("other", "cli_not_started", f"{name} could not be started: {error}")
@@ -216,9 +219,9 @@ async def ask(drawn: Blueprint, arguments: Sequence[str]) -> tuple[int, bytes]:
         return await process.wait(), bytes(output)
 
 
-def _leaves(error: Exception) -> Iterator[Exception]:
-    if isinstance(error, ExceptionGroup):
-        for inner in error.exceptions:
-            yield from _leaves(inner)
-    else:
-        yield error
+def _errors_in(raised: BaseException) -> Iterator[Exception]:
+    if isinstance(raised, BaseExceptionGroup):
+        for inner in raised.exceptions:
+            yield from _errors_in(inner)
+    elif isinstance(raised, Exception):
+        yield raised

@@ -1,6 +1,7 @@
 """A reply while it is being written. It only ever grows, so a position in it stays valid."""
 
 import io
+import secrets
 from collections.abc import Iterable
 from typing import Any
 
@@ -30,6 +31,8 @@ class Draft:
         # Calls that are known not to have started. After a crash that is known of none.
         self.not_started: dict[str, ToolCall] = {}
         self.revision = self.saved_revision = 0
+        # A queued reply begins anew if a crash comes before its first save, and positions in one try fit no other.
+        self.attempt = f"-{secrets.token_hex(4)}" if message.state == "queued" else ""
         self.started = self.ended = self.settled = message.state == "done"
 
     @property

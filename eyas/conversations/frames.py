@@ -90,7 +90,7 @@ class Cursor:
         return frames
 
     def _id(self) -> str:
-        return f"{self.draft.id}.{self._block}.{self._offset}.{self._notices}"
+        return f"{self.draft.id}.{self._block}.{self._offset}.{self._notices}{self.draft.attempt}"
 
     def _rest_of(self, block: Block) -> Frame | None:
         if isinstance(block, Text | Thinking) and (text := block.text[self._offset :]):
@@ -108,7 +108,7 @@ class Cursor:
             self.finished = position == "done" and self.draft.settled
             return self.finished or position == "reset"
         try:
-            block, offset, notices = (int(number) for number in position.split("."))
+            block, offset, notices = (int(number) for number in position.removesuffix(self.draft.attempt).split("."))
         except ValueError:
             return False
         lengths = [len(b.text) if isinstance(b, Text | Thinking) else 0 for b in self.draft.message().blocks]

@@ -25,6 +25,15 @@ class Storage(Protocol):
         """Returns once the job's changes are on disk. Raises StoreUnavailable, or what the job raised."""
 
 
+def read_at_once(db: Db, job: Callable[[Db], T]) -> T:
+    """All its queries see one moment, so that a write cannot come between two of them."""
+    db.execute("BEGIN")
+    try:
+        return job(db)
+    finally:
+        db.rollback()
+
+
 def commit_together(db: Db, jobs: list[Callable[[Db], Any]]) -> list[Any]:
     """One transaction, so one flush, for all. Returns each job's result or exception; a failure is its own."""
     results: list[Any] = []

@@ -1,0 +1,92 @@
+"""The smallest cases of what the fault campaign has found."""
+
+from types import SimpleNamespace
+
+import psutil
+import pytest
+import trio
+
+from actors.clis.session import Session
+from actors.store import open_store_client
+from eyas.conversations.blocks import Text
+from eyas.conversations.draft import Draft
+from eyas.conversations.frames import Cursor, ResetFrame, TextFrame
+from eyas.conversations.outcome import Ending
+from eyas.conversations.records import Message
+from eyas.store.storage import StoreUnavailable
+from tests.fakes.agent import calling, run
+from tests.fakes.provider import Gate
+
+
+def test_a_call_does_not_run_unless_its_decision_is_stored(api, provider, daemon, project, working):
+    api.ok("PUT", "/routing/tiers/heartbeat", {"model": {"providerId": "vllm", "modelId": "fake-large"}})
+    provider.script(calling(run("/bin/mkdir made")))
+    provider.say(judging := Gate(), "ALLOW")
+    turn = api.start_turn(working)
+    judging.wait_until_reached()
+    process = psutil.Process(daemon.process.pid)
+    unlimited = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, (1, unlimited[1]))
+    judging.open()
+    turn.finish()
+    process.rlimit(psutil.RLIMIT_FSIZE, unlimited)
+    assert (turn.meta["error"]["code"], turn.of("tool")[-1]["status"]) == ("store_unavailable", "skipped")
+    assert not (project / "made").exists()
+
+
+def test_a_message_that_cannot_be_made_to_steer_is_not_stored(api, provider, daemon):
+    provider.say(gate := Gate())
+    conversation = api.new_conversation()
+    running = api.start_turn(conversation, "one")
+    daemon.query("CREATE TRIGGER failing BEFORE UPDATE OF seq ON messages BEGIN SELECT zeroblob(0) LIMIT 'x'; END")
+    refused = api.build_request("POST", f"/conversations/{conversation}/messages", json={"content": "2", "steer": True})
+    assert api.send(refused, stream=True).status_code == 503
+    gate.open()
+    running.finish()
+    assert len(api.conversation(conversation)["messages"]) == 2
+
+
+async def test_a_read_sees_one_moment(daemon):
+    def job(db):
+        before = db.execute("SELECT count(*) FROM settings").fetchone()
+        daemon.query("INSERT INTO settings VALUES ('meanwhile', '1')")
+        return before, db.execute("SELECT count(*) FROM settings").fetchone()
+
+    async with open_store_client(daemon.home / "data" / "sqlite" / "eyas.db") as store:
+        before, after = await store.read(job)
+        assert before == after != await store.read(lambda db: db.execute("SELECT count(*) FROM settings").fetchone())
+
+
+def test_a_watcher_starts_over_when_a_queued_reply_does():
+    queued = Message(
+        id="r", conversation_id="c", parent_id=None, seq=1, role="assistant", state="queued", created_at=""
+    )
+
+    def attempt(text):
+        draft = Draft(queued)
+        draft.started = True
+        draft.add([Text(text)])
+        return draft
+
+    def frames(draft):
+        return [frame for _, frame in Cursor(draft, left_at).read()]
+
+    first, second = attempt("Yes"), attempt("No, never")
+    left_at, _ = Cursor(first).read()[-1]
+    first.add([Text(", do")])
+    assert frames(first) == [TextFrame(", do")]
+    second.end(Ending("completed"))
+    for draft in (second, Draft(second.message())):
+        assert frames(draft)[::2] == [ResetFrame(), TextFrame("No, never")]
+
+
+async def test_a_failure_that_meets_the_kill_of_its_session_is_no_crash():
+    async def fail():
+        raise StoreUnavailable("the disk is full")
+
+    session = Session(None, SimpleNamespace(provider_id="claude-code"))
+    with trio.CancelScope() as killed, pytest.raises(StoreUnavailable), session.watched():
+        killed.cancel()
+        async with trio.open_nursery() as tasks:
+            tasks.start_soon(fail)
+            await trio.sleep_forever()
