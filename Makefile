@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 PAGE := web/ui/dist/index.html
 PAGE_SOURCES := $(shell find web/ui -type f -not -path '*/node_modules/*' -not -path '*/dist/*' -not -name schema.ts)
 
-.PHONY: run test test-real lint bench page bytecode
+.PHONY: run test test-real lint bench soak page bytecode
 
 run: $(PAGE) bytecode
 	@exec $(BIN)/eyas serve
@@ -18,6 +18,10 @@ test-real: .venv/.dev $(PAGE) bytecode programs
 
 bench: .venv/.dev $(PAGE) bytecode
 	$(BIN)/python -m tests.bench $(ONLY) $(if $(PEERS),--peers $(PEERS)) $(if $(PLOT),--plot $(PLOT))
+
+soak: .venv/.dev $(PAGE) bytecode
+	@sh tests/install-bubblewrap.sh
+	$(BIN)/python -m tests.soak $(ONLY)
 
 lint: .venv/.dev $(PAGE)
 	$(BIN)/ruff check .

@@ -47,10 +47,13 @@ class Forked:
 
 
 class Forker:
-    def __init__(self, environment):
+    def __init__(self, environment, *also_preloaded):
         self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self._process = subprocess.Popen([sys.executable, "-P", __file__], stdin=theirs, env=environment)
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", __file__, *also_preloaded], stdin=theirs, env=environment
+            )
+        self.pid = self._process.pid
 
     def close(self):
         self._orders.close()
@@ -110,7 +113,7 @@ if __name__ == "__main__":
     from eyas.security import passwords
 
     passwords._hasher = argon2.PasswordHasher.from_parameters(argon2.profiles.CHEAPEST)
-    for name in PRELOADED:
+    for name in (*PRELOADED, *sys.argv[1:]):
         importlib.import_module(name)
     gc.freeze()
     _take_orders()
