@@ -106,6 +106,7 @@ class Retention(Section, frozen=True):
     context_days: Days = 7
     audit_days: Days = 365
     approval_days: Days = 90
+    run_days: Days = 180
     crash_report_days: Days = 90
     file_copy_days: Days = 30
     database_copy_days: Days = 90

@@ -32,6 +32,16 @@ EXPIRING = (
     Expiry("gate_events", "at < :cutoff", "audit_days"),
     Expiry("approvals", "expires_at < :cutoff", "approval_days"),
     Expiry("crash_reports", "at < :cutoff", "crash_report_days"),
+    # A card's last run says how it stands, and a chain's limits count its ended runs while one is open.
+    Expiry(
+        "runs",
+        """ended_at < :cutoff
+            AND (routine_id IS NOT NULL OR EXISTS (
+                SELECT 1 FROM runs later
+                WHERE later.conversation_id = runs.conversation_id AND later.rowid > runs.rowid))
+            AND NOT EXISTS (SELECT 1 FROM runs kin WHERE kin.origin_id = runs.origin_id AND kin.ended_at IS NULL)""",
+        "run_days",
+    ),
     Expiry("file_copies", "created_at < :cutoff", "file_copy_days", batch=10),
     Expiry("compositions", "at < :cutoff", "context_days", batch=200),
     Expiry(
@@ -46,7 +56,7 @@ EXPIRING = (
 KEPT = {
     "People wrote or set it, and only they delete it": (
         "activities agents attachments conversations design_markup designs history mcp_servers messages notes"
-        " project_types projects providers rules search_sources secrets settings users"
+        " project_types projects providers routines rules search_sources secrets settings users"
     ),
     "It belongs to a conversation, a note or a server, and goes with that": (
         "compactions file_edits home_threads index_numbers mcp_oauth message_terms note_terms note_vectors"

@@ -30,7 +30,7 @@ from eyas.watching.crashes import MOST_REPORTS
 from eyas.watching.tally import MOST_MODELS, Tally
 from tests.actors.memory_kit import new_home, running_tree, until
 from tests.actors.runtime.kit import Journal, hang, tell
-from tests.expiring import call_record
+from tests.expiring import call_record, delete_expired
 from tests.harness import PATIENCE
 from tests.supervisors.kit import supervisor
 
@@ -52,6 +52,24 @@ def test_every_table_expires_or_is_kept_on_purpose(db):
     kept = " ".join(retention.KEPT.values()).split()
     assert sorted(tables) == sorted([*decided, *kept]), "say in eyas/store/retention.py what becomes of each table"
     assert all(retention.expired(db, expiry, timestamp(), 0) == [] for expiry in retention.EXPIRING)
+
+
+def test_old_runs_go_unless_a_card_or_an_open_run_needs_them(db):
+    runs = {
+        "a routine's": ("c1", "routine", "o1", "2001"),
+        "a recent one": ("c2", "routine", "o2", timestamp()),
+        "a card's first": ("c3", None, "o3", "2001"),
+        "a card's last": ("c3", None, "o4", "2001"),
+        "before an open one": ("c4", "routine", "o5", "2001"),
+        "an open one": ("c5", None, "o5", None),
+    }
+    insert = """
+        INSERT INTO runs (id, conversation_id, routine_id, origin_id, ended_at,
+            kind, user_id, task, is_typed, request, state, retries, resumes, created_at)
+        VALUES (?, ?, ?, ?, ?, '', '', '', 0, '', '', 0, 0, '2001')"""
+    db.executemany(insert, [(name, *row) for name, row in runs.items()])
+    delete_expired(db)
+    assert runs.keys() - {name for (name,) in db.execute("SELECT id FROM runs")} == {"a routine's", "a card's first"}
 
 
 async def test_the_janitor_deletes_what_is_old_and_leaves_the_sums(tmp_path, monkeypatch):
