@@ -244,6 +244,8 @@ class Conversation(Actor[Message]):
         record, meta = self._as_senders(turn), turn.draft.meta
         if meta.outcome != "completed" or turn.gave_way or turn.question is None or record.lineage:
             return
+        if turn.answers_another:
+            return
         answer, model = message_view(turn.message()).content, ModelRef(meta.provider or "", meta.model or "")
         if spec := capture_spec(self.context, record.user_id, record.project_id, self.id, turn.question, answer, model):
             spawn(self, spec)

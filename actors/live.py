@@ -44,6 +44,8 @@ class LiveTurn:
         self.report: Callable[[Signal], None] = self.address.signal
         # What the user last wrote, once the backend has read the thread.
         self.question: str | None = None
+        # Another member wrote that, so it says nothing of the sender.
+        self.answers_another = False
         # It is ending, so that a message that steers can take over.
         self.gave_way = False
         self.max_steps = DEFAULT_MAX_TURNS

@@ -53,6 +53,12 @@ class Capture(Job):
 
     async def _extract(self) -> list[Fact]:
         known = (await find(self._context, self._scope, self._question, strict=False))[: capture.NOTES_SHOWN]
+        if self._context.projects.value.is_shared(self._scope.project_id):
+            # A masked value would get one of the conversation's placeholders, which any member can have turned back.
+            findings = self._context.privacy.value.findings
+            known = await trio.to_thread.run_sync(
+                lambda: [note for note in known if not findings(f"{note.title}\n{note.text}")]
+            )
         origin = Origin("memory", self._scope.user_id, self._conversation_id)
         question = capture.question(self._question, self._answer, known)
         errand = Errand(origin, capture.INSTRUCTIONS, question, capture.MAX_TOKENS, CAPTURE_TIMEOUT)

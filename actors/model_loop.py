@@ -66,6 +66,7 @@ class ModelLoop(Backend):
         if not material.user.may_chat:
             return Ending("stopped")  # Or locked out, or made a guest.
         turn.question = message_view(material.question).content if material.question else ""
+        turn.answers_another = bool(material.question and material.question.author_id not in (None, material.user.id))
         binding = await routing.route(context, conversation, turn, follows_up=len(material.thread) > 1)
         self._wish = effort_wish(conversation, binding, context.directory)
         self._reach, skipped_folders = await folders.reach_of(context, conversation, material.user)

@@ -19,3 +19,13 @@ def add(db: Db, conversation_id: str, known_count: int, added: Mapping[str, str]
     sql = "INSERT INTO placeholders SELECT id, ?, ? FROM conversations WHERE id = ?"
     db.executemany(sql, [(placeholder, value, conversation_id) for placeholder, value in added.items()])
     return True
+
+
+def forget_notes(db: Db, conversation_id: str) -> None:
+    """One whose value is in a sender's note, and in no message, stands for itself from now on."""
+    sql = """
+        UPDATE placeholders SET value = placeholder WHERE conversation_id = ?1 AND CASE WHEN EXISTS (
+            SELECT 1 FROM notes WHERE user_id IN (SELECT author_id FROM messages WHERE conversation_id = ?1
+                UNION SELECT user_id FROM conversations WHERE id = ?1) AND instr(title || ' ' || text, value)
+        ) THEN NOT EXISTS (SELECT 1 FROM messages WHERE conversation_id = ?1 AND instr(blocks, value)) END"""
+    db.execute(sql, (conversation_id,))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from eyas.conversations.blocks import Block, ToolResult
 from eyas.conversations.records import Conversation
 from eyas.errors import Refusal
-from eyas.store import compositions, conversations
+from eyas.store import compositions, conversations, placeholders
 from eyas.store.storage import Db
 
 WITHHELD = "[Personal notes are not kept in a shared conversation.]"
@@ -20,6 +20,7 @@ def open_up(db: Db, conversation_ids: Sequence[str]) -> None:
         for reply in conversations.with_memory_calls(db, conversation_id):
             conversations.rewrite(db, replace(reply, blocks=tuple(map(_without_notes, reply.blocks))))
             conversations.delete_compaction(db, conversation_id)
+        placeholders.forget_notes(db, conversation_id)
 
 
 def take_along(db: Db, moved: Conversation, *, opens_up: bool) -> list[str]:

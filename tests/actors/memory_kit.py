@@ -13,6 +13,7 @@ from eyas.config import Config
 from eyas.home import Home
 from eyas.memory.notes import NewNote, created
 from eyas.providers.registry import known_providers
+from eyas.security.vault import Vault
 from eyas.store import notes
 from eyas.store.migrations import migrate
 from supervisors.tree import new_context, root_spec
@@ -25,6 +26,7 @@ def new_home(folder):
     home = Home({"EYAS_HOME": str(folder / "home" / ".eyas")})
     home.database.parent.mkdir(parents=True)
     migrate(home.database)
+    Vault(home.master_key).create_key()
     with closing(sqlite3.connect(home.database)) as db, db:
         db.executemany("INSERT INTO users VALUES (?1, ?1, ?1, '', 'user', 0, '[]', '')", [(ADA,), (BOB,)])
         project = "INSERT INTO projects (id, user_id, name, folders, created_at) VALUES (?1, ?2, ?1, '[]', '')"

@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.fakes.agent import allow, calling, one_call, read, write
 from tests.fakes.crew import Crew, children, specialist
 from tests.fakes.provider import Gate
-from tests.harness import eventually
+from tests.harness import Daemon, eventually
 from tests.web.conftest import id_of
 from tests.web.thread_kit import refusal
 
@@ -111,3 +111,30 @@ def test_a_member_who_goes_and_those_who_stay_keep_copies_of_each_others_designs
         other.turn(conversation)
         assert "<p>before</p>" in provider.calls[-1]["messages"][0]["content"]
     assert api.ok("GET", shop.path)["designIds"] == [*api.conversation(shop.card)["designIds"], his]
+
+
+def test_a_shared_conversation_has_no_placeholder_for_a_note_and_takes_none_from_anothers_words(tmp_path, provider):
+    def captures():
+        return [call for call in provider.calls if "You keep notes" in call["messages"][0]["content"]]
+
+    with Daemon(tmp_path, "privacy.loopbackIsLocal: false") as daemon:
+        api, ada = daemon.api, daemon.add_user("ada", "user")
+        api.use(provider)
+        api.ok("PUT", "/routing/tiers/heartbeat", {"model": {"providerId": "vllm", "modelId": "fake-large"}})
+        api.ok("POST", "/memory/notes", {"text": "My lawyer is anna@firma.de.", "pinned": True})
+        project = api.ok("POST", "/projects", {"name": "Shop", "members": [id_of(ada)]})["id"]
+        one = f"/conversations/{(conversation := api.new_conversation(title='Terms'))}"
+        api.turn(conversation, "The buyer is bob@firma.de")
+        eventually(lambda: len(captures()) == 1)
+        api.ok("PATCH", one, {"projectId": project})
+        reply = api.turn(conversation, "Ask my lawyer").frames[-1]["message"]["id"]
+        eventually(lambda: len(captures()) == 2)
+        assert "anna" not in str(daemon.query("SELECT value FROM placeholders"))
+
+        ada.sse("POST", f"{one}/thread/{reply}/regenerate").finish()
+        allow(ada, "write_file")
+        one_call(ada, provider, conversation, write("a", "[EMAIL_1] [EMAIL_2]"), content="Write addresses")
+        written = (workspace_of(api, conversation) / "a").read_text()
+        assert "bob@firma.de" in written and "anna" not in written
+        eventually(lambda: "Write addresses" in json.dumps(captures()))
+        assert len(captures()) == 3
