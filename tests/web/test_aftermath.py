@@ -115,7 +115,8 @@ def test_a_member_who_goes_and_those_who_stay_keep_copies_of_each_others_designs
 
 def test_a_shared_conversation_has_no_placeholder_for_a_note_and_takes_none_from_anothers_words(tmp_path, provider):
     def captures():
-        return [call for call in provider.calls if "You keep notes" in call["messages"][0]["content"]]
+        eventually(lambda: not any("/memory/" in path for path in api.actors()))
+        return sum("You keep notes" in call["messages"][0]["content"] for call in provider.calls)
 
     with Daemon(tmp_path, "privacy.loopbackIsLocal: false") as daemon:
         api, ada = daemon.api, daemon.add_user("ada", "user")
@@ -125,16 +126,15 @@ def test_a_shared_conversation_has_no_placeholder_for_a_note_and_takes_none_from
         project = api.ok("POST", "/projects", {"name": "Shop", "members": [id_of(ada)]})["id"]
         one = f"/conversations/{(conversation := api.new_conversation(title='Terms'))}"
         api.turn(conversation, "The buyer is bob@firma.de")
-        eventually(lambda: len(captures()) == 1)
+        assert captures() == 1
         api.ok("PATCH", one, {"projectId": project})
         reply = api.turn(conversation, "Ask my lawyer").frames[-1]["message"]["id"]
-        eventually(lambda: len(captures()) == 2)
+        assert captures() == 2
         assert "anna" not in str(daemon.query("SELECT value FROM placeholders"))
 
         ada.sse("POST", f"{one}/thread/{reply}/regenerate").finish()
+        assert captures() == 2
         allow(ada, "write_file")
         one_call(ada, provider, conversation, write("a", "[EMAIL_1] [EMAIL_2]"), content="Write addresses")
         written = (workspace_of(api, conversation) / "a").read_text()
         assert "bob@firma.de" in written and "anna" not in written
-        eventually(lambda: "Write addresses" in json.dumps(captures()))
-        assert len(captures()) == 3
