@@ -5,6 +5,8 @@ import trio
 # Up to this many streams, each token is passed on as it comes.
 UNHURRIED_STREAMS = 20
 TICK = 0.08
+# A larger crowd is spread over the tick, or its last stream would wait for all the others as well.
+STREAMS_PER_SLOT = 32
 # A read this large means that more is waiting, and a pause would only throttle the stream.
 BACKLOG_BYTES = 32 * 2**10
 
@@ -12,19 +14,20 @@ BACKLOG_BYTES = 32 * 2**10
 class Pacer:
     def __init__(self) -> None:
         self.streams = 0
-        self._tick: trio.Event | None = None
+        self._slots: dict[float, trio.Event] = {}
 
     async def pause(self, last_read_size: int) -> None:
-        """Streams wait for the same tick, so that a page that watches many gets them in one message."""
+        """Streams wait for the same moment, so that a page that watches many gets them in one message."""
         if self.streams <= UNHURRIED_STREAMS or last_read_size >= BACKLOG_BYTES:
             return
-        if self._tick is not None:
-            await self._tick.wait()
+        slot = TICK / (self.streams // STREAMS_PER_SLOT or 1)
+        due = (trio.current_time() + TICK) // slot * slot
+        if due in self._slots:
+            await self._slots[due].wait()
             return
         # The first to come keeps the time for all.
-        self._tick = trio.Event()
+        self._slots[due] = trio.Event()
         try:
-            await trio.sleep_until((trio.current_time() // TICK + 1) * TICK)
+            await trio.sleep_until(due)
         finally:
-            self._tick.set()
-            self._tick = None
+            self._slots.pop(due).set()

@@ -1,5 +1,6 @@
 """What an admin sets on a provider, taken as people paste it."""
 
+import functools
 from typing import Annotated, Literal, TypeAlias
 from urllib.parse import urlsplit
 
@@ -68,6 +69,7 @@ def clean_url(pasted: str | None, field: str = "baseUrl") -> str | None:
     return url
 
 
+@functools.lru_cache(256)
 def origin(url: str) -> tuple[str, str, int]:
     parts = urlsplit(url)
     return parts.scheme, parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)

@@ -1,5 +1,6 @@
 """The one way out to providers."""
 
+import functools
 import ipaddress
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -29,6 +30,7 @@ _HEADERS = {
 }
 
 
+@functools.lru_cache(256)
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback

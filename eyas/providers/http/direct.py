@@ -1,5 +1,6 @@
 """A thin HTTP/1.1 client that keeps connections alive. It costs a fraction of a general one per token."""
 
+import functools
 import ssl
 from collections import defaultdict
 from collections.abc import Mapping
@@ -9,8 +10,8 @@ from urllib.parse import urlsplit
 import h11
 import trio
 
-from eyas.providers.http.body import BadFraming, body_of
 from eyas.providers.http.messages import HttpRequest, network_error
+from eyas.providers.http.parsing import ResponseParser
 from eyas.providers.http.transport import Transport, connect
 from eyas.providers.settings import origin
 
@@ -27,31 +28,31 @@ class _Unanswered(Exception):
 
 
 class DirectResponse:
-    def __init__(self, server: Origin, transport: Transport, head: h11.Response, rest: bytes) -> None:
+    def __init__(self, server: Origin, transport: Transport, parser: ResponseParser, content: bytes) -> None:
         self.server, self.transport = server, transport
-        self.status = head.status_code
-        self.headers: Mapping[str, str] = {name.decode(): value.decode("latin-1") for name, value in head.headers}
-        self._body = body_of(self.status, self.headers)
-        self._rest = rest
-        self._keeps_alive = head.http_version == b"1.1" and self.headers.get("connection", "").lower() != "close"
+        self.status = parser.status
+        self.headers: Mapping[str, str] = parser.headers
+        self._parser, self._unread = parser, content
 
     @property
     def reusable(self) -> bool:
-        return self._body.complete and self._keeps_alive
+        return self._parser.is_complete and self._parser.keeps_alive and not self._parser.fault
 
     async def read(self) -> bytes:
-        try:
-            while not self._body.complete:
-                data, self._rest = self._rest or await self.transport.receive(), b""
-                if not data:
-                    if self._body.ends_at_close:
-                        break
-                    raise network_error("connection_lost", "The connection closed in the middle of the answer.")
-                if content := self._body.feed(data):
-                    return content
-        except (*_BROKEN, BadFraming) as error:
-            raise network_error("connection_lost", f"The connection broke: {error}") from error
-        return b""
+        parser, content, self._unread = self._parser, self._unread, b""
+        while not (content or parser.is_complete):
+            if parser.fault:
+                raise network_error("connection_lost", f"The connection broke: {parser.fault}")
+            try:
+                data = await self.transport.receive()
+            except _BROKEN as error:
+                raise network_error("connection_lost", f"The connection broke: {error}") from error
+            if not data:
+                if parser.ends_at_close:
+                    break
+                raise network_error("connection_lost", "The connection closed in the middle of the answer.")
+            content = parser.feed(data)
+        return content
 
 
 class DirectClient:
@@ -108,30 +109,39 @@ async def _connect(server: Origin) -> Transport:
 
 
 async def _exchange(server: Origin, transport: Transport, request: HttpRequest) -> DirectResponse:
-    url, body = urlsplit(request.url), request.body or b""
-    headers = [("host", url.netloc), *request.headers.items()]
-    if request.body is not None:
-        headers.append(("content-length", str(len(body))))
-    target = f"{url.path or '/'}?{url.query}" if url.query else url.path or "/"
-    parser, heard = h11.Connection(h11.CLIENT), False
+    parser, heard, content = ResponseParser(), False, b""
     try:
-        head = parser.send(h11.Request(method=request.method, target=target, headers=headers))
         try:
-            await transport.send(head + body)
+            await transport.send(_as_bytes(request))
         except _BROKEN:
             if not transport.has_input:  # Else it refused the request before reading all of it.
                 raise
-        while not isinstance(event := parser.next_event(), h11.Response):
-            if event is h11.NEED_DATA:
-                if not (data := await transport.receive()):
-                    raise ConnectionResetError
-                heard = True
-                parser.receive_data(data)
-        return DirectResponse(server, transport, event, parser.trailing_data[0])
+        while not parser.status:
+            if parser.fault or not (data := await transport.receive()):
+                raise ConnectionResetError(parser.fault or "it closed the connection")
+            heard, content = True, parser.feed(data)
+        return DirectResponse(server, transport, parser, content)
     except BaseException as error:
         transport.close()
-        if isinstance(error, _BROKEN) and not heard:
+        if not isinstance(error, _BROKEN):
+            raise
+        if not heard:
             raise _Unanswered from error
-        if isinstance(error, (*_BROKEN, h11.RemoteProtocolError)):
-            raise network_error("bad_response", f"{url.netloc} did not answer in HTTP: {error}") from error
-        raise
+        raise network_error("bad_response", f"{server[1]}:{server[2]} did not answer in HTTP: {error}") from error
+
+
+def _as_bytes(request: HttpRequest) -> bytes:
+    head = _head(request.method, request.url, tuple(request.headers.items()))
+    if request.body is None:
+        return head
+    return b"%bcontent-length: %d\r\n\r\n%b" % (head.removesuffix(b"\r\n"), len(request.body), request.body)
+
+
+@functools.lru_cache(64)
+def _head(method: str, address: str, headers: tuple[tuple[str, str], ...]) -> bytes:
+    """h11 checks every part, which takes long enough to be worth doing once."""
+    url = urlsplit(address)
+    target = f"{url.path or '/'}?{url.query}" if url.query else url.path or "/"
+    return h11.Connection(h11.CLIENT).send(
+        h11.Request(method=method, target=target, headers=[("host", url.netloc), *headers])
+    )

@@ -27,23 +27,24 @@ class Lines:
         self._unfinished = bytearray()
 
     def feed(self, data: bytes) -> list[bytes]:
-        return [line for line in self._split(data) if line.strip()]
+        return [line for line in self._finished(data).split(self.separator) if line.strip()]
 
     def flush(self) -> list[bytes]:
         """What the stream ended on without a separator."""
         return self.feed(self.separator)
 
-    def _split(self, data: bytes) -> list[bytes]:
+    def _finished(self, data: bytes) -> bytes:
+        """All up to the last separator, which is left off."""
         if self._unfinished:
             self._unfinished += data
             if self._unfinished.find(self.separator, -len(data) - len(self.separator)) < 0:
                 if len(self._unfinished) > MAX_PAYLOAD_BYTES:
                     raise PayloadTooLarge
-                return []
+                return b""
             data = bytes(self._unfinished)
-        pieces = data.split(self.separator)
-        self._unfinished = bytearray(pieces.pop())
-        return pieces
+        finished, _, rest = data.rpartition(self.separator)
+        self._unfinished = bytearray(rest)
+        return finished
 
 
 class ServerSentEvents(Lines):
@@ -62,19 +63,22 @@ class ServerSentEvents(Lines):
         if b"\r" in data:
             # On bytes this cuts at CR, LF and CRLF only, in a third of the time that replacing takes.
             data = b"\n".join(data.splitlines()) + b"\n" * data.endswith((b"\r", b"\n"))
-        payloads = []
-        for event in self._split(data):
-            # Nearly every event is one line of JSON, perhaps after a line that repeats its type.
-            head, _, last = event.rpartition(b"\n")
-            if last[:7] == b"data: {" and (not head or head in _PLAIN_HEADS):
-                payloads.append(last[6:])
-            elif payload := _payload(event):
-                payloads.append(payload)
-        return payloads
+        events = self._finished(data)
+        return _plain_payloads(events) or [*filter(None, map(_payload, events.split(self.separator)))]
 
     def flush(self) -> list[bytes]:
         self._after_cr = False
         return super().flush()
+
+
+def _plain_payloads(events: bytes) -> list[bytes] | None:
+    """In nearly every read, each event is one line of JSON, perhaps after a line that repeats its type."""
+    lines = events.split(b"\n")
+    heads = lines[::3] if lines[0] in _PLAIN_HEADS else []
+    step = 3 if heads else 2
+    payloads = [line[6:] for line in lines[step - 2 :: step] if line[:7] == b"data: {"]
+    is_plain = len(payloads) * step == len(lines) + 1 and _PLAIN_HEADS.issuperset(heads)
+    return payloads if is_plain and not any(lines[step - 1 :: step]) else None
 
 
 def _payload(event: bytes) -> bytes:
