@@ -19,17 +19,17 @@ export default {
   "runState.failed": "Lauf gescheitert",
   "runState.stopped": "Lauf gestoppt",
   "runState.skipped": "Übersprungen",
-  "runEnd.run_rejected":
+  "error.run_rejected":
     "Ein Aufruf wurde abgelehnt, deshalb endete der Lauf. Starte ihn mit einer anderen Anweisung neu.",
-  "runEnd.run_lapsed": "Die Freigabe ist verfallen, deshalb endete der Lauf. Starte ihn neu.",
-  "runEnd.run_overtaken": "Hier hat inzwischen jemand geschrieben, deshalb lief er nicht weiter.",
-  "runEnd.run_crash_loop": "Er wurde immer wieder unterbrochen. Prüfe das Log und setze ihn dann fort.",
-  "runEnd.run_failed": "Ein neuer Versuch hilft nicht. Behebe, was die letzte Antwort nennt, und setze ihn dann fort.",
-  "runEnd.run_gave_up": "Der Anbieter ist bei jedem Versuch ausgefallen. Setze den Lauf fort, sobald er wieder da ist.",
-  "runEnd.run_unfinished":
+  "error.run_lapsed": "Die Freigabe ist verfallen, deshalb endete der Lauf. Starte ihn neu.",
+  "error.run_overtaken": "Hier hat inzwischen jemand geschrieben, deshalb lief er nicht weiter.",
+  "error.run_crash_loop": "Er wurde immer wieder unterbrochen. Prüfe das Log und setze ihn dann fort.",
+  "error.run_failed": "Ein neuer Versuch hilft nicht. Behebe, was die letzte Antwort nennt, und setze ihn dann fort.",
+  "error.run_gave_up": "Der Anbieter ist bei jedem Versuch ausgefallen. Setze den Lauf fort, sobald er wieder da ist.",
+  "error.run_unfinished":
     "Der Kollege hat vor dem Ende aufgehört, siehe die letzte Antwort. Starte ihn neu, um weiterzumachen.",
-  "runEnd.run_moved_on": "Die Karte hatte die Phase verlassen, bevor ihr Kollege beginnen konnte.",
-  "runEnd.run_restored":
+  "error.run_moved_on": "Die Karte hatte die Phase verlassen, bevor ihr Kollege beginnen konnte.",
+  "error.run_restored":
     "Er wurde beim Wiederherstellen der Sicherung gestoppt. Setze ihn fort, wenn er noch gebraucht wird.",
   "runEnd.agent_not_found": "Der Kollege wurde gelöscht. Wähle einen anderen.",
   "runEnd.privacy_blocked":

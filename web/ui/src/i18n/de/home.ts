@@ -4,7 +4,7 @@ export default {
   "home.recent": "Letzte Gespräche",
   "home.due": "Fällig: {day}",
   "routines.title": "Routinen",
-  "run.label": "Hintergrundlauf",
+  "run.background": "Hintergrundlauf",
   "thread.formerMember": "Früheres Mitglied",
   "error.not_yours_to_delete":
     "Löschen kann es nur, wer es begonnen hat oder wem das Projekt gehört. Archiviere es stattdessen.",

@@ -4,7 +4,7 @@ export default {
   "home.recent": "Recent conversations",
   "home.due": "Due {day}",
   "routines.title": "Routines",
-  "run.label": "Background run",
+  "run.background": "Background run",
   "thread.formerMember": "Former member",
   "error.not_yours_to_delete": "Only its creator or the project’s owner can delete it. Archive it instead.",
 };

@@ -4,7 +4,7 @@ export default {
   "home.recent": "Conversations récentes",
   "home.due": "Échéance : {day}",
   "routines.title": "Routines",
-  "run.label": "Exécution en arrière-plan",
+  "run.background": "Exécution en arrière-plan",
   "thread.formerMember": "Ancien membre",
   "error.not_yours_to_delete":
     "Seuls son créateur et le propriétaire du projet peuvent la supprimer. Archivez-la plutôt.",

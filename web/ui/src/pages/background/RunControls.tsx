@@ -21,7 +21,7 @@ export function RunButton({ conversation }: { conversation: Conversation }) {
     <>
       <Button
         variant="ghost"
-        class="picker"
+        class="picker run-button"
         icon={Play}
         title={t("run.title")}
         disabled={!canRun(conversation)}
@@ -39,7 +39,7 @@ export function RunLine({ conversation }: { conversation: Conversation }) {
   if (!run || (!isOpen(run) && (!run.code || status !== "idle"))) return null;
   const name = findAgent(run.agentId)?.name ?? t("run.agent");
   return (
-    <div class="run-line" role="status" aria-label={t("run.label")}>
+    <div class="run-line" role="status" aria-label={t("run.background")}>
       {run.state === "running" ? <Spinner /> : <RunState run={run} />}
       <p class="hint">{run.state === "running" ? t("run.working", { name }) : (causeOf(run) ?? name)}</p>
       {isOpen(run) && canChat.value && (

@@ -43,7 +43,7 @@ export function Question({ thread, message, queued }: { thread: Thread; message:
 /** The name of who wrote it, unless that is the user. */
 function otherAuthor(thread: Thread, { authorId }: Message): string | null {
   if (!authorId || authorId === user.value?.id) return null;
-  if (authorId === "run") return t("run.label");
+  if (authorId === "run") return t("run.background");
   const members = findProject(thread.conversation.value?.projectId)?.members;
   return members?.find(({ id }) => id === authorId)?.username ?? t("thread.formerMember");
 }
