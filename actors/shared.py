@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from actors.runtime import Actor, Address, Reply, across_restarts
+from actors.runtime import Actor, ActorDown, Address, Reply, across_restarts
 from actors.store import StoreClient
 from eyas.errors import Refusal
 from eyas.store.storage import Db
@@ -31,9 +31,15 @@ class Shared(Generic[T]):
 
     async def change(self, apply: Callable[[T], T]) -> T:
         """Returns the new value once it is on disk. `apply` may raise a Refusal."""
-        return await across_restarts(
-            lambda: self.address.call(lambda reply: Change(apply, reply), timeout=CHANGE_TIMEOUT)
-        )
+        while True:
+            try:
+                return await across_restarts(
+                    lambda: self.address.call(lambda reply: Change(apply, reply), timeout=CHANGE_TIMEOUT)
+                )
+            except ActorDown as down:
+                # A kill cannot land between a write and its reply, so a change that it cut off has not been made.
+                if down.unread or down.exit.reason != "killed":
+                    raise
 
 
 class Custodian(Actor[Change[T]]):

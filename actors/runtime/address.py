@@ -96,11 +96,13 @@ def _blocked_caller(callee: Cell) -> Cell | None:
 
 async def across_restarts(call: Callable[[], Awaitable[T]], *, patience: float = 3.0) -> T:
     """Repeat a call for as long as its actor is away. One that the actor had read is never repeated."""
-    give_up_at = trio.current_time() + patience
+    give_up_at = None
     while True:
         try:
             return await call()
         except ActorDown as down:
+            # From when it went, however long the call had waited in its mailbox by then.
+            give_up_at = give_up_at or trio.current_time() + patience
             if not down.unread or trio.current_time() >= give_up_at:
                 raise
         await trio.sleep(RESTART_POLL)

@@ -94,8 +94,10 @@ class Client:
 
         def attempt():
             if turn.link is None:
+                if not (event_id := turn.event_id or self._start_of(turn)):
+                    return None
                 turn.deaths = self.stage.deaths
-                turn.link = by.watch(self.api, self.id, turn.event_id or f"{self._reply_to(turn)}.reset")
+                turn.link = by.watch(self.api, self.id, event_id)
             link, turn.link = turn.link, None
             with closing(link), suppress(*BROKEN):
                 self._read(link, turn, deadline)
@@ -112,14 +114,14 @@ class Client:
             if not turn.endings:
                 time.sleep(self.stage.mishaps.strikes("stall a client") or 0)
 
-    def _reply_to(self, turn):
+    def _start_of(self, turn):
+        """An event id. None while the turn is queued, since its reply is not shown then."""
         messages = self.ask("GET", self.path)["messages"]
         if turn.content is None:
-            return messages[-1]["id"]
-        asked = {one["id"] for one in messages if one["content"] == turn.content}
-        if reply := next((one for one in messages if one["parentId"] in asked), None):
-            return reply["id"]
-        raise GaveUp("message lost", f"{turn.content!r} was acknowledged, and is not shown in {self.id}")
+            return f"{messages[-1]['id']}.reset"
+        if not (asked := {one["id"] for one in messages if one["content"] == turn.content}):
+            raise GaveUp("message lost", f"{turn.content!r} was acknowledged, and is not shown in {self.id}")
+        return next((f"{one['id']}.reset" for one in messages if one["parentId"] in asked), None)
 
     def wait_until_idle(self):
         self.persist(

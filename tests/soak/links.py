@@ -1,6 +1,7 @@
 """A client's connection to one turn, by SSE or by websocket. Making one returns once the daemon has acknowledged."""
 
 import json
+import logging
 from contextlib import ExitStack
 
 import httpx2
@@ -10,6 +11,9 @@ from websockets.sync.client import connect
 from tests.harness import Stream
 
 BROKEN = (httpx2.TransportError, WebSocketException, OSError)
+
+# It takes a message that arrives after an abrupt close for a bug of its own.
+logging.getLogger("websockets").setLevel(logging.CRITICAL)
 
 
 class Refused(Exception):

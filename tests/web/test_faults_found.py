@@ -1,5 +1,6 @@
 """The smallest cases of what the fault campaign has found."""
 
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import psutil
@@ -14,8 +15,9 @@ from eyas.conversations.frames import Cursor, ResetFrame, TextFrame
 from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Message
 from eyas.store.storage import StoreUnavailable
-from tests.fakes.agent import calling, run
+from tests.fakes.agent import allow, calling, run
 from tests.fakes.provider import Gate
+from tests.harness import eventually
 
 
 def test_a_call_does_not_run_unless_its_decision_is_stored(api, provider, daemon, project, working):
@@ -90,3 +92,14 @@ async def test_a_failure_that_meets_the_kill_of_its_session_is_no_crash():
         async with trio.open_nursery() as tasks:
             tasks.start_soon(fail)
             await trio.sleep_forever()
+
+
+def test_a_change_outlasts_the_kill_of_the_service_that_was_storing_it(api, daemon):
+    with ThreadPoolExecutor(1) as pool, daemon.database() as db:
+        db.execute("BEGIN IMMEDIATE")
+        adding = pool.submit(allow, api, "write_file")
+        eventually(lambda: api.actors()["root/services/approvals"]["handling"])
+        api.ok("POST", "/admin/actors/kill", {"path": "root/services/approvals"})
+        eventually(lambda: api.actors().get("root/services/approvals", {}).get("restarts"))
+        db.execute("ROLLBACK")
+        assert adding.result() == api.ok("GET", "/autonomy/rules")["rules"]
