@@ -25,7 +25,7 @@ async def decide(context: Context, caller: Caller, approval_id: str, *, approve:
     has_lost_its_parent = approval.conversation_id not in context.live.children
     decided = await conversations.decide(context, approval, caller.user, approve=approve, go_on=go_on)
     if has_lost_its_parent:
-        from actors.teams.requests import go_on_after
+        from actors.delegation.resuming import go_on_after
 
         await go_on_after(context, decided)
     return decided

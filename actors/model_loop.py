@@ -97,10 +97,12 @@ class ModelLoop(Backend):
             await steps.run([call], model, from_model=False)
         if turn.request.approval_id and (plan := plans.waiting_in(material.thread)):
             return turn.draft.wait_on(plan)  # To approve an older call is not to approve the plan.
-        if material.thread[-1].role == "assistant" and not (conversation.lineage or steps.outcome):
+        if material.thread[-1].role == "assistant" and not steps.outcome:
+            from actors.delegation.resuming import take_up_children
             from actors.teams.running import run_accepted
 
-            steps.had_side_effects |= await run_accepted(scene, model)
+            steps.had_side_effects |= await take_up_children(scene, model)
+            steps.had_side_effects |= not conversation.lineage and await run_accepted(scene, model)
         ending = await self._loop(steps, routing.candidates(context, conversation, binding))
         if cut_short := cut_short_work(material.thread):
             began_ns = int(datetime.fromisoformat(cut_short.created_at).timestamp() * 1e9) - CLOCK_SLACK_NS

@@ -39,25 +39,30 @@ class ToolRow:
         answer = McpAnswer("cancel")
         if not self._turn.request.attended:
             return answer
-        question, recorder = McpQuestion(new_id(), self._call.id, server, message[:4000], fields), Recorder(self._turn)
-        key, reply = (self.conversation_id, question.id), Reply[McpAnswer]()
-        self._context.mcp.questions[key] = question, reply
+        question, reply = McpQuestion(new_id(), self._call.id, server, message[:4000], fields), Reply[McpAnswer]()
+        # A child's question is also put in the conversations that wait for it.
+        turns = [self._turn]
+        while above := turns[-1].above:
+            turns.append(above.turn)
         try:
             self._turn.heard_at = trio.current_time()
-            recorder.note({"code": "mcp_question", **msgspec.to_builtins(question)})
-            await self._announce_question()
+            for turn in turns:
+                self._context.mcp.questions[turn.conversation_id, question.id] = question, reply
+                Recorder(turn).note({"code": "mcp_question", **msgspec.to_builtins(question)})
+            await self._announce_question(turns[-1].conversation_id)
             with trio.move_on_after(ANSWER_TIMEOUT):
                 answer = await reply.wait()
         finally:
-            del self._context.mcp.questions[key]
             self._turn.heard_at = trio.current_time()
-            recorder.note({"code": "mcp_question_closed", "id": question.id, "action": answer.action})
+            for turn in turns:
+                del self._context.mcp.questions[turn.conversation_id, question.id]
+                Recorder(turn).note({"code": "mcp_question_closed", "id": question.id, "action": answer.action})
         return answer
 
-    async def _announce_question(self) -> None:
+    async def _announce_question(self, conversation_id: str) -> None:
         """The notice reaches only pages that have the conversation open."""
         context = self._context
-        if conversation := await context.store.read(lambda db: conversations.get(db, self.conversation_id)):
+        if conversation := await context.store.read(lambda db: conversations.get(db, conversation_id)):
             sender = self._turn.request.user_id or conversation.user_id
             context.hub.publish(sender, QuestionAsked(context.summary(conversation)))
 

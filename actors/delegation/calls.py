@@ -1,6 +1,6 @@
 """What the delegation tools do: each turns its call into a brief, and the child's result into an output."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 
 import trio
 from msgspec.structs import replace
@@ -54,7 +54,17 @@ async def run_on(scene: Scene, task: str, provider_id: str) -> Output:
     return await _delegate(scene, Brief(task=task, model=model))
 
 
-def as_output(result: ChildResult) -> Output:
+async def output_of(scene: Scene, run: Awaitable[ChildResult]) -> Output:
+    """Each conversation numbers its placeholders by itself, so only real values may pass between two."""
+    try:
+        result = await run
+    except Refusal as refusal:
+        raise ToolError(refusal.message) from None
+    text = await placeholders.restore(scene.context, result.conversation_id, result.text)
+    return _as_output(replace(result, text=text))
+
+
+def _as_output(result: ChildResult) -> Output:
     if result.outcome == "completed":
         return Output(result.text or "It finished without an answer.")
     why = f"{result.outcome}: {result.error.detail}" if result.error else result.outcome
@@ -86,13 +96,8 @@ async def _together(scene: Scene, briefs: list[Brief]) -> Output:
 
 
 async def _delegate(scene: Scene, brief: Brief) -> Output:
-    """Each conversation numbers its placeholders by itself, so only real values may pass between two."""
     context = scene.context
     if not brief.task.strip():
         raise ToolError("The task is empty.")
     task, title = [await placeholders.restore(context, scene.conversation.id, one) for one in (brief.task, brief.title)]
-    try:
-        result = await run_child(scene, replace(brief, task=task, title=title))
-    except Refusal as refusal:
-        raise ToolError(refusal.message) from None
-    return as_output(replace(result, text=await placeholders.restore(context, brief.id, result.text)))
+    return await output_of(scene, run_child(scene, replace(brief, task=task, title=title)))

@@ -54,14 +54,18 @@ async def run_child(scene: Scene, brief: Brief) -> ChildResult:
     context, turn, meta = scene.context, scene.turn, scene.turn.draft.meta
     model = ModelRef(meta.provider or "", meta.model or "")
     tools_from = context.tool_agent(scene.conversation)
-    calls = [block.id for block in turn.draft.closed_blocks if isinstance(block, ToolCall)]
-    place = calls.index(scene.call_id) if scene.call_id in calls else len(calls)
+    place = place_of_call(scene)
     parent = Parent(scene.conversation, turn.id, scene.call_id, model, scene.reach.folders, tools_from, place)
     child = child_of(parent, brief, context.directory, context.is_local, context.places.workspace(brief.id))
     assert child.conversation.lineage is not None
     family = family_of(scene)
     family.admit(len(child.conversation.lineage.ancestors))
     return await wait_for(scene, brief, ChildConversation(scene, family, brief, child))
+
+
+def place_of_call(scene: Scene) -> int:
+    calls = [block.id for block in scene.turn.draft.closed_blocks if isinstance(block, ToolCall)]
+    return calls.index(scene.call_id) if scene.call_id in calls else len(calls)
 
 
 @asynccontextmanager
@@ -138,8 +142,8 @@ class ChildConversation(Conversation):
             # Also those that have not begun: no actor will come to run them.
             for turn in self.context.live.of(self.id):
                 await self._finish(turn, ending, patience=2)
-            if self._brief.role in UNDONE_WITH_PARENT and any(map(_has_edited, self._turns)):
-                _note_edits(self._above.turn)
+            if self._brief.role in UNDONE_WITH_PARENT and any(has_edited(one.message()) for one in self._turns):
+                note_edits(self._above.turn)
             if ending.outcome == "stopped" and self._turns:
                 await self._withdraw_requests(self._turns[-1].id)
 
@@ -194,13 +198,13 @@ class ChildConversation(Conversation):
         return is_parked and self.context.permissions.value.awaits(self._turns[-1].id)
 
 
-def _has_edited(turn: LiveTurn) -> bool:
-    results = (block for block in turn.draft.closed_blocks if isinstance(block, ToolResult))
+def has_edited(reply: Message) -> bool:
+    results = (block for block in reply.blocks if isinstance(block, ToolResult))
     is_own = any(one.name in ("write_file", "edit_file") and one.status in ("succeeded", "unknown") for one in results)
-    return is_own or CHILD_EDITED in turn.draft.meta.notices
+    return is_own or (reply.meta is not None and CHILD_EDITED in reply.meta.notices)
 
 
-def _note_edits(parent: LiveTurn) -> None:
+def note_edits(parent: LiveTurn) -> None:
     if CHILD_EDITED not in parent.draft.meta.notices and not parent.draft.settled:
         parent.draft.note(CHILD_EDITED)
         parent.changed()

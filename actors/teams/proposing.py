@@ -38,6 +38,8 @@ async def on_command(scene: Scene) -> TeamCard | None:
 
 
 async def on_call(scene: Scene, goal: str) -> Output:
+    if not scene.turn.request.attended:
+        raise ToolError("Nobody is there to answer a proposal. Do the work yourself, or with specialists.")
     goal = await placeholders.restore(scene.context, scene.conversation.id, goal.strip())
     if not 0 < len(goal) <= MAX_TASK:
         raise ToolError(f"Give the goal, in at most {MAX_TASK:,} characters.")

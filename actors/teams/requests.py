@@ -1,13 +1,10 @@
-"""What people do to a team: change its open card, and let it go on after a restart."""
+"""What people do to a team's open card."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from msgspec.structs import replace
 
-from actors import conversation_requests, conversations
 from actors.cards import open_card
-from actors.context import Context
 from actors.conversation import Conversation
 from actors.teams.proposing import estimate
 from eyas.agents.agents import Agent
@@ -17,12 +14,10 @@ from eyas.conversations.cards import TeamCard
 from eyas.conversations.records import Message
 from eyas.conversations.titles import first_words
 from eyas.conversations.views import message_view
-from eyas.errors import Refusal, not_found
-from eyas.gate.permissions import Approval
+from eyas.errors import not_found
 from eyas.providers.directory import Directory
 from eyas.providers.models import ModelRef
 from eyas.record import new_id
-from eyas.store import children
 from eyas.store import conversations as table
 from eyas.store.storage import Db
 from eyas.teams import proposal
@@ -48,21 +43,6 @@ async def create_missing(actor: Conversation, turn_id: str) -> Message:
 
     directory = await actor.context.providers.change(with_missing)
     return await _save(actor, reply, card, proposal.staffed(card.phases, directory.agents))
-
-
-async def go_on_after(context: Context, approval: Approval) -> None:
-    """A member's request has outlived the lead's turn. To decide it is to resume the team."""
-    member = await context.store.read(lambda db: table.get(db, approval.conversation_id))
-    if not (member and member.parent_id and member.lineage and (place := member.lineage.membership)):
-        return
-
-    async def resume(lead: Conversation) -> None:
-        runs = await context.store.read(lambda db: children.runs_up_to(db, lead.id, lead.record.head_id))
-        if any(run.id == place.team_id for run in runs) and runs[-1].meta.outcome == "interrupted":
-            await conversation_requests.resume(lead)
-
-    with suppress(Refusal):  # It is running already, or has no model now. The decision stands either way.
-        await conversations.ask(context, approval.user_id, member.parent_id, resume)
 
 
 async def _team_card(actor: Conversation, turn_id: str) -> tuple[Message, TeamCard]:

@@ -8,25 +8,22 @@ import secrets
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from actors import placeholders
-from actors.delegation.calls import as_output
+from actors.delegation.calls import output_of
 from actors.delegation.child import run_child
+from actors.delegation.rejoining import rejoin
 from actors.scene import Scene, scene_of
 from actors.teams.proposing import require_delegation
-from actors.teams.rejoining import rejoin
 from actors.tool_steps import ToolSteps
 from eyas.agents.children import Brief
 from eyas.conversations.blocks import File, Image, ToolCall, ToolResult
 from eyas.conversations.records import Conversation
 from eyas.conversations.titles import first_words
-from eyas.errors import Refusal
 from eyas.providers.models import ModelRef
 from eyas.store import conversations, teams
 from eyas.teams import memory, progress
 from eyas.teams.roster import Membership, numbered
-from eyas.tools.tool import Intent, Output, Tool, ToolContext, ToolError, tool
+from eyas.tools.tool import Intent, Output, Tool, ToolContext, tool
 
 
 class Assignment(Struct, frozen=True):
@@ -75,10 +72,7 @@ class TeamRun:
 
         @tool("delegation", lambda _: Intent())
         async def team_member(context: ToolContext, call: Assignment) -> Output:
-            try:
-                return await self._work(scene_of(context), call.number)
-            except Refusal as refusal:
-                raise ToolError(refusal.message) from None
+            return await self._work(scene_of(context), call.number)
 
         @tool("memory", lambda _: Intent())
         async def team_memory(context: ToolContext, call: Nothing) -> Output:
@@ -92,9 +86,7 @@ class TeamRun:
 
     async def _work(self, scene: Scene, number: int) -> Output:
         begun = self._begun.get(number)
-        result = await (rejoin(scene, begun) if begun else run_child(scene, self._brief(number)))
-        text = await placeholders.restore(scene.context, result.conversation_id, result.text)
-        return as_output(replace(result, text=text))
+        return await output_of(scene, rejoin(scene, begun) if begun else run_child(scene, self._brief(number)))
 
     def _brief(self, number: int) -> Brief:
         member = self._members[number]

@@ -51,9 +51,9 @@ async def advance_all(context: Context) -> str | None:
 
 
 async def advance(actor: Conversation) -> str | None:
-    """Runs take turns, and wait for a person's turn too."""
+    """Runs take turns, and wait for a person's turn or card too."""
     for run in await actor.context.store.read(lambda db: runs.open_in(db, actor.id)):
-        if actor.context.live.current(actor.id):
+        if actor.context.live.current(actor.id) or _has_open_card(actor.record):
             break
         step = await _next_step(actor, run)
         if step.run.state == "running":
@@ -79,7 +79,7 @@ async def is_busy(actor: Conversation) -> bool:
     context = actor.context
     if context.live.current(actor.id) or context.permissions.value.awaits(actor.record.head_id):
         return True
-    return bool(await context.store.read(lambda db: runs.open_in(db, actor.id)))
+    return _has_open_card(actor.record) or bool(await context.store.read(lambda db: runs.open_in(db, actor.id)))
 
 
 async def stop(actor: Conversation) -> bool:
@@ -109,6 +109,11 @@ def require_able(user: User | None) -> User:
     return user
 
 
+def _has_open_card(record: records.Conversation) -> bool:
+    """A task would close it, and be taken for a comment on a plan."""
+    return record.open_card is not None and record.open_card.turn_id == record.head_id
+
+
 async def _withdraw_requests(context: Context, turn_id: str) -> None:
     if context.permissions.value.awaits(turn_id):
         with suppress(ActorError):
@@ -132,10 +137,18 @@ async def _next_step(actor: Conversation, run: Run) -> Step:
     reply = reply and context.live.overlay([], actor.id, [reply])[0]
     if reply is None or reply.meta is None or not is_shown:
         return Step(run.to("stopped", "run_overtaken"))
+    if reply.meta.outcome == "interrupted" and await _child_awaits_person(actor, reply.id):
+        run = replace(run, resumes=0)  # To wait through restarts is no crash loop.
     its_own = [one for one in approvals if one.turn_id == reply.id]
     step = after_turn(run, reply.meta, its_own, timestamp(), is_last=record.head_id == reply.id)
     # An approved call that a failure kept from running is still to be run.
     return replace(step, approval_id=step.approval_id or (reply.request.approval_id if reply.request else None))
+
+
+async def _child_awaits_person(actor: Conversation, turn_id: str) -> bool:
+    context = actor.context
+    below = await context.store.read(lambda db: table.descendants(db, actor.id, [turn_id]))
+    return any(context.permissions.value.awaits(child.head_id) for child in below)
 
 
 async def _open_turn(actor: Conversation, step: Step) -> None:

@@ -44,7 +44,7 @@ async def run_card(actor: Conversation, agent_id: str | None, instruction: str) 
         raise Refusal(400, "run_needs_task", "Give the card a title, or say what is to be done.", field="instruction")
     terms = replace(terms_for(context.directory.colleague(agent_id)), asked=(card.title,))
     if await driving.is_busy(actor):
-        raise Refusal(409, "run_busy", "A turn or a run is under way here, or waits for an approval.")
+        raise Refusal(409, "run_busy", "A turn or a run is under way here, or waits for your answer.")
     run = new_run("card", actor.asker or card.user_id, actor.id, instruction.strip() or _task(card), terms)
     await driving.add(actor, replace(run, is_typed=bool(instruction.strip())))
     await driving.advance(actor)

@@ -8,7 +8,7 @@ from eyas.teams.roster import Membership
 
 ChildRole: TypeAlias = Literal["specialist", "sub", "member", "racer", "background"]
 # They work in their parent's folders, so to undo its turn is to undo their edits too.
-UNDONE_WITH_PARENT: tuple[ChildRole, ...] = ("specialist", "sub")
+UNDONE_WITH_PARENT: tuple[ChildRole, ...] = ("specialist", "sub", "member")
 
 
 class Lineage(Record, frozen=True, kw_only=True):

@@ -37,18 +37,20 @@ class Copies(Struct, frozen=True):
 
 def changes_in(copies: Copies, folder: int, was_ignored: Collection[str], ignored_in: IgnoredIn) -> list[RaceChange]:
     """Raises a Refusal where they are too many, and OSError where the copy cannot be read."""
-    asked = cache(ignored_in)
+    asked, ignored_before = cache(ignored_in), frozenset(was_ignored)
 
     def is_ignored(path: str) -> bool:
         line = [str(one) for one in (Path(copies.tree, path), *Path(copies.tree, path).parents)]
         line = line[: line.index(copies.tree) + 1]
         top = next((one for one in line[1:] if os.path.lexists(f"{one}/.git")), None)
         ignored = (asked(top) if top else None) or ()
-        return any(one in ignored for one in line)
+        # Git says nothing of what is gone.
+        is_gone = not os.path.lexists(line[0])
+        return any(one in ignored for one in line) or (is_gone and _is_within(path, ignored_before))
 
     own: list[str] = []
     ignored: list[str] = []
-    for path in _differing(copies, "", frozenset(was_ignored), in_base=True, in_tree=True):
+    for path in _differing(copies, "", ignored_before, in_base=True, in_tree=True):
         (ignored if is_ignored(path) else own).append(path)
         if len(own) > MAX_CHANGES:
             raise Refusal(413, "race_too_many_changes", f"It changed over {MAX_CHANGES:,} files.")
@@ -70,12 +72,16 @@ def _differing(copies: Copies, folder: str, ignored: frozenset[str], *, in_base:
         if fold(name) in VERSION_CONTROL:
             continue
         is_rebuilt = (was_folder or is_folder) and files.is_rebuilt(f"{copies.tree if new else copies.base}/{path}")
-        if is_rebuilt and (old is None or any(str(one) in ignored for one in (path, *Path(path).parents))):
+        if is_rebuilt and (old is None or _is_within(path, ignored)):
             continue
         if _outline(f"{copies.base}/{path}", old) != _outline(f"{copies.tree}/{path}", new):
             yield path
         if was_folder or is_folder:
             yield from _differing(copies, f"{path}/", ignored, in_base=was_folder, in_tree=is_folder)
+
+
+def _is_within(path: str, places: Collection[str]) -> bool:
+    return any(str(one) in places for one in (path, *Path(path).parents))
 
 
 def _outline(real: str, status: os.stat_result | None) -> object:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -239,12 +240,13 @@ def test_a_promotion_that_a_crash_cut_short_is_finished_on_request_and_copies_ex
     assert set(fates(last_race(api, conversation)["racers"][0]).values()) == {("added", "applied")}
     assert sorted(contents(project)) == ["a", "b", "c"]
 
+    workspaces = Path(api.conversation(race["racers"][0]["id"])["workingDirectories"][0]["path"]).parents[3]
     field.set_roster(keepHours=0)
     api.turn(conversation)
     daemon.stop()
     daemon.start()
     eventually(lambda: [one.name for one in (daemon.home / "data" / "racers").iterdir()] == [race["id"]])
-    assert len(list(daemon.folder.glob("**/workspaces/*/.racer"))) == 3
+    assert len(list(workspaces.glob("*/.racer"))) == 3
     assert daemon.api.ok("GET", path)["keptUntil"]
 
 

@@ -179,6 +179,12 @@ class TestContent:
         assert notices(turn)["mcp_question_closed"]["action"] == "accept"
         assert api.post(path, json=answer).status_code == 404
 
+    def test_a_specialists_question_is_answered_where_its_parent_waits(self, api, provider, chat, fake):
+        provider.script(calling(("run_specialist", {"task": "book"})), calling(("mcp_fake_ask", {})))
+        question = question_in(turn := api.start_turn(chat))
+        api.ok("POST", f"/conversations/{chat}/questions/{question['id']}", {"action": "decline"})
+        assert notices(turn.finish())["mcp_question_closed"]["action"] == "decline"
+
     def test_a_question_that_could_be_either_conversations_reaches_neither(self, api, provider, call, chat, fake):
         provider.script(calling(("mcp_fake_hang", {})))
         turn = api.start_turn(chat)

@@ -15,6 +15,7 @@ export const DELEGATING = new Set([
   "create_sub_conversation",
   "opencode_run",
   "team_member",
+  "resume_specialist",
 ]);
 
 /** Under the row of the call that started them. */

@@ -1,4 +1,4 @@
-"""A member that an earlier turn began goes on in its own conversation, so that it repeats nothing."""
+"""A child that an earlier turn began goes on in its own conversation, so that it repeats nothing."""
 
 import math
 from contextlib import suppress
@@ -7,7 +7,15 @@ from msgspec.structs import replace
 
 from actors.conversation import Request
 from actors.conversations import conversation_spec
-from actors.delegation.child import ChildConversation, ChildResult, standing_by, wait_for
+from actors.delegation.child import (
+    ChildConversation,
+    ChildResult,
+    has_edited,
+    note_edits,
+    place_of_call,
+    standing_by,
+    wait_for,
+)
 from actors.delegation.family import Family, family_of
 from actors.live import LiveTurn
 from actors.runtime import ActorDown
@@ -21,20 +29,20 @@ from eyas.errors import not_found
 from eyas.store import conversations as table
 
 
-async def rejoin(scene: Scene, member: Conversation) -> ChildResult:
-    assert member.lineage is not None
+async def rejoin(scene: Scene, child: Conversation) -> ChildResult:
+    assert child.lineage is not None
     family = family_of(scene)
-    family.admit(len(member.lineage.ancestors))
-    await _let_finish(scene, family, member.id)
-    brief = Brief(task="", role="member", id=member.id)
-    return await wait_for(scene, brief, Rejoined(scene, family, brief, Child(member, kept_local=False)))
+    family.admit(len(child.lineage.ancestors))
+    await _let_finish(scene, family, child.id)
+    brief = Brief(task="", role=child.lineage.role, id=child.id)
+    return await wait_for(scene, brief, Rejoined(scene, family, brief, Child(child, kept_local=False)))
 
 
-async def _let_finish(scene: Scene, family: Family, member_id: str) -> None:
-    """An approval after a restart has started a turn of its own, outside the lead's."""
+async def _let_finish(scene: Scene, family: Family, child_id: str) -> None:
+    """An approval after a restart has started a turn of its own, outside its parent's."""
     live = scene.context.live
-    with live.watching(member_id, lambda _: family.changed.set()):
-        while turn := live.current(member_id):
+    with live.watching(child_id, lambda _: family.changed.set()):
+        while turn := live.current(child_id):
             family.turns.append(turn)
             try:
                 async with standing_by(scene.turn):
@@ -55,7 +63,14 @@ class Rejoined(ChildConversation):
         await self._take_over()
         if (record := await context.store.read(lambda db: table.get(db, self.id))) is None:
             raise not_found("conversation")
+        assert record.lineage is not None
+        # It is this turn's from now on: in the run tree, for Undo, and after another crash.
+        above = self._above
+        line = replace(record.lineage, turn_id=above.turn.id, call_id=above.call_id, place=place_of_call(above))
         self.record = record
+        await self.save(replace(record, lineage=line))
+        if any(map(has_edited, await context.store.read(lambda db: table.thread(db, record.head_id)))):
+            note_edits(above.turn)
         if not context.live.of(self.id):
             await self._pick_up()
         self._go_on()
