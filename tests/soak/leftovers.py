@@ -32,16 +32,18 @@ def in_daemon(stage):
         if "/turn/" in path or node["status"] != "running":
             yield "task left", f"{path} is {node['status']}"
     owned = [node["process"]["pid"] for path, node in nodes.items() if node["process"] and "/backends/" in path]
-    keepers = [child for child in daemon.children() if {one.pid for one in descendants(child.pid)} & set(owned)]
-    yield from processes(stage, [one.pid for keeper in keepers for one in (keeper, *descendants(keeper.pid))])
+    # One whose keeper was killed is still the daemon's, which then ends it by its tag.
+    keepers = [child.pid for child in daemon.children() if {one.pid for one in descendants(child.pid)} & set(owned)]
+    kept = [*keepers, *owned, *(one.pid for pid in (*keepers, *owned) for one in descendants(pid))]
+    yield from processes(stage, kept)
 
     model_port = int(stage.model.origin.rpartition(":")[2])
     pooled = sum(one.raddr[1:] == (model_port,) for one in daemon.net_connections("tcp"))
-    limit = DESCRIPTORS + DESCRIPTORS_PER_PROCESS * len(keepers) + min(pooled, POOLED_CONNECTIONS)
+    limit = DESCRIPTORS + DESCRIPTORS_PER_PROCESS * len(owned) + min(pooled, POOLED_CONNECTIONS)
     if (count := daemon.num_fds()) > limit:
         yield "descriptor left", f"{count} are open, and {limit} would do"
     tasks = Counter(name for name in _tasks(stage, daemon) if name not in nodes)
-    if tasks.total() > TASKS + TASKS_PER_PROCESS * len(keepers):
+    if tasks.total() > TASKS + TASKS_PER_PROCESS * len(owned):
         yield "task left", f"beside the tree's own: {tasks.most_common()}"
 
 
