@@ -12,7 +12,7 @@ import trio
 from msgspec.structs import replace
 
 from actors.assembly import Assembly
-from actors.runtime import Address, Cell, ChildSpec
+from actors.runtime import Address, Cell, ChildSpec, Wakeup
 from actors.seat import Seat
 from eyas.agents.agents import DEFAULT_MAX_TURNS
 from eyas.conversations.composition import Composition
@@ -32,8 +32,7 @@ class LiveTurn:
     # Starts a child of the turn. Its supervisor sets this.
     spawn: Callable[[ChildSpec], Cell]
 
-    def __init__(self, reply: Message, watchers: dict[str, list[Watcher]], *, stored: bool = True) -> None:
-        self.stored = stored
+    def __init__(self, reply: Message, watchers: dict[str, list[Watcher]]) -> None:
         self.id = reply.id
         self.conversation_id = reply.conversation_id
         self.parent_id = reply.parent_id
@@ -90,6 +89,7 @@ class LiveTurns:
         self._watchers: dict[str, list[Watcher]] = {}
         self._unstored: WeakSet[LiveTurn] = WeakSet()
         self.heartbeats = 0
+        self.added = Wakeup()
         # The conversations whose actors live under a turn.
         self.children: dict[str, Address[Any]] = {}
 
@@ -114,6 +114,9 @@ class LiveTurns:
         live = {turn.id: turn for turn in earlier + self.of(conversation_id)}
         return [live[message.id].message() if message.id in live else message for message in stored]
 
+    def unended(self) -> list[LiveTurn]:
+        return [turn for turns in self._turns.values() for turn in turns.values() if not turn.draft.ended]
+
     def unsaved(self) -> list[LiveTurn]:
         return [turn for turns in self._turns.values() for turn in turns.values() if turn.draft.ended]
 
@@ -122,6 +125,7 @@ class LiveTurns:
         turns = self._turns.setdefault(reply.conversation_id, {})
         if reply.id not in turns:
             turns[reply.id] = LiveTurn(reply, self._watchers)
+            self.added.set()
         return turns[reply.id]
 
     def move(self, waiting: list[Message]) -> None:
@@ -139,7 +143,7 @@ class LiveTurns:
 
     def unstored(self, reply: Message) -> LiveTurn:
         """A turn that can be watched, and belongs to no conversation."""
-        self._unstored.add(turn := LiveTurn(reply, self._watchers, stored=False))
+        self._unstored.add(turn := LiveTurn(reply, self._watchers))
         return turn
 
     def remove(self, turn: LiveTurn) -> None:

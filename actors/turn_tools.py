@@ -4,6 +4,7 @@ Every turn imports this, so a tool imports what does its work when it is first c
 """
 
 import dataclasses
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
@@ -49,6 +50,12 @@ def offered_in(context: Context, conversation: Conversation, agent: Agent | None
         name = tool.definition.name
         is_listed = agent is None or not agent.tools or name in agent.tools or tool.category == "memory"
         if is_listed and (more := offering(context, conversation)) is not None:
-            definition = replace(tool.definition, description=f"{tool.definition.description} {more}".rstrip())
-            offered[name] = dataclasses.replace(tool, definition=definition, tokens=tool.tokens + len(more) // 4)
+            offered[name] = _described(name, more)
     return offered
+
+
+@functools.lru_cache(256)
+def _described(name: str, more: str) -> Tool[Any]:
+    tool = TURN_TOOLS[name]
+    definition = replace(tool.definition, description=f"{tool.definition.description} {more}".rstrip())
+    return dataclasses.replace(tool, definition=definition, tokens=tool.tokens + len(more) // 4)

@@ -5,6 +5,7 @@ from functools import partial
 
 import trio
 
+from actors.autosave import Autosave
 from actors.budget import Bookkeeper
 from actors.context import Context
 from actors.conversations import conversation_spec
@@ -73,6 +74,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
     ]
 
     timers = [
+        ChildSpec(Address("autosave"), lambda: Autosave(context.live, context.store), shutdown=BRUTAL_KILL),
         ChildSpec(Address("heartbeat"), lambda: Heartbeat(context.live), shutdown=BRUTAL_KILL),
         ChildSpec(Address("janitor"), lambda: Janitor(context)),
         ChildSpec(Address("scheduler"), lambda: Scheduler(context), shutdown=BRUTAL_KILL),

@@ -2,18 +2,15 @@
 
 import secrets
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from nacl.exceptions import CryptoError
+from nacl.secret import Aead
 
 from eyas.errors import StartError
 from eyas.home import write_whole
 from eyas.store.storage import StoreUnavailable
 
-if TYPE_CHECKING:
-    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-
 LOST_KEY = "Put the original back. If it is lost, `eyas forget-secrets` keeps all but the secrets."
-
-_NONCE_BYTES = 12
 
 
 class Vault:
@@ -35,19 +32,14 @@ class Vault:
             cipher = self._cipher()
         except (OSError, ValueError):
             raise StoreUnavailable(f"{self._key_file.name} is missing from the data folder, or damaged") from None
-        nonce = secrets.token_bytes(_NONCE_BYTES)
-        return nonce + cipher.encrypt(nonce, secret.encode(), name.encode())
+        return bytes(cipher.encrypt(secret.encode(), name.encode()))
 
     def unseal(self, name: str, sealed: bytes) -> str:
-        from cryptography.exceptions import InvalidTag
-
         try:
-            return self._cipher().decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], name.encode()).decode()
-        except (OSError, ValueError, InvalidTag):
+            return self._cipher().decrypt(sealed, name.encode()).decode()
+        except (OSError, ValueError, CryptoError):
             raise self.wrong_key() from None
 
-    def _cipher(self) -> "AESGCM":
-        # It takes 5 MB, which an installation without keys never needs.
-        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-
-        return AESGCM(bytes.fromhex(self._key_file.read_text("utf-8-sig")))
+    def _cipher(self) -> Aead:
+        # libsodium's, because loading `cryptography` would add a tenth to the daemon's memory.
+        return Aead(bytes.fromhex(self._key_file.read_text("utf-8-sig")))
