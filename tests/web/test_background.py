@@ -2,9 +2,9 @@ import pytest
 
 from eyas.record import timestamp
 from eyas.unattended.runs import MOST_HOPS
-from tests.fakes.agent import calling, rows, write
+from tests.fakes.agent import calling, read, rows, write
 from tests.fakes.crew import Crew
-from tests.fakes.provider import Gate, chat_answer, json_response
+from tests.fakes.provider import Gate, FakeProvider, chat_answer, json_response, usage
 from tests.harness import Daemon, eventually
 
 YEARLY = {"name": "Report", "agentId": "engineer", "prompt": "report", "schedule": "0 0 29 2 *"}
@@ -216,3 +216,45 @@ def test_passed_on_work_counts_against_the_limits(tmp_path, provider, limit):
         (api := daemon.api).use(provider)
         reaches(api, card := target(rows(api.turn(api.new_conversation(), "lead"))[0]), "completed")
         assert calls_in(api, card)[0]["code"] == ("not_offered" if "Depth" in limit else "delegation_too_many")
+
+
+def test_passed_on_work_stays_local_and_within_its_budget(tmp_path, provider):
+    dear = calling(read("nothing"))
+    dear.steps.insert(-1, usage(prompt=2_000_000))
+    lead = [passing("assign_task", "Engineer", "dear"), passing("handoff_to_colleague", "Engineer", "late")]
+    crew = Crew(provider, lead=[lead[0], chat_answer(spent := Gate())], dear=[dear], onward=[lead[1]])
+    config = "delegation.maxCostUsd: 1\nmodel.pricing.fake-small: {input: 1, output: 1}"
+    with Daemon(tmp_path, config) as daemon, FakeProvider() as cloud:
+        cloud.listing = lambda _: json_response({"models": [{"name": "big:cloud"}]})
+        cloud.answer = lambda _: json_response({})
+        (api := daemon.api).use(cloud, "ollama", cloud.origin)
+        api.ok("PATCH", "/agents/engineer", {"providerId": "ollama", "modelId": "big:cloud"})
+        api.use(provider)
+        turn = api.start_turn(caller := api.new_conversation(), "lead")
+        spent.wait_until_reached()
+        reaches(api, card := target(calls_in(api, caller)[0]), "failed")
+        assert api.conversation(card)["messages"][-1]["turnMeta"]["error"]["code"] == "delegation_budget"
+        spent.open()
+        turn.finish()
+        reaches(api, target(rows(api.turn(caller, "onward"))[0]), "completed")
+        assert crew.requests["late"] and not any("messages" in call for call in cloud.calls)
+
+
+def test_a_restored_backup_starts_nothing(daemon, api, provider, tmp_path):
+    Crew(provider, report=[chat_answer("So", working := Gate())])
+    routine = api.ok("POST", "/routines", YEARLY)["id"]
+    card = api.ok("POST", f"/routines/{routine}/runs")["conversationId"]
+    working.wait_until_reached()
+    copy, file, secret = (
+        Daemon(tmp_path / "copy"),
+        str(tmp_path / "eyas.backup"),
+        {"EYAS_BACKUP_PASSPHRASE": "a long passphrase"},
+    )
+    for done in (daemon.run("backup", file, **secret), copy.run("restore", file, **secret)):
+        assert done.returncode == 0, done.stderr
+    with copy:
+        (restored,) = copy.api.ok("GET", "/routines")["routines"]
+        assert (restored["paused"], restored["lastRun"]["code"]) == (True, "run_restored")
+        assert copy.api.conversation(card)["run"]["state"] == "stopped"
+        copy.api.sse("POST", f"/conversations/{card}/resume").finish()
+        reaches(copy.api, card, "completed")
