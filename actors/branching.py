@@ -94,8 +94,6 @@ async def _leave_branch(actor: Conversation) -> None:
     """What was asked for on the branch that is left lapses, so that it cannot allow a call on the new one."""
     context = actor.context
     actor.announce_thread()
-    if any(approval.conversation_id == actor.id for approval in context.permissions.value.approvals.values()):
+    if context.permissions.value.approvals:
         kept = await context.store.read(lambda db: branches.line(db, actor.record.head_id))
-        await context.permissions.change(
-            lambda old: old.lapsed(lambda one: one.conversation_id == actor.id and one.turn_id not in kept)
-        )
+        await requests.give_up_requests(actor, lambda turn_id: turn_id not in kept)

@@ -1,5 +1,6 @@
 """The basic requests to a conversation. Each runs in its actor."""
 
+from collections.abc import Callable
 from functools import reduce
 from itertools import product
 
@@ -64,9 +65,28 @@ async def accept(actor: Conversation, message: NewMessage, before: records.Conve
 async def resume(actor: Conversation) -> LiveTurn:
     last = await actor.context.store.read(lambda db: table.message(db, actor.id, actor.record.head_id))
     request = changes.resumed_request(last)
-    if request.roster:
+    if last and request.roster:
         request = await actor.as_race(replace(request, roster=None))
+        await give_up_requests(actor, lambda turn_id: turn_id == last.id)
     return await actor.open_turn(actor.record, request)
+
+
+async def give_up_requests(actor: Conversation, is_given_up: Callable[[str], bool]) -> None:
+    """What those turns or their children asked for lapses, so that it is not done beside the new work."""
+    context = actor.context
+    if not context.permissions.value.approvals:
+        return
+    below: set[str] = set()
+    for child in await context.store.read(lambda db: table.descendants(db, actor.id)):
+        is_own = child.parent_id == actor.id
+        if child.parent_id in below or (is_own and child.lineage and is_given_up(child.lineage.turn_id)):
+            below.add(child.id)
+
+    def is_over(one: Approval) -> bool:
+        return is_given_up(one.turn_id) if one.conversation_id == actor.id else one.conversation_id in below
+
+    if any(map(is_over, context.permissions.value.approvals.values())):
+        await context.permissions.change(lambda old: old.lapsed(is_over))
 
 
 async def patch(

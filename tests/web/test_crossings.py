@@ -100,3 +100,20 @@ def test_a_winner_that_cleans_its_copy_deletes_no_ignored_file_of_the_users(daem
     assert contents(project) == before | {"sub/a": "one\nFirst steps\n"}
     states = {one["path"]: one["state"] for one in last_race(api, conversation)["racers"][0]["changes"]}
     assert states == {"sub/a": "applied", "notes.db": "ignored", "data/rows": "ignored"}
+
+
+def test_what_a_child_asked_before_a_crash_lapses_when_its_work_is_done_anew(daemon, provider, project):
+    api, field = daemon.api, Field(daemon.api, provider)
+    field.work["ash"] = [calling(specialist("help")), calling(write(".envrc"))]
+    api.start_turn(race := field.conversation(project))
+    [racers] = pending(api)
+    field.work["ash"] = [calling(specialist("help")), calling(write(".envrc"))]
+    api.start_turn(chat := api.new_conversation(providerId="vllm", modelId="ash"))
+    eventually(lambda: len(pending(api)) == 2)
+    daemon.kill()
+    api = daemon.start().api
+    last = api.conversation(chat)["messages"][-1]["id"]
+    api.sse("POST", f"/conversations/{chat}/thread/{last}/regenerate", {}).finish()
+    assert [one["id"] for one in pending(api)] == [racers["id"]]
+    api.sse("POST", f"/conversations/{race}/resume").finish()
+    assert api.ok("GET", "/autonomy/approvals?status=pending")["approvals"] == []
