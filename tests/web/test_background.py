@@ -4,7 +4,7 @@ from eyas.record import timestamp
 from eyas.unattended.runs import MOST_HOPS
 from tests.fakes.agent import calling, read, rows, write
 from tests.fakes.crew import Crew
-from tests.fakes.provider import Gate, FakeProvider, chat_answer, json_response, usage
+from tests.fakes.provider import FakeProvider, Gate, chat_answer, json_response, usage
 from tests.harness import Daemon, eventually
 
 YEARLY = {"name": "Report", "agentId": "engineer", "prompt": "report", "schedule": "0 0 29 2 *"}
