@@ -74,7 +74,7 @@ def root_spec(context: Context, known: list[Provider]) -> ChildSpec:
     ]
 
     timers = [
-        ChildSpec(Address("autosave"), lambda: Autosave(context.live, context.store), shutdown=BRUTAL_KILL),
+        ChildSpec(Address("autosave"), lambda: Autosave(context), shutdown=BRUTAL_KILL),
         ChildSpec(Address("heartbeat"), lambda: Heartbeat(context.live), shutdown=BRUTAL_KILL),
         ChildSpec(Address("janitor"), lambda: Janitor(context)),
         ChildSpec(Address("scheduler"), lambda: Scheduler(context), shutdown=BRUTAL_KILL),

@@ -1,6 +1,7 @@
 """The smallest cases of what the fault campaign has found."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import psutil
@@ -16,8 +17,31 @@ from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Message
 from eyas.store.storage import StoreUnavailable
 from tests.fakes.agent import allow, calling, run
+from tests.fakes.crew import children, specialist
 from tests.fakes.provider import Gate
 from tests.harness import eventually
+
+
+@contextmanager
+def no_room(daemon):
+    process = psutil.Process(daemon.process.pid)
+    unlimited = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, (1, unlimited[1]))
+    yield
+    process.rlimit(psutil.RLIMIT_FSIZE, unlimited)
+
+
+def test_a_childs_reply_is_stored_once_there_is_room_again(api, provider, daemon, working):
+    provider.script(calling(specialist("Look")))
+    provider.say(gate := Gate(), "Found it")
+    turn = api.start_turn(working)
+    gate.wait_until_reached()
+    with no_room(daemon):
+        gate.open()
+        eventually(lambda: children(api, working)[0]["status"] == "completed")
+        api.ok("POST", f"/conversations/{working}/stop")
+        turn.finish()
+    eventually(lambda: daemon.query("SELECT DISTINCT state FROM messages") == [("done",)])
 
 
 def test_a_call_does_not_run_unless_its_decision_is_stored(api, provider, daemon, project, working):
@@ -26,12 +50,9 @@ def test_a_call_does_not_run_unless_its_decision_is_stored(api, provider, daemon
     provider.say(judging := Gate(), "ALLOW")
     turn = api.start_turn(working)
     judging.wait_until_reached()
-    process = psutil.Process(daemon.process.pid)
-    unlimited = process.rlimit(psutil.RLIMIT_FSIZE)
-    process.rlimit(psutil.RLIMIT_FSIZE, (1, unlimited[1]))
-    judging.open()
-    turn.finish()
-    process.rlimit(psutil.RLIMIT_FSIZE, unlimited)
+    with no_room(daemon):
+        judging.open()
+        turn.finish()
     assert (turn.meta["error"]["code"], turn.of("tool")[-1]["status"]) == ("store_unavailable", "skipped")
     assert not (project / "made").exists()
 
