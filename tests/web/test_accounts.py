@@ -18,6 +18,8 @@ OPEN_TO_GUESTS = (
 OPEN_TO_GUESTS += r"|get /(projects|project-types|board|home)"
 OPEN_TO_USERS = r"/conversations|/projects|/autonomy/(approvals|rules)|post /model/(complete|stream)|/memory/"
 OPEN_TO_USERS += r"|/people|post /mcp/tools/call"
+OPEN_TO_GUESTS += r"|get /(routines|schedule)"
+OPEN_TO_USERS += r"|/routines"
 
 
 @pytest.fixture
