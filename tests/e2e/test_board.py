@@ -72,7 +72,7 @@ def test_cards_are_added_dragged_moved_by_key_edited_and_filtered(visit, api, pr
 
     sidebar_link(page, "New conversation").click()
     expect(composer(page)).to_be_focused()
-    expect(column(page, "Recent conversations").get_by_role("link")).to_have_count(3)
+    expect(column(page, "Recent conversations").get_by_role("link")).to_have_count(2)
     expect(column(page, "Waiting for you").get_by_role("link")).to_have_text("aDue Mar 4, 2020")
     assert_accessible(page)
 

@@ -89,7 +89,7 @@ def test_a_user_sees_the_tiers_and_none_of_the_admins_tabs(daemon, api, new_page
     page.goto("/providers/routing")
     log_in(page, "ada", OWNER["password"])
     expect(page.get_by_role("switch", name="Allow Auto routing")).to_be_disabled()
-    expect(page.get_by_role("group", name="Providers").get_by_role("link")).to_have_text(["Routing Tiers", "Providers"])
+    expect(page.get_by_role("group", name="Providers").get_by_role("link")).to_have_text(["Providers", "Routing tiers"])
     page.goto("/settings/privacy")
     expect(page.get_by_role("region", name="Appearance")).to_be_visible()
     expect(page.get_by_role("link", name="Privacy")).to_be_hidden()

@@ -92,7 +92,7 @@ def test_a_spent_budget_leads_to_its_tab_and_the_analysis_shows_where_it_went(vi
     expect(today).to_have_text("TodayWarning$1.5083% of $1.80")
     assert [one["limit"] for one in api.ok("GET", "/routing/budget")["periods"]] == [1.8, None, 50]
 
-    page.get_by_role("link", name="AI Analysis").click()
+    page.get_by_role("link", name="AI analysis").click()
     expect(page.get_by_role("img", name="Cost. Highest: vLLM · fake-small, with $1.50.")).to_be_visible()
     expect(page.get_by_role("img", name="Failure rate. Highest: vLLM · fake-large, with 100%.")).to_be_visible()
     failed = page.get_by_role("row", name="vLLM · fake-large").get_by_role("cell")

@@ -68,3 +68,17 @@ export function FormDialog({ title, action, destructive, wide, onSubmit, onClose
     </Dialog>
   );
 }
+
+interface DeleteProps extends Pick<FormProps, "onSubmit" | "onClose"> {
+  name: string;
+  /** What goes with it, and what stays. */
+  text: string;
+}
+
+export function DeleteDialog({ name, text, ...props }: DeleteProps) {
+  return (
+    <FormDialog title={t("common.deleteNamed", { name })} action={t("common.delete")} destructive {...props}>
+      <p>{text}</p>
+    </FormDialog>
+  );
+}

@@ -54,7 +54,8 @@ export function EffortSelect({ label, options, value, autoMeans, variant, disabl
           disabled={disabled}
           {...opens}
         >
-          <span class="truncate">{shown}</span>
+          {/* With no caption beside it, "Auto" would not say of what. */}
+          <span class="truncate">{variant && !value ? label : shown}</span>
           <ChevronDown />
         </Button>
       )}

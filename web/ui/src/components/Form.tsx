@@ -1,6 +1,7 @@
 import { Search } from "lucide-preact";
 import type { ComponentChildren, InputHTMLAttributes, TargetedSubmitEvent } from "preact";
 import { useId } from "preact/hooks";
+import { t } from "../i18n";
 
 /** What a form holds, by the names of its fields. */
 export interface Entries {
@@ -45,6 +46,20 @@ export function Field({ label, hint, ...input }: InputHTMLAttributes & { label: 
         </p>
       )}
     </div>
+  );
+}
+
+export function NewPasswordField({ label, autofocus }: { label: string; autofocus?: boolean }) {
+  return (
+    <Field
+      label={label}
+      hint={t("account.passwordHint")}
+      name="password"
+      type="password"
+      autocomplete="new-password"
+      autofocus={autofocus}
+      required
+    />
   );
 }
 

@@ -16,7 +16,7 @@ interface Props {
   icon: LucideIcon;
   value: string | null;
   options: Option[];
-  /** On the button, and for a screen reader, in place of the chosen option's label. */
+  /** On the button, and for a screen reader, in place of the chosen option's label. Empty leaves the icon. */
   shown?: string;
   spoken?: string;
   class?: string;
@@ -41,8 +41,12 @@ export function Select({ label, icon, value, options, hint, variant, locked, onC
           aria-haspopup="menu"
           {...opens}
         >
-          <span class="truncate">{props.shown ?? chosen}</span>
-          <ChevronDown />
+          {props.shown !== "" && (
+            <>
+              <span class="truncate">{props.shown ?? chosen}</span>
+              <ChevronDown />
+            </>
+          )}
         </Button>
       )}
     >

@@ -1,10 +1,12 @@
 import { signal } from "@preact/signals";
-import { PanelLeft } from "lucide-preact";
+import { type LucideIcon, PanelLeft } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { socket } from "../api/socket";
 import { Button, IconButton } from "../components/Button";
 import { ProblemNote } from "../components/Callout";
+import { Empty } from "../components/Empty";
 import { useTitle } from "../components/hooks";
+import { Link } from "../components/Link";
 import { t } from "../i18n";
 
 /** Only on a narrow window, where the sidebar covers the page. */
@@ -67,5 +69,17 @@ export function Section({ title, hint, actions, children }: Props & { hint?: str
       </header>
       {children}
     </section>
+  );
+}
+
+export function NotFound({ icon, text }: { icon: LucideIcon; text: string }) {
+  return (
+    <Page title={t("notFound.title")}>
+      <Empty icon={icon} text={text}>
+        <Link class="button" href="/">
+          {t("nav.home")}
+        </Link>
+      </Empty>
+    </Page>
   );
 }

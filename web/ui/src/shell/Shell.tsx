@@ -1,8 +1,6 @@
 import { Compass } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { socket } from "../api/socket";
-import { Empty } from "../components/Empty";
-import { Link } from "../components/Link";
 import { t } from "../i18n";
 import { ConversationPage } from "../pages/conversation/ConversationPage";
 import { NewConversation } from "../pages/conversation/NewConversation";
@@ -16,7 +14,7 @@ import { path } from "../state/router";
 import { reloadUser } from "../state/session";
 import { destinations } from "./destinations";
 import { partOnDemand } from "./onDemand";
-import { Page, sidebarIsOpen } from "./Page";
+import { NotFound, sidebarIsOpen } from "./Page";
 import { PaletteHost } from "./PaletteButton";
 import { Sidebar } from "./Sidebar";
 
@@ -83,13 +81,5 @@ function Route() {
   if (section === "conversations" && id) return <ConversationPage key={id} id={id} />;
   const found = destinations.find((one) => one.section === section);
   if (found) return <found.Page at={id} />;
-  return (
-    <Page title={t("notFound.title")}>
-      <Empty icon={Compass} text={t("notFound.text")}>
-        <Link class="button" href="/">
-          {t("nav.home")}
-        </Link>
-      </Empty>
-    </Page>
-  );
+  return <NotFound icon={Compass} text={t("notFound.text")} />;
 }

@@ -31,7 +31,7 @@ export default {
   "reason.leaves_sandbox": "Der Befehl soll außerhalb der Sandbox laufen.",
   "reason.mcp_tool": "Es ist ein Tool eines MCP-Servers, das nicht als nur lesend markiert ist.",
   "reason.network": "Der Befehl verlangt Zugriff auf das Netzwerk.",
-  "reason.no_judge": "Der Aufruf kann etwas ändern, und kein Heartbeat-Modell ist da, um ihn zu prüfen.",
+  "reason.no_judge": "Der Aufruf kann etwas ändern und braucht deshalb eine Freigabe.",
   "reason.no_sandbox": "Dieser Server hat keine Sandbox für den Befehl.",
   "reason.rejected_before": "Derselbe Aufruf wurde schon einmal abgelehnt.",
   "reason.repeats_unknown": "Derselbe Aufruf wurde zuvor unterbrochen und hat vielleicht schon gewirkt.",

@@ -30,7 +30,7 @@ export default {
   "reason.leaves_sandbox": "The command asks to run outside the sandbox.",
   "reason.mcp_tool": "It is an MCP server’s tool that is not marked read-only.",
   "reason.network": "The command asks for network access.",
-  "reason.no_judge": "It can change things, and no Heartbeat model is there to judge it.",
+  "reason.no_judge": "It can change things, so it needs approval.",
   "reason.no_sandbox": "This server has no sandbox to run the command in.",
   "reason.rejected_before": "The same call was rejected before.",
   "reason.repeats_unknown": "The same call was cut short earlier, and may already have taken effect.",

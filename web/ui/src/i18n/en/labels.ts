@@ -171,7 +171,7 @@ export default {
   "providers.modelCount": "{enabled}/{count} models enabled",
   "providers.readOnly": "Only an owner or admin can change providers.",
   "providers.yours": "Your providers",
-  "providers.defaultFromTier": "The Standard tier sets it. Change it under Routing Tiers.",
+  "providers.defaultFromTier": "The Standard tier sets it. Change it under Routing tiers.",
   "providerKind.api": "Hosted API",
   "providerKind.cli": "Command-line agent",
   "providerKind.local": "On your own hardware",

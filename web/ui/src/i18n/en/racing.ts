@@ -2,7 +2,7 @@ export default {
   "god.title": "God Mode",
   "god.tab": "God",
   "god.hint": "Several models race at the task, and the best work is kept.",
-  "god.noRoster": "First add at least 2 models under Settings → Model Assignments.",
+  "god.noRoster": "First add at least 2 models under Settings → Model assignments.",
   "god.usesRoster": "God Mode uses the roster in the settings",
   "god.costUnknown": "cost unknown",
   "god.cap": "Cap {usd}",

@@ -64,7 +64,7 @@ export default {
   "protocol.gemini": "Gemini",
   "protocol.ollama": "Ollama",
 
-  "routing.title": "Routing Tiers",
+  "routing.title": "Routing tiers",
   "routing.tiers": "Tiers",
   "routing.tiersHint": "A fallback steps in when its tier’s model is off, or fails before it has written anything.",
   "routing.allow": "Allow Auto routing",
@@ -122,7 +122,7 @@ export default {
   "period.weekly": "This week",
   "period.monthly": "This month",
 
-  "analysis.title": "AI Analysis",
+  "analysis.title": "AI analysis",
   "analysis.overview": "Overview",
   "analysis.overviewHint": "This installation’s own calls. Every attempt counts, retries too.",
   "analysis.range": "Period",

@@ -43,7 +43,7 @@ export default {
   "voices.inward": "Internal",
   "voices.outward": "External",
   "voices.hint": "A conversation can force either. The external voice gets nothing from memory.",
-  "assignments.title": "Model Assignments",
+  "assignments.title": "Model assignments",
   "assignments.hint":
     "The model that each agent runs on. One with none, when it is delegated to, runs on the model that called it.",
   "assignments.of": "Model of {name}",

@@ -31,7 +31,7 @@ export default {
   "reason.leaves_sandbox": "La commande demande à sortir du bac à sable.",
   "reason.mcp_tool": "C’est un outil de serveur MCP qui n’est pas marqué en lecture seule.",
   "reason.network": "La commande demande l’accès au réseau.",
-  "reason.no_judge": "L’appel peut modifier des choses, et aucun modèle Heartbeat n’est là pour en juger.",
+  "reason.no_judge": "L’appel peut modifier des choses, et doit donc être approuvé.",
   "reason.no_sandbox": "Ce serveur n’a pas de bac à sable pour la commande.",
   "reason.rejected_before": "Le même appel a déjà été rejeté.",
   "reason.repeats_unknown": "Le même appel a été interrompu et a peut-être déjà pris effet.",

@@ -4,7 +4,7 @@ import { api } from "../../api/http";
 import type { Agent } from "../../api/types";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { FormDialog } from "../../components/Dialog";
+import { DeleteDialog } from "../../components/Dialog";
 import { Empty, Loading } from "../../components/Empty";
 import { t } from "../../i18n";
 import { levelName } from "../../i18n/explain";
@@ -77,15 +77,12 @@ function AgentsOfKind({ kind }: { kind: Agent["kind"] }) {
         <AgentEditor agent={editing === "new" ? undefined : editing} kind={kind} onClose={() => setEditing(null)} />
       )}
       {deleting && (
-        <FormDialog
-          title={t("common.deleteNamed", deleting)}
-          action={t("common.delete")}
-          destructive
+        <DeleteDialog
+          name={deleting.name}
+          text={t("agents.deleteText")}
           onSubmit={() => api.delete("/agents/{agent_id}", { path: { agent_id: deleting.id } }).then(loadDirectory)}
           onClose={() => setDeleting(null)}
-        >
-          <p>{t("agents.deleteText")}</p>
-        </FormDialog>
+        />
       )}
     </>
   );

@@ -4,7 +4,7 @@ import { api } from "../../api/http";
 import { useRevision } from "../../api/useRevision";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { Dialog, FormDialog } from "../../components/Dialog";
+import { DeleteDialog, Dialog } from "../../components/Dialog";
 import { Empty, Loading } from "../../components/Empty";
 import { Switch } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
@@ -96,15 +96,12 @@ function RoutineRow({ routine }: { routine: Routine }) {
       {shown === "editor" && <RoutineEditor routine={routine} onClose={close} />}
       {shown === "history" && <RoutineHistory routine={routine} onClose={close} />}
       {shown === "delete" && (
-        <FormDialog
-          title={t("common.deleteNamed", routine)}
-          action={t("common.delete")}
-          destructive
+        <DeleteDialog
+          name={routine.name}
+          text={t("routines.deleteText")}
           onSubmit={() => api.delete(ONE, { path })}
           onClose={close}
-        >
-          <p>{t("routines.deleteText")}</p>
-        </FormDialog>
+        />
       )}
     </li>
   );

@@ -138,7 +138,9 @@ export function Card({ card, index, isBelowDrop, column: { stage, cards }, stage
       {fill?.window ? (
         <p class="card-fill" title={fillText(fill)}>
           <FillLine fill={fill} />
-          {t("board.context", { share: percent(fill.tokens / fill.window) })}
+          <span class={fill.tokens < fill.window / 2 ? "visually-hidden" : undefined}>
+            {t("board.context", { share: percent(fill.tokens / fill.window) })}
+          </span>
         </p>
       ) : null}
     </li>

@@ -3,12 +3,11 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { socket } from "../../api/socket";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
-import { Empty, Loading } from "../../components/Empty";
-import { Link } from "../../components/Link";
+import { Loading } from "../../components/Empty";
 import { t } from "../../i18n";
 import { titleOf } from "../../shell/ConversationMenu";
 import { partOnDemand } from "../../shell/onDemand";
-import { Page } from "../../shell/Page";
+import { NotFound, Page } from "../../shell/Page";
 import { fragment } from "../../state/router";
 import { canChat } from "../../state/session";
 import { Thread } from "../../state/thread";
@@ -43,15 +42,7 @@ export function ConversationPage({ id }: { id: string }) {
   const sought = /^message-(.+)/.exec(fragment.value)?.[1];
 
   if (problem?.code === "conversation_not_found") {
-    return (
-      <Page title={t("notFound.title")}>
-        <Empty icon={MessageSquareOff} text={t("error.conversation_not_found")}>
-          <Link class="button" href="/">
-            {t("nav.home")}
-          </Link>
-        </Empty>
-      </Page>
-    );
+    return <NotFound icon={MessageSquareOff} text={t("error.conversation_not_found")} />;
   }
 
   return (

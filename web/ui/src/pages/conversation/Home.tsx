@@ -5,7 +5,7 @@ import { socket } from "../../api/socket";
 import { Badge } from "../../components/Badge";
 import { useLoaded } from "../../components/hooks";
 import { Link } from "../../components/Link";
-import { t } from "../../i18n";
+import { language, t } from "../../i18n";
 import { day } from "../../i18n/format";
 import { localDay } from "./frame/days";
 import { findProject } from "../../state/projects";
@@ -32,12 +32,17 @@ export function Home() {
       </Badge>,
     ),
   );
-  const recent = value?.recent.map(({ id, title, projectId, status }) =>
+  const others = value?.recent.filter(({ id }) => !value.waiting.some((one) => one.conversationId === id));
+  const recent = others?.map(({ id, title, projectId, status, updatedAt }) =>
     row(
       id,
       title,
       findProject(projectId)?.name,
-      status === "working" && <Badge tone="accent">{t("status.working")}</Badge>,
+      status === "working" ? (
+        <Badge tone="accent">{t("status.working")}</Badge>
+      ) : (
+        <time dateTime={updatedAt}>{timeOrDay(new Date(updatedAt))}</time>
+      ),
     ),
   );
   return (
@@ -46,6 +51,11 @@ export function Home() {
       {list(t("home.recent"), recent)}
     </div>
   );
+}
+
+function timeOrDay(at: Date): string {
+  const isToday = localDay(0, at) === localDay();
+  return at.toLocaleString(language.value, isToday ? { timeStyle: "short" } : { month: "short", day: "numeric" });
 }
 
 function list(title: string, rows: preact.JSX.Element[] | undefined) {

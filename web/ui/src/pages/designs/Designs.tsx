@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { api, uploadTo } from "../../api/http";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { FormDialog } from "../../components/Dialog";
+import { DeleteDialog } from "../../components/Dialog";
 import { Empty, Loading } from "../../components/Empty";
 import { useAction } from "../../components/hooks";
 import { Link } from "../../components/Link";
@@ -90,15 +90,12 @@ function Gallery() {
         </Section>
       </Column>
       {deleting && (
-        <FormDialog
-          title={t("common.deleteNamed", deleting)}
-          action={t("common.delete")}
-          destructive
+        <DeleteDialog
+          name={deleting.name}
+          text={t("designs.deleteText")}
           onSubmit={() => api.delete("/designs/{design_id}", { path: { design_id: deleting.id } }).then(reload)}
           onClose={() => setDeleting(null)}
-        >
-          <p>{t("designs.deleteText")}</p>
-        </FormDialog>
+        />
       )}
     </Page>
   );

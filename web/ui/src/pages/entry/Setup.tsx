@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import { Problem } from "../../api/problem";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
-import { type Entries, Field, Form } from "../../components/Form";
+import { type Entries, Field, Form, NewPasswordField } from "../../components/Form";
 import { useAction, useAutofocus } from "../../components/hooks";
 import { t } from "../../i18n";
 import { partOnDemand } from "../../shell/onDemand";
@@ -52,14 +52,7 @@ function OwnerStep() {
           autofocus
           required
         />
-        <Field
-          label={t("account.password")}
-          hint={t("account.passwordHint")}
-          name="password"
-          type="password"
-          autocomplete="new-password"
-          required
-        />
+        <NewPasswordField label={t("account.password")} />
         <Field label={t("account.passwordAgain")} name="again" type="password" autocomplete="new-password" required />
         <ProblemNote problem={problem} />
         <Button type="submit" variant="primary" busy={busy}>

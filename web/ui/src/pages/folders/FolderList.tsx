@@ -1,10 +1,11 @@
-import { ArrowDown, ArrowUp, Folder as FolderIcon, Plus, X } from "lucide-preact";
+import { Folder as FolderIcon, Plus, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Folder } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { Button, IconButton } from "../../components/Button";
 import { Field } from "../../components/Form";
+import { MoveButtons } from "../../components/MoveButtons";
 import { t } from "../../i18n";
 
 const BLANK: Folder = { name: "", path: "" };
@@ -33,7 +34,6 @@ export function FolderList({
 }: Props) {
   const adder = useRef<HTMLDivElement>(null);
   const focusPath = () => adder.current?.querySelector("input")?.focus();
-  const move = (from: number, to: number) => setListed(listed.toSpliced(from, 1).toSpliced(to, 0, listed[from]!));
 
   function add() {
     setListed(result);
@@ -68,20 +68,7 @@ export function FolderList({
                 <code class="hint">{folder.path}</code>
               </div>
               {!pathsOnly && listed.length > 1 && (
-                <>
-                  <IconButton
-                    icon={ArrowUp}
-                    label={t("folders.up", { name })}
-                    disabled={!index}
-                    onClick={() => move(index, index - 1)}
-                  />
-                  <IconButton
-                    icon={ArrowDown}
-                    label={t("folders.down", { name })}
-                    disabled={index === listed.length - 1}
-                    onClick={() => move(index, index + 1)}
-                  />
-                </>
+                <MoveButtons name={name} items={listed} index={index} onChange={setListed} />
               )}
               <IconButton icon={X} label={t("folders.remove", { name })} onClick={() => remove(index)} />
             </li>

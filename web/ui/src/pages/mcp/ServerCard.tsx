@@ -6,7 +6,7 @@ import type { McpServer, Schema } from "../../api/types";
 import { Badge, type Tone } from "../../components/Badge";
 import { Button, IconButton } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
-import { FormDialog } from "../../components/Dialog";
+import { DeleteDialog } from "../../components/Dialog";
 import { Switch } from "../../components/Form";
 import { useAction } from "../../components/hooks";
 import { Link } from "../../components/Link";
@@ -118,15 +118,12 @@ export function ServerCard({ server, onChanged }: { server: McpServer; onChanged
       {dialog === "inventory" && <Inventory server={server} onClose={close} />}
       {dialog === "edit" && <ServerEditor server={server} onSaved={onChanged} onClose={close} />}
       {dialog === "delete" && (
-        <FormDialog
-          title={t("common.deleteNamed", server)}
-          action={t("common.delete")}
-          destructive
+        <DeleteDialog
+          name={server.name}
+          text={t("mcp.deleteText")}
           onSubmit={() => api.delete("/mcp/servers/{server_id}", { path }).then(onChanged)}
           onClose={close}
-        >
-          <p>{t("mcp.deleteText")}</p>
-        </FormDialog>
+        />
       )}
     </article>
   );

@@ -4,7 +4,7 @@ import { api } from "../../api/http";
 import type { Schema } from "../../api/types";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { FormDialog } from "../../components/Dialog";
+import { DeleteDialog, FormDialog } from "../../components/Dialog";
 import { type Entries, Field, SelectField } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
@@ -73,15 +73,12 @@ export function ProjectTypes() {
       </ul>
       {editing && <TypeEditor type={editing} onSaved={reload} onClose={() => setEditing(null)} />}
       {deleting && (
-        <FormDialog
-          title={t("common.deleteNamed", deleting)}
-          action={t("common.delete")}
-          destructive
+        <DeleteDialog
+          name={deleting.name}
+          text={t("projects.deleteTypeText")}
           onSubmit={() => api.delete("/project-types/{type_id}", { path: { type_id: deleting.id } }).then(reload)}
           onClose={() => setDeleting(null)}
-        >
-          <p>{t("projects.deleteTypeText")}</p>
-        </FormDialog>
+        />
       )}
     </Section>
   );

@@ -4,7 +4,7 @@ import { api } from "../../api/http";
 import type { Project } from "../../api/types";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { FormDialog } from "../../components/Dialog";
+import { DeleteDialog, FormDialog } from "../../components/Dialog";
 import { Empty, Loading } from "../../components/Empty";
 import { Link } from "../../components/Link";
 import { Menu } from "../../components/Menu";
@@ -91,17 +91,14 @@ export function Projects() {
       </Column>
       {editing && <ProjectEditor project={editing === "new" ? undefined : editing} onClose={() => setEditing(null)} />}
       {deleting && (
-        <FormDialog
-          title={t("common.deleteNamed", deleting)}
-          action={t("common.delete")}
-          destructive
+        <DeleteDialog
+          name={deleting.name}
+          text={t("projects.deleteText")}
           onSubmit={() =>
             api.delete("/projects/{project_id}", { path: { project_id: deleting.id } }).then(loadProjects)
           }
           onClose={() => setDeleting(null)}
-        >
-          <p>{t("projects.deleteText")}</p>
-        </FormDialog>
+        />
       )}
       {leaving && (
         <FormDialog

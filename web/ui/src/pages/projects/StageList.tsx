@@ -1,6 +1,7 @@
-import { ArrowDown, ArrowUp, Plus, X } from "lucide-preact";
+import { Plus, X } from "lucide-preact";
 import type { Schema } from "../../api/types";
 import { Button, IconButton } from "../../components/Button";
+import { MoveButtons } from "../../components/MoveButtons";
 import { t } from "../../i18n";
 import { shownName } from "../board/names";
 import { colleagueOptions } from "./colleagues";
@@ -8,7 +9,6 @@ import { colleagueOptions } from "./colleagues";
 export type EditedStage = Schema["StageFields"];
 
 export function StageList({ stages, onChange }: { stages: EditedStage[]; onChange: (stages: EditedStage[]) => void }) {
-  const move = (from: number, to: number) => onChange(stages.toSpliced(from, 1).toSpliced(to, 0, stages[from]!));
   const add = () =>
     onChange([
       ...stages,
@@ -49,18 +49,7 @@ export function StageList({ stages, onChange }: { stages: EditedStage[]; onChang
                 {t("projects.finished")}
               </label>
               <div>
-                <IconButton
-                  icon={ArrowUp}
-                  label={t("folders.up", { name })}
-                  disabled={!index}
-                  onClick={() => move(index, index - 1)}
-                />
-                <IconButton
-                  icon={ArrowDown}
-                  label={t("folders.down", { name })}
-                  disabled={index === stages.length - 1}
-                  onClick={() => move(index, index + 1)}
-                />
+                <MoveButtons name={`${name}`} items={stages} index={index} onChange={onChange} />
                 <IconButton
                   icon={X}
                   label={t("folders.remove", { name })}

@@ -20,8 +20,8 @@ interface Tab {
 
 const CARDS: Tab = { href: "/providers", label: "providers.title", View: ProviderCards };
 const TABS: Tab[] = [
-  { href: "/providers/routing", label: "routing.title", View: RoutingTiers },
   CARDS,
+  { href: "/providers/routing", label: "routing.title", View: RoutingTiers },
   { href: "/providers/budget", label: "budget.title", View: Budget, forAdmins: true },
   { href: "/providers/analysis", label: "analysis.title", View: Analysis, forAdmins: true },
 ];

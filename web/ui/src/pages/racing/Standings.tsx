@@ -19,7 +19,15 @@ const times = (multiple: number | null) =>
 export function Standings() {
   const { value, problem } = useLoaded(() => api.get("/god-mode/standings"));
   if (!value) return problem ? <ProblemNote problem={problem} /> : <Loading />;
-  if (!value.races.length) return <Empty icon={Swords} text={t("standings.empty")} />;
+  if (!value.races.length) {
+    return (
+      <Section title={t("standings.title")} hint={t("standings.hint")}>
+        <div class="card">
+          <Empty icon={Swords} text={t("standings.empty")} />
+        </div>
+      </Section>
+    );
+  }
   const overall = value.costMultiple === null ? "" : t("standings.overall", { times: times(value.costMultiple) });
   return (
     <>

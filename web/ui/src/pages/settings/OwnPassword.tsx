@@ -3,7 +3,7 @@ import { api } from "../../api/http";
 import { Problem } from "../../api/problem";
 import { Button } from "../../components/Button";
 import { FormDialog } from "../../components/Dialog";
-import { type Entries, Field } from "../../components/Form";
+import { type Entries, Field, NewPasswordField } from "../../components/Form";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { confirmWith } from "../../state/toasts";
@@ -44,14 +44,7 @@ export function OwnPassword() {
             autofocus
             required
           />
-          <Field
-            label={t("password.new")}
-            hint={t("account.passwordHint")}
-            name="password"
-            type="password"
-            autocomplete="new-password"
-            required
-          />
+          <NewPasswordField label={t("password.new")} />
           <Field label={t("account.passwordAgain")} name="again" type="password" autocomplete="new-password" required />
         </FormDialog>
       )}

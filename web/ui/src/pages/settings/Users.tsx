@@ -6,7 +6,7 @@ import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { FormDialog } from "../../components/Dialog";
-import { type Entries, Field } from "../../components/Form";
+import { type Entries, Field, NewPasswordField } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
 import { Menu } from "../../components/Menu";
 import { t } from "../../i18n";
@@ -49,14 +49,7 @@ export function Users() {
       {isAdding && (
         <FormDialog title={t("users.add")} action={t("common.create")} onSubmit={add} onClose={() => setAdding(false)}>
           <Field label={t("account.username")} name="username" autocomplete="off" autofocus required />
-          <Field
-            label={t("account.password")}
-            hint={t("account.passwordHint")}
-            name="password"
-            type="password"
-            autocomplete="new-password"
-            required
-          />
+          <NewPasswordField label={t("account.password")} />
           <RoleField initial="user" />
         </FormDialog>
       )}
@@ -128,15 +121,7 @@ function UserRow({ user, onChanged }: { user: User; onChanged: () => Promise<voi
           }
           onClose={close}
         >
-          <Field
-            label={t("password.new")}
-            hint={t("account.passwordHint")}
-            name="password"
-            type="password"
-            autocomplete="new-password"
-            autofocus
-            required
-          />
+          <NewPasswordField label={t("password.new")} autofocus />
         </FormDialog>
       )}
     </li>

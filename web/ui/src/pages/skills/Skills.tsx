@@ -5,7 +5,7 @@ import { Problem } from "../../api/problem";
 import type { Schema } from "../../api/types";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { FormDialog } from "../../components/Dialog";
+import { DeleteDialog } from "../../components/Dialog";
 import { Empty, Loading } from "../../components/Empty";
 import { SearchBox, Switch } from "../../components/Form";
 import { useAction, useChanges } from "../../components/hooks";
@@ -135,15 +135,12 @@ export function Skills({ at }: { at?: string }) {
         <SkillEditor {...(editing === "new" ? {} : editing)} onSaved={reload} onClose={() => setEditing(null)} />
       )}
       {deleting && (
-        <FormDialog
-          title={t("common.deleteNamed", { ...deleting })}
-          action={t("common.delete")}
-          destructive
+        <DeleteDialog
+          name={deleting.name}
+          text={t("skills.deleteText")}
           onSubmit={() => api.delete("/skills/{skill_id}", { path: { skill_id: deleting.id } }).then(reload)}
           onClose={() => setDeleting(null)}
-        >
-          <p>{t("skills.deleteText")}</p>
-        </FormDialog>
+        />
       )}
     </Page>
   );

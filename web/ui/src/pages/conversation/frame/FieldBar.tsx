@@ -25,11 +25,12 @@ export function FieldBar({ thread }: { thread: Thread }) {
       <ProjectSelect value={conversation.projectId} onChange={(projectId) => change(thread, { projectId })} />
       <FolderField {...framed} />
       <AgentSelect value={conversation.agentId} locked={hasBegun} onChange={(agentId) => change(thread, { agentId })} />
-      <StageField {...framed} />
       <EffortField {...framed} />
       <OrchestrationField {...framed} />
-      {isNarrow.value && <PriorityField {...framed} />}
       {isNarrow.value && <VoiceField {...framed} />}
+      <span class="field-divider" />
+      <StageField {...framed} />
+      {isNarrow.value && <PriorityField {...framed} />}
       <DueField {...framed} />
       <AssigneesField {...framed} />
       <TagsField {...framed} />

@@ -17,6 +17,7 @@ export function PriorityField({ thread, conversation: { priority } }: Framed) {
       class={priority === "urgent" ? "is-danger" : priority === "high" ? "is-warning" : ""}
       icon={Flag}
       value={priority}
+      shown={priority === "normal" ? "" : undefined}
       options={PRIORITIES.map((one) => [one, t(`field.priority.${one}`)])}
       onChange={(chosen) => change(thread, { priority: chosen as typeof priority })}
     />
@@ -30,7 +31,7 @@ export function VoiceField({ thread, conversation: { voice } }: Framed) {
       variant="ghost"
       icon={Speech}
       value={voice}
-      shown={voice === "auto" ? t("field.voice") : undefined}
+      shown={voice === "auto" ? "" : undefined}
       options={VOICES.map((one) => [one, t(`field.voice.${one}`), { hint: t(`field.voiceHint.${one}`) }])}
       onChange={(chosen) => change(thread, { voice: chosen as typeof voice })}
     />
