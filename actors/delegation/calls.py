@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from actors import placeholders
 from actors.delegation.child import ChildResult, run_child
+from actors.delegation.rejoining import given_before, rejoin
 from actors.scene import Scene
 from eyas.agents.built_in import agent_named
 from eyas.agents.children import Brief
@@ -100,4 +101,7 @@ async def _delegate(scene: Scene, brief: Brief) -> Output:
     if not brief.task.strip():
         raise ToolError("The task is empty.")
     task, title = [await placeholders.restore(context, scene.conversation.id, one) for one in (brief.task, brief.title)]
-    return await output_of(scene, run_child(scene, replace(brief, task=task, title=title)))
+    if earlier := await given_before(scene, brief := replace(brief, task=task, title=title)):
+        output = await output_of(scene, rejoin(scene, earlier))
+        return replace(output, text=f"This task had been given before the interruption, and ran once.\n{output.text}")
+    return await output_of(scene, run_child(scene, brief))

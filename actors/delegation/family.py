@@ -22,6 +22,8 @@ class Family:
         self.turns: list[LiveTurn] = []
         # The children that wait for a person, each with the conversations above it.
         self.paused: dict[str, tuple[str, ...]] = {}
+        # The earlier children that have stood in for a repeat of their task.
+        self.repeated: set[str] = set()
         self.changed = Wakeup()
 
     def admit(self, depth: int) -> None:

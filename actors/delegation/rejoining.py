@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -25,8 +26,11 @@ from actors.scene import Scene
 from eyas.agents.children import Brief, Child
 from eyas.conversations.records import Conversation, TurnRequest
 from eyas.conversations.signals import Stop
+from eyas.conversations.views import message_view
 from eyas.errors import not_found
+from eyas.gate.resuming import is_cut_short
 from eyas.store import conversations as table
+from eyas.store.storage import Db
 
 
 async def rejoin(scene: Scene, child: Conversation) -> ChildResult:
@@ -36,6 +40,32 @@ async def rejoin(scene: Scene, child: Conversation) -> ChildResult:
     await _let_finish(scene, family, child.id)
     brief = Brief(task="", role=child.lineage.role, id=child.id)
     return await wait_for(scene, brief, Rejoined(scene, family, brief, Child(child, kept_local=False)))
+
+
+async def given_before(scene: Scene, brief: Brief) -> Conversation | None:
+    """The child that had this very task before the turn was cut short. Each stands in for one repeat."""
+    replies = takewhile(lambda message: message.role == "assistant", reversed(scene.thread))
+    if not (cut_short := [reply.id for reply in replies if is_cut_short(reply)]):
+        return None
+    parent_id, began_at = scene.conversation.id, scene.turn.message().created_at
+
+    def is_same(db: Db, child: Conversation) -> bool:
+        line = child.lineage
+        assert line is not None
+        is_alike = (line.role, line.prompt, child.agent_id) == (brief.role, brief.prompt, brief.agent_id)
+        if not (is_alike and child.parent_id == parent_id and child.created_at < began_at):
+            return False
+        task = table.message(db, child.id, line.task_id)
+        return task is not None and brief.model in (None, child.model) and message_view(task).content == brief.task
+
+    def job(db: Db) -> list[Conversation]:
+        return [one for one in table.descendants(db, parent_id, [*cut_short, scene.turn.id]) if is_same(db, one)]
+
+    repeated = family_of(scene).repeated
+    found = await scene.context.store.read(job)
+    if child := next((one for one in found if one.id not in repeated), None):
+        repeated.add(child.id)
+    return child
 
 
 async def _let_finish(scene: Scene, family: Family, child_id: str) -> None:

@@ -16,13 +16,13 @@ def is_uncertain(result: ToolResult) -> bool:
     return result.status == "unknown" or result.code == NO_ANSWER
 
 
-def _was_cut_short(reply: Message) -> bool:
+def is_cut_short(reply: Message) -> bool:
     return reply.meta is not None and reply.meta.outcome in ("interrupted", "stopped", "failed")
 
 
 def cut_short_work(thread: list[Message]) -> Message | None:
     """The first of the latest replies that used tools and then did not get to their end."""
-    latest = takewhile(_was_cut_short, (message for message in reversed(thread) if message.role == "assistant"))
+    latest = takewhile(is_cut_short, (message for message in reversed(thread) if message.role == "assistant"))
     return next((reply for reply in reversed([*latest]) if any(type(b) is ToolCall for b in reply.blocks)), None)
 
 
@@ -38,7 +38,7 @@ class Earlier:
             if request := thread[start].request:
                 queued = request.queued
         for reply in thread[start:]:
-            was_cut_short = _was_cut_short(reply)
+            was_cut_short = is_cut_short(reply)
             results = {block.call_id: block for block in reply.blocks if isinstance(block, ToolResult)}
             for call in reply.blocks:
                 if isinstance(call, ToolCall) and (fingerprint := side_effect_of(call)):

@@ -20,7 +20,7 @@ def pending(api):
 def test_a_runs_specialists_go_on_after_a_restart_and_repeat_nothing(daemon, api, provider, project, working):
     crew = Crew(
         provider,
-        lead=[calling(specialist("count"), specialist("ask"))],
+        lead=[calling(specialist("count"), specialist("ask")), calling(specialist("count"))],
         count=[calling(write("a")), chat_answer(gate := Gate()), calling(write("a")), chat_answer("Counted.")],
         ask=[calling(write(".envrc")), chat_answer("Asked.")],
     )
@@ -39,7 +39,8 @@ def test_a_runs_specialists_go_on_after_a_restart_and_repeat_nothing(daemon, api
     api.ok("POST", f"/autonomy/approvals/{asked['id']}/approve", {})
     reaches(api, working, "completed")
     assert contents(project) == {"a": "changed since", ".envrc": "text"} and len(children(api, working)) == 2
-    assert {"Counted.", "Asked."} < set(results_in(crew.requests["lead"][-1])) and len(crew.requests["lead"]) == 2
+    assert {"Counted.", "Asked."} < set(results_in(crew.requests["lead"][-1])) and len(crew.requests["lead"]) == 3
+    assert results_in(crew.requests["lead"][-1])[-1].endswith("ran once.\nCounted.")
     last = api.conversation(working)["messages"][-1]["id"]
     api.ok("POST", f"/conversations/{working}/thread/{last}/undo", {"skipConflicts": True})
     assert list(contents(project)) == ["a"]
