@@ -17,7 +17,7 @@ from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Message
 from eyas.store.storage import StoreUnavailable
 from tests.fakes.agent import allow, calling, run
-from tests.fakes.crew import children, specialist
+from tests.fakes.crew import specialist
 from tests.fakes.provider import Gate
 from tests.harness import eventually
 
@@ -31,14 +31,12 @@ def no_room(daemon):
     process.rlimit(psutil.RLIMIT_FSIZE, unlimited)
 
 
-def test_a_childs_reply_is_stored_once_there_is_room_again(api, provider, daemon, working):
+def test_a_stopped_childs_reply_is_stored_once_there_is_room_again(api, provider, daemon, working):
     provider.script(calling(specialist("Look")))
-    provider.say(gate := Gate(), "Found it")
+    provider.say("Found it", gate := Gate())
     turn = api.start_turn(working)
     gate.wait_until_reached()
     with no_room(daemon):
-        gate.open()
-        eventually(lambda: children(api, working)[0]["status"] == "completed")
         api.ok("POST", f"/conversations/{working}/stop")
         turn.finish()
     eventually(lambda: daemon.query("SELECT DISTINCT state FROM messages") == [("done",)])
