@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 
+from eyas.folders import last_workspaces
 from eyas.folders.places import Places
 from eyas.home import Home
 from eyas.racing.roster import TREES
@@ -22,8 +23,10 @@ LEFT_OUT = (
     # Rebuilt or fetched again.
     *("models", "cache", "sources", "racers"),
     # Logins to other services, and facts about this host and its running daemon.
-    *("cli-homes", "cli-proofs", "commands", "daemon.json", "daemon.lock"),
+    *("cli-homes", "cli-proofs", "commands", "daemon.json", "daemon.lock", last_workspaces.NOTE),
 )
+# What is EYAS's in a home that is also the user's home, or the data folder.
+HOMES_OWN = ("config", "skills", "mcp-folders")
 
 
 class Manifest(Record, frozen=True):
@@ -34,10 +37,10 @@ class Manifest(Record, frozen=True):
 
 
 class Layout:
-    def __init__(self, environment: Mapping[str, str]) -> None:
+    def __init__(self, environment: Mapping[str, str], workspaces: Path | None = None) -> None:
         self.home = Home(environment)
         places = Places(self.home, environment, ())
-        self.parts = {"home": self.home.root, "data": self.home.data, "workspaces": places.workspaces}
+        self.parts = {"home": self.home.root, "data": self.home.data, "workspaces": workspaces or places.workspaces}
         self._is_shared = places.user_home.is_relative_to(self.home.root.resolve())
         # The parts that lie in another, by the name that they would have there.
         self._nested = {
@@ -56,10 +59,10 @@ class Layout:
         if first == STAGE or any(f"{name}/".startswith(f"{nested}/") for nested in self._nested):
             return False
         if part == "home":
-            return first == "config" or not (self._is_shared or self._is_flat)
+            return first in HOMES_OWN or not (self._is_shared or self._is_flat)
         if part == "workspaces":
             return name.split("/")[2:3] != [TREES]
-        return not (first in LEFT_OUT or (self._is_flat and first == "config"))
+        return not (first in LEFT_OUT or (self._is_flat and first in HOMES_OWN))
 
     def origins(self) -> dict[str, list[str]]:
         return {part: [str(folder), str(folder.resolve())] for part, folder in self.parts.items()}

@@ -28,7 +28,7 @@ from eyas.store.opening import require_not_lost
 LONGEST_NAME = 3000
 DEEPEST = 200
 # An operator's links, such as attachments on another disk, are followed. Agents' links never are.
-_OPERATORS_OWN = re.compile(r"home/skills|home/config(/[^/]+)?|data/[^/]+")
+_OPERATORS_OWN = re.compile(r"home/(skills|config)(/[^/]+)?|data/[^/]+")
 
 
 def require_possible(layout: Layout, target: Path) -> None:
@@ -142,6 +142,9 @@ class _Packer:
             self._store(_entry(name, status, tarfile.DIRTYPE))
             self.add_within(name, descriptor)
         elif stat.S_ISREG(status.st_mode):
+            # Otherwise, backups that are kept in the home would double in size each time.
+            if not name.startswith("workspaces/") and os.pread(descriptor, len(SIGNATURE), 0) == SIGNATURE:
+                return
             with open(descriptor, "rb", closefd=False) as content:
                 self.add_file(name, content)
 

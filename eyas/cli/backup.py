@@ -12,13 +12,15 @@ from eyas.backup import packing, sealing, unpacking
 from eyas.backup.contents import Layout, Report
 from eyas.cli.console import ask_secret, printable
 from eyas.errors import StartError, explained
+from eyas.folders.last_workspaces import last_used
+from eyas.home import Home
 
 VARIABLE = "EYAS_BACKUP_PASSPHRASE"
 REDRAW_SECONDS = 0.2
 
 
 def backup(file: str) -> int:
-    layout, target = Layout(os.environ), Path(file).expanduser().resolve()
+    layout, target = Layout(os.environ, last_used(Home(os.environ))), Path(file).expanduser().resolve()
     packing.require_possible(layout, target)
     passphrase = _passphrase(twice=True)
     with _reporting(f"No backup was written to {target}.") as report:

@@ -24,6 +24,7 @@ from actors.store import open_store_client
 from eyas import __version__
 from eyas.config import Config
 from eyas.errors import Refusal, StartError
+from eyas.folders import last_workspaces
 from eyas.home import DaemonFile, Home, write_whole
 from eyas.isolation.recovery import finish_commands
 from eyas.providers.registry import Provider
@@ -61,6 +62,7 @@ async def _run(config: Config, home: Home, known: list[Provider], listener: sock
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
         async with open_store_client(home.database) as store:
             context = new_context(config, home, store)
+            last_workspaces.note(home, context.places.workspaces)
             await finish_commands(context.places)
             async with running(root_spec(context, known), partial(report_exit, context.ledger)) as root:
                 await _open_doors(context, listener)

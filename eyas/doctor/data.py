@@ -10,6 +10,7 @@ from pathlib import Path
 from eyas.doctor.basics import is_open_to_others
 from eyas.doctor.findings import Finding, Installation
 from eyas.errors import StartError
+from eyas.folders.last_workspaces import left_behind
 from eyas.folders.places import Places
 from eyas.security.vault import LOST_KEY, Vault
 from eyas.store import accounts, files, sealed
@@ -90,14 +91,19 @@ def workspaces(installation: Installation) -> Iterator[Finding]:
     found, remedy = partial(Finding, "workspaces", "Workspaces"), "Set EYAS_WORKSPACES_DIR to a folder of their own."
     try:
         folder = Places(installation.home, installation.environment, ()).workspaces
+        last = left_behind(installation.home, folder)
     except (StartError, OSError) as error:
         yield found("failure", str(error), remedy)
         return
     nearest = _nearest(folder)
-    if folder.is_relative_to(installation.home.data.resolve()) or (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        yield found("ok", f"They are in {folder}.")
-    else:
+    is_inside = folder.is_relative_to(installation.home.data.resolve())
+    if not (is_inside or (nearest.is_dir() and os.access(nearest, os.W_OK))):
         yield found("failure", f"This user cannot make folders in {nearest}.", remedy)
+    elif last:
+        message = f"They are in {last}, but a daemon that is started from here would look in {folder}."
+        yield found("warning", message, "Set EYAS_WORKSPACES_DIR as the daemon had it, or move them.")
+    else:
+        yield found("ok", f"They are in {folder}.")
 
 
 def _nearest(path: Path) -> Path:

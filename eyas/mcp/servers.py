@@ -1,5 +1,6 @@
 """How a server is configured, and what a change to that may be."""
 
+import json
 import re
 import shlex
 from collections.abc import Mapping
@@ -57,7 +58,7 @@ class Server(Record, frozen=True):
     @property
     def identity(self) -> str:
         """What people allowed its tools holds only while this stays the same."""
-        return ascii((self.id, self.name, self.command, self.args, self.cwd, _origin(self.url)))
+        return json.dumps((self.id, self.name, self.command, self.args, self.cwd, _origin(self.url)))
 
 
 class McpServerFields(Record, frozen=True):

@@ -51,6 +51,11 @@ def settle(db: Db, vault: Vault, moved: Callable[[str], str]) -> None:
             db.execute(f"UPDATE {table} SET {column} = moved({column}) WHERE {column} != moved({column})")
     servers = mcp.load(db, vault)
     mcp.save(db, vault, servers, msgspec.convert(_within(msgspec.to_builtins(servers), moved), dict[str, Server]))
+    # A server that has only moved along keeps its standing rules.
+    identities = {prefix: _within(json.loads(one), moved) for prefix, one in mcp.identities(db, vault).items()}
+    mcp.put_identities(db, vault, {prefix: json.dumps(one) for prefix, one in identities.items()})
+    # Their indexes are in no backup, and the next start builds them.
+    db.execute("UPDATE search_sources SET indexed_at = NULL")
     db.execute("COMMIT")
 
 
