@@ -8,6 +8,7 @@ from contextlib import suppress
 import psutil
 
 from tests.harness import eventually
+from tests.soak.links import BROKEN
 from tests.soak.stage import descendants
 
 # Beyond its sockets to the model, and what each MCP server and warm spare needs: three pipes, a lifeline and a pidfd.
@@ -27,7 +28,12 @@ def processes(stage, kept=()):
 
 def in_daemon(stage):
     daemon = psutil.Process(stage.daemon.process.pid)
-    nodes = stage.daemon.api.actors()
+    try:
+        nodes = stage.daemon.api.actors()
+    except BROKEN as error:
+        # The last fault may have hit the web server, which is back at the next look.
+        yield "daemon died", f"it does not answer: {error!r}"
+        return
     for path, node in nodes.items():
         if "/turn/" in path or node["status"] != "running":
             yield "task left", f"{path} is {node['status']}"
