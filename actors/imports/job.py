@@ -18,7 +18,7 @@ from actors.runtime import Exit, Job
 from eyas.conversations.announcements import ImportChanged, Resync
 from eyas.errors import Refusal
 from eyas.imports import files
-from eyas.imports.items import Batch, Fate, ImportEntry, Order
+from eyas.imports.items import Batch, Fate, ImportEntry, Order, Reason
 from eyas.isolation.environment import allowed_environment
 
 ANNOUNCE_EVERY = 0.25
@@ -39,6 +39,7 @@ class Import:
     # For each name, the number under which it lies there, and its size.
     uploads: dict[str, tuple[int, int]] = field(default_factory=dict)
     uploaded: int = 0
+    withheld: dict[str, Reason] = field(default_factory=dict)
     changing: trio.Lock = field(default_factory=trio.Lock)
     state: ImportState = "open"
     last: "ImportPass | None" = None

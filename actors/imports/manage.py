@@ -1,5 +1,7 @@
 """What a user can do with their import. They have one at a time, and a restart forgets it: it is safe to repeat."""
 
+import errno
+import os
 import shutil
 from pathlib import Path
 from typing import IO
@@ -14,11 +16,14 @@ from actors.runtime.supervision import start_child
 from eyas.conversations.announcements import ImportChanged
 from eyas.errors import Refusal, invalid, not_found
 from eyas.imports import files, host
+from eyas.imports.choosing import choose
 from eyas.imports.items import Order
 from eyas.record import new_id
 from eyas.security.access import Caller
 
 KEPT_FOR = 24 * 3600.0
+# An upload leaves this much of the disk to the database.
+KEPT_FREE = 256 * 2**20
 
 
 def find(context: Context, caller: Caller, import_id: str) -> Import:
@@ -43,11 +48,20 @@ async def begin(context: Context, caller: Caller, path: str | None, project_id: 
     return new
 
 
+async def select(of: Import, names: list[str]) -> list[str]:
+    """Those that are worth uploading. The rest will be listed as skipped."""
+    async with of.changing:
+        _require_open(of)
+        if len(names) > files.MAX_FILES:
+            raise files.too_much()
+        wanted, of.withheld = await trio.to_thread.run_sync(choose, names)
+        return wanted
+
+
 async def receive(to: Import, name: str, offset: int, piece: IO[bytes]) -> None:
     """A piece that is sent again takes the place of the first."""
     async with to.changing:
-        if to.folder or to.state != "open":
-            raise _busy()
+        _require_open(to)
         number, had = to.uploads.get(name, (len(to.uploads), 0))
         if offset > had:
             raise invalid("offset", f"Only {had} bytes of this file have arrived.")
@@ -66,7 +80,8 @@ async def start(context: Context, caller: Caller, of: Import, *, writes: bool, r
         if of.is_busy or of.state == "done":
             raise _busy()
         uploads = {name: f"{of.scratch}/{number}" for name, (number, _) in of.uploads.items()}
-        order = Order(of.user_id, of.project_id, folder, uploads, closed, f"{of.scratch}/stage" if writes else None)
+        stage = f"{of.scratch}/stage" if writes else None
+        order = Order(of.user_id, of.project_id, folder, uploads, closed, stage, of.withheld)
         merger = Merger(context, order, may_add_skills=caller.may("admin"), restores=restores)
         of.state, of.last = "running" if writes else "previewing", (job := ImportPass(context, of, order, merger))
         spec = ChildSpec(Address(f"import-{new_id()[-6:]}"), lambda: job, Restart.TEMPORARY, BRUTAL_KILL)
@@ -112,12 +127,19 @@ def _write(file: Path, offset: int, piece: IO[bytes]) -> None:
     piece.seek(0)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
+        if shutil.disk_usage(file.parent).free < KEPT_FREE:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         with file.open("ab") as opened:
             opened.truncate(offset)
             shutil.copyfileobj(piece, opened)
     except OSError as error:
         message = f"The upload cannot be kept: {error.strerror}. Make room in the data folder."
         raise Refusal(507, "import_no_room", message, cause=error.strerror) from None
+
+
+def _require_open(one: Import) -> None:
+    if one.folder or one.state != "open":
+        raise _busy()
 
 
 def _busy() -> Refusal:

@@ -50,12 +50,14 @@ def _node(key: str, entry: dict[str, Any]) -> Node:
     elif recipient == "python":
         node.texts = [document("", text, "python")]
     elif recipient.startswith("canmore."):
-        with suppress(ValueError, AttributeError):
+        with suppress(ValueError, AttributeError, RecursionError):
             canvas = json.loads(text)
             language = text_in(canvas, "type").partition("/")[2]
             changes = [text_in(update, "replacement") for update in canvas.get("updates") or []]
             written = [text_in(canvas, "content"), *changes]
-            node.texts = [document(text_in(canvas, "name"), one, language) for one in written]
+            documents = [document(text_in(canvas, "name"), one, language) for one in written]
+            # JSON can spell half of an emoji, which no UTF-8 can hold.
+            node.texts = [one.encode(errors="ignore").decode() for one in documents]
     return node
 
 

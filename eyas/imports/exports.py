@@ -16,19 +16,12 @@ from eyas.conversations.records import Attachment
 from eyas.folders.encodings import encoding_of
 from eyas.imports import chatgpt, claude
 from eyas.imports.chats import Attached, as_thread, text_in
-from eyas.imports.files import SourceFile
+from eyas.imports.files import FILE_ID, SourceFile
 from eyas.imports.items import FoundThread, ImportEntry, Order, Skip
 
-_FILE_ID = re.compile(r"file[-_][A-Za-z0-9]+")
 # The escapes to keep, or else half of an emoji, which exports hold and no UTF-8 can.
 _HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _PAIR_LENGTH = 12
-
-
-def is_export(file: SourceFile, order: Order) -> bool:
-    """Any JSON file that was uploaded by itself, and others by their name."""
-    is_chosen = not order.folder and len(file.path.parts) == 1
-    return file.path.suffix.lower() == ".json" and (is_chosen or file.path.name.lower().startswith("conversations"))
 
 
 class _Utf8:
@@ -53,7 +46,7 @@ class _Utf8:
 class Exports:
     def __init__(self, order: Order, files: list[SourceFile]) -> None:
         self._order = order
-        self._by_id = {match[0]: file for file in files if (match := _FILE_ID.match(file.path.name))}
+        self._by_id = {match[0]: file for file in files if (match := FILE_ID.match(file.path.name))}
         # The files that a conversation names, with why one could not be taken.
         self.named: dict[PurePosixPath, Skip | None] = {}
 
@@ -69,7 +62,7 @@ class Exports:
                     yield self._converted(raw, f"{file.path} #{count}"), stream.tell()
             except UnicodeError:
                 raise Skip("encoding") from None
-            except ijson.JSONError:
+            except (ijson.JSONError, ArithmeticError):
                 raise Skip("damaged" if file.size else "empty") from None
             except MemoryError:
                 raise Skip("too_large") from None

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -19,12 +19,15 @@ from eyas.errors import Refusal
 from eyas.folders import names
 from eyas.folders.opening import open_regular
 from eyas.imports.items import Order, Reason, Skip
+from eyas.skills.library import MAIN_FILE
 
 MAX_FILES = 200_000
 MAX_UPLOAD = 8 * 2**30
 # An export shrinks to about a tenth.
 MAX_RATIO = 100
 ALWAYS_UNPACKED = 64 * 2**20
+# How the name of an attachment in an export begins.
+FILE_ID = re.compile(r"file[-_][A-Za-z0-9]+")
 
 _NOT_ENTERED = {*names.PACKAGE_FOLDERS, "__macosx", "__pycache__"}
 _SECRET = re.compile(
@@ -50,7 +53,7 @@ class SourceFile(Struct, frozen=True):
                 yield stream
         except OSError:
             raise Skip("unreadable") from None
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError):
             raise Skip("damaged") from None
 
     def read(self, limit: int) -> bytes:
@@ -62,9 +65,12 @@ class SourceFile(Struct, frozen=True):
 
 def listed(order: Order) -> list[SourceFile]:
     if order.folder:
-        found = _in_folder(order.folder, _path(Path(order.folder).name), set(order.closed))
+        found = _in_folder(order.folder, path_of(Path(order.folder).name), set(order.closed))
     else:
-        found = (file for name, place in order.uploads.items() for file in _uploaded(_path(name), Path(place)))
+        found = chain(
+            (file for name, place in order.uploads.items() for file in _uploaded(path_of(name), Path(place))),
+            (SourceFile(path_of(name), 0, reason) for name, reason in order.withheld.items()),
+        )
     if len(files := list(islice(found, MAX_FILES + 1))) > MAX_FILES:
         raise too_much()
     return sorted(files, key=lambda file: file.path.parts)
@@ -78,9 +84,20 @@ def bomb() -> Refusal:
     return Refusal(413, "import_bomb", "The archive unpacks to over 100 times its size. Upload its files instead.")
 
 
-def _path(name: str) -> PurePosixPath:
-    parts = unicodedata.normalize("NFC", name.encode(errors="replace").decode()).replace("\\", "/").split("/")
+def path_of(name: str) -> PurePosixPath:
+    name = name.encode(errors="replace").decode().replace("\0", "?")
+    parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")
     return PurePosixPath(*(part for part in parts if part not in ("", ".", "..")))
+
+
+def is_export(path: PurePosixPath, *, is_upload: bool) -> bool:
+    """Any JSON file that was uploaded by itself, and others by their name."""
+    is_chosen = is_upload and len(path.parts) == 1
+    return path.suffix.lower() == ".json" and (is_chosen or path.name.lower().startswith("conversations"))
+
+
+def is_main_file(path: PurePosixPath) -> bool:
+    return path.name.lower() == MAIN_FILE.lower()
 
 
 def _barred(name: str, parent: str, *, is_folder: bool) -> Reason | None:
@@ -93,10 +110,16 @@ def _barred(name: str, parent: str, *, is_folder: bool) -> Reason | None:
     return "left_out" if is_hidden or is_installed else None
 
 
+def barred_part(path: PurePosixPath) -> tuple[str, Reason] | None:
+    """The path as far as the first name that is not to be read, and why."""
+    for at, (parent, name) in enumerate(zip(("", *path.parts), path.parts, strict=False), 1):
+        if reason := _barred(name, parent, is_folder=at < len(path.parts)):
+            return "/".join(path.parts[:at]), reason
+    return None
+
+
 def _barred_path(path: PurePosixPath) -> Reason | None:
-    steps = zip(("", *path.parts), path.parts, strict=False)
-    reasons = (_barred(name, parent, is_folder=at < len(path.parts)) for at, (parent, name) in enumerate(steps, 1))
-    return next(filter(None, reasons), None)
+    return barred[1] if (barred := barred_part(path)) else None
 
 
 def _in_folder(folder: str, shown: PurePosixPath, closed: set[str]) -> Iterator[SourceFile]:
@@ -107,7 +130,7 @@ def _in_folder(folder: str, shown: PurePosixPath, closed: set[str]) -> Iterator[
         yield SourceFile(shown, 0, "unreadable")
         return
     for entry, status in entries:
-        path, is_folder = shown / _path(entry.name), stat.S_ISDIR(status.st_mode)
+        path, is_folder = shown / path_of(entry.name), stat.S_ISDIR(status.st_mode)
         if reason := _barred(entry.name, shown.name, is_folder=is_folder):
             yield SourceFile(path, 0, reason)
         elif entry.path in closed or (is_folder and os.access(f"{entry.path}/{names.VIRTUALENV_MARK}", os.F_OK)):
@@ -138,7 +161,7 @@ def _uploaded(path: PurePosixPath, place: Path) -> Iterator[SourceFile]:
         raise bomb()
     for member in archive.infolist():
         if not member.filename.endswith(("/", "\\")):
-            inner = _path(member.filename)
+            inner = path_of(member.filename)
             opener = _barred_path(inner) or _barred_member(member) or partial(archive.open, member)
             yield SourceFile(path / inner, member.file_size, opener)
 

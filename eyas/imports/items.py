@@ -52,6 +52,8 @@ class Order(Struct, frozen=True):
     closed: list[str]
     # Where attachments are unpacked. A preview unpacks none.
     stage: str | None
+    # What was not worth uploading, and why.
+    withheld: dict[str, Reason] = {}
 
 
 class Skip(Exception):

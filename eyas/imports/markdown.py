@@ -9,7 +9,7 @@ from semantic_text_splitter import MarkdownSplitter
 
 from eyas.conversations.titles import one_line
 from eyas.folders.encodings import encoding_of
-from eyas.imports.items import Order, Part, Skip, id_from
+from eyas.imports.items import Order, Part, Reason, Skip, id_from
 from eyas.memory.notes import title_for
 
 SUFFIXES = (".md", ".markdown", ".mdx")
@@ -22,6 +22,13 @@ _COMMON_NAMES = {"claude", "claude.local", "agents", "gemini", "memory", "readme
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*$", re.DOTALL | re.MULTILINE)
 _TITLE = re.compile(r"^title: +([^|>\s].*)", re.MULTILINE)
 _FENCE_OR_HEADING = re.compile(r"^ {0,3}(?:(```+|~~~+)|#{1,6}[ \t]+(.+))", re.MULTILINE)
+
+
+def why_no_note(path: PurePosixPath) -> Reason | None:
+    name = path.name.lower()
+    if name.endswith(SUFFIXES) and not name.endswith(".excalidraw.md"):
+        return None
+    return "nested_archive" if name.endswith(".zip") else "other_type"
 
 
 def parts(order: Order, path: PurePosixPath, content: bytes) -> list[Part]:

@@ -13,8 +13,8 @@ import msgspec
 
 from eyas.errors import Refusal
 from eyas.imports import markdown
-from eyas.imports.exports import Exports, is_export
-from eyas.imports.files import SourceFile, listed
+from eyas.imports.exports import Exports
+from eyas.imports.files import SourceFile, is_export, is_main_file, listed
 from eyas.imports.items import Batch, Found, FoundNotes, FoundSkill, FoundThread, ImportEntry, Order, Skip, id_from
 from eyas.skills import document, library, uploads
 
@@ -27,20 +27,21 @@ BATCH_ITEMS = 100
 def read(order: Order) -> Iterator[tuple[Found | ImportEntry, float]]:
     """Everything in the source, each with the share of it that has been read."""
     files = listed(order)
-    skills = {file.path.parent for file in files if _is_main_file(file) and len(file.path.parts) > 1}
+    skills = {file.path.parent for file in files if is_main_file(file.path) and len(file.path.parts) > 1}
     beside: defaultdict[PurePosixPath, list[SourceFile]] = defaultdict(list)
     own: list[SourceFile] = []
     for file in files:
         folder = next((one for one in file.path.parents if one in skills), None) if skills else None
-        is_beside = folder and not _is_main_file(file) and not isinstance(file.opener, str)
+        is_beside = folder and not is_main_file(file.path) and not isinstance(file.opener, str)
         (beside[folder] if folder and is_beside else own).append(file)
     exports = Exports(order, own)
-    weights = {file.path: file.size if is_export(file, order) else 4096 for file in own}
+    exported = {file.path for file in own if is_export(file.path, is_upload=not order.folder)}
+    weights = {file.path: file.size if file.path in exported else 4096 for file in own}
     done, total = 0, sum(weights.values()) + 1
     # Exports come first, as they tell which other files are attachments.
-    for file in sorted(own, key=lambda file: not is_export(file, order)):
+    for file in sorted(own, key=lambda file: file.path not in exported):
         try:
-            if is_export(file, order):
+            if file.path in exported:
                 yield from ((found, (done + min(at, file.size)) / total) for found, at in exports.read(file))
             elif file.path not in exports.named:
                 yield _single(order, file, beside[file.path.parent]), done / total
@@ -68,18 +69,14 @@ def batches(order: Order) -> Iterator[Batch]:
     yield Batch(found, skipped, 1.0)
 
 
-def _is_main_file(file: SourceFile) -> bool:
-    return file.path.name.lower() == library.MAIN_FILE.lower()
-
-
 def _single(order: Order, file: SourceFile, beside: list[SourceFile]) -> Found:
-    path, name = file.path, file.path.name.lower()
+    path = file.path
     if isinstance(file.opener, str):
         raise Skip(file.opener)
-    if _is_main_file(file):
+    if is_main_file(file.path):
         return _skill(file, path.parent.name.removesuffix(".zip"), beside)
-    if not name.endswith(markdown.SUFFIXES) or name.endswith(".excalidraw.md"):
-        raise Skip("nested_archive" if name.endswith(".zip") else "other_type")
+    if reason := markdown.why_no_note(path):
+        raise Skip(reason)
     origin = file.host_path and id_from(order.project_id, file.host_path)
     return FoundNotes(str(path), origin, markdown.parts(order, path, file.read(markdown.MAX_BYTES)))
 
@@ -103,6 +100,8 @@ def _send(batch: Batch) -> None:
 
 
 def main() -> None:
+    # The JSON parser crashes on a number that Python refuses for its length.
+    sys.set_int_max_str_digits(0)
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     try:

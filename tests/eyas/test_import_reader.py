@@ -6,6 +6,7 @@ import pytest
 from eyas.conversations.views import message_view
 from eyas.errors import Refusal
 from eyas.imports import markdown, reader
+from eyas.imports.choosing import choose
 from eyas.imports.items import ImportEntry, Order
 from tests.fakes.exports import NO_PARENT, as_bytes, chatgpt, claude, node, said, zipped
 
@@ -106,3 +107,12 @@ def test_a_long_file_becomes_notes_named_by_their_sections():
     assert {part.title for part in parts} == {"Garden", "Garden: A", "Garden: B", "Garden: C"}
     assert "".join("".join(part.text for part in parts).split()) == "".join(text.split())
     assert max(len(part.text) for part in parts) < markdown.PART_LENGTH + 100
+
+
+def test_only_what_can_be_imported_is_worth_uploading():
+    wanted = ["a.zip", "a.json", "v/a.md", "v/s/SKILL.md", "v/s/bin/run.py", "v/conversations.json", "v/file-A1.png"]
+    withheld = {".env": "credentials", "v/s/token.json": "credentials", "v/b.zip": "nested_archive"}
+    withheld |= dict.fromkeys(("v/user.json", "v/s2/run.py"), "other_type")
+    chosen, rest = choose([*wanted, *withheld, "v/.git/a.md", "v/.git/b"])
+    assert (sorted(chosen), rest) == (sorted(wanted), withheld | {"v/.git": "left_out"})
+    assert choose(["v/file-taxes.pdf"]) == ([], {"v/file-taxes.pdf": "other_type"})

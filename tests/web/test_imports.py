@@ -133,3 +133,21 @@ def test_a_killed_import_is_simply_run_again(daemon, api):
     assert {one["fate"]: one["count"] for one in ended(api)["counts"]} == {"present": 120, "new": 130}
     assert daemon.query("SELECT count(*) FROM messages") == [(250,)]
     eventually(lambda: not any((daemon.home / "data/cache/imports").iterdir()))
+
+
+def test_what_trips_a_parser_costs_only_its_own_file(api):
+    def with_canvas(name, text):
+        canvas = node("q", "assistant", text, recipient="canmore.create_textdoc")
+        return [chatgpt(name, name, q=node("root", "user", "Draw"), a=canvas)]
+
+    files = {
+        "half.json": with_canvas("half", '{"content": "\\ud83d"}'),
+        "deep.json": with_canvas("deep", "[" * 5000),
+        "digits.json": f'[{{"mapping": {{}}, "create_time": {"9" * 5000}}}]',
+        "power.json": f'[{{"mapping": {{}}, "create_time": 1e{"9" * 30}}}]',
+        "a.zip": zipped({"a.md": "x"}).replace(b"a.md", b"\xff.md", 1),
+        "s/SKILL.md": SKILL,
+        "s/a\0b": "x",
+    }
+    expected = {"digits.json #1": "empty", "power.json": "damaged", "a.zip/a.md": "damaged"}
+    assert fates(api, upload(api, files)) == expected | dict.fromkeys(("half", "deep", "s/SKILL.md"), "new")

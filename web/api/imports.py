@@ -1,6 +1,6 @@
 """The data import: notes, skills and conversations from a folder or an upload."""
 
-from itertools import islice
+from itertools import chain, islice
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -12,11 +12,13 @@ from actors.imports.job import Import, ImportState
 from eyas.imports.items import Fate, ImportEntry
 from eyas.record import Record
 from eyas.security.access import Caller
-from web.routes import Area, Done
+from web.routes import LARGE_BODY, Area, Done
 
 area = Area()
 
 ONE = "/imports/<import_id>"
+
+FileName = Annotated[str, Meta(max_length=1024)]
 
 
 class ImportCount(Record, frozen=True):
@@ -48,8 +50,12 @@ class NewImport(Record, frozen=True):
     project_id: str | None = None
 
 
+class ImportNames(Record, frozen=True):
+    names: list[FileName]
+
+
 class UploadPiece(Record, frozen=True):
-    name: Annotated[str, Meta(max_length=1024)] = ""
+    name: FileName = ""
     offset: Annotated[int, Meta(ge=0)] = 0
 
 
@@ -78,6 +84,12 @@ async def get_import(context: Context, caller: Caller) -> CurrentImport:
 async def begin_import(context: Context, caller: Caller, body: NewImport) -> ImportView:
     """Begin an import of uploads or, for owners and admins, of the folder at `path`."""
     return _view(await manage.begin(context, caller, body.path, body.project_id or None))
+
+
+@area.route("POST", f"{ONE}/selection", "chat", body_limit=LARGE_BODY)
+async def select_for_import(context: Context, caller: Caller, import_id: str, body: ImportNames) -> ImportNames:
+    """Of all the files' names, those that are worth uploading. The rest will be listed as skipped."""
+    return ImportNames(await manage.select(manage.find(context, caller, import_id), body.names))
 
 
 @area.route("POST", f"{ONE}/files", "chat")
@@ -130,7 +142,8 @@ async def discard_import(context: Context, caller: Caller, import_id: str) -> Do
 
 
 def _view(one: Import) -> ImportView:
-    last, names = one.last, list(dict.fromkeys(name.partition("/")[0] for name in islice(one.uploads, 100)))
+    last, first = one.last, islice(chain(one.uploads, one.withheld), 100)
+    names = list(dict.fromkeys(name.partition("/")[0] for name in first))
     return ImportView(
         one.id,
         one.folder or ", ".join(names[:3] + ["…"] * (len(names) > 3)),
