@@ -23,9 +23,9 @@ class Turn(Actor[Signal]):
     def __init__(self, turn: LiveTurn, limits: Limits, backend: Callable[[], Actor[Any]]) -> None:
         self._turn, self._backend = turn, backend
         self._state = TurnState(limits, heard_at=trio.current_time())
+        turn.report, turn.spawn = self._report, partial(spawn, self)
 
     async def init(self) -> None:
-        self._turn.report, self._turn.spawn = self._report, partial(spawn, self)
         spawn(self, ChildSpec(Address("model"), self._backend, Restart.TEMPORARY, BRUTAL_KILL))
         self.deadline = self._state.deadline
 
@@ -42,6 +42,11 @@ class Turn(Actor[Signal]):
         self._apply(Heard(self._turn.heard_at))
         self._apply(Tick())
         self.deadline = self._state.deadline
+
+    async def close(self, exit: Exit) -> None:
+        """Undoes the cycle with its turn, whose text would stay in memory until the collector comes."""
+        self._turn.report = self.address.signal
+        del self._turn.spawn
 
     def _report(self, signal: Signal) -> None:
         """From another task, which cannot set the alarm itself."""

@@ -84,7 +84,8 @@ async def _live(cell: Cell, spec: ChildSpec) -> None:
     except Exception as error:
         exit = _exit_for(cell, error)
     finally:
-        spec.address.cell = None
+        # The task knows its cell too, and a cycle would have to wait for the collector.
+        spec.address.cell = cell.task = None
         cell.publish_exit(exit)
 
 

@@ -68,8 +68,9 @@ async def _run(config: Config, home: Home, known: list[Provider], listener: sock
                 await _open_doors(context, listener)
                 # What start-up built is there for good; looking through it again and again costs 30% under load.
                 gc.freeze()
-                # Seldom, but then soon the older generations too: actors outlive a pass, and end as cycles.
-                gc.set_threshold(50_000, 1, 1)
+                # Seldom, but before a pass is long enough to stall a stream. The older generations follow soon:
+                # connections and actors outlive a pass, and some end as cycles.
+                gc.set_threshold(10_000, 1, 10)
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(_cancel_on_exit, root, nursery.cancel_scope)
                     await anext(signals)

@@ -76,7 +76,7 @@ def _plain_payloads(events: bytes) -> list[bytes] | None:
     lines = events.split(b"\n")
     heads = lines[::3] if lines[0] in _PLAIN_HEADS else []
     step = 3 if heads else 2
-    payloads = [line[6:] for line in lines[step - 2 :: step] if line[:7] == b"data: {"]
+    payloads = [line[6:] for line in lines[step - 2 :: step] if line[:7] == b"data: {" or line == b"data: [DONE]"]
     is_plain = len(payloads) * step == len(lines) + 1 and _PLAIN_HEADS.issuperset(heads)
     return payloads if is_plain and not any(lines[step - 1 :: step]) else None
 
