@@ -39,7 +39,8 @@ def restore(file: str) -> int:
             manifest = unpacking.restore(layout, sealing.unsealing(source, passphrase), report)
     moment = manifest.created_at[:16].replace("T", " ")
     print(printable(f"Restored {_amount(report)}, as of {moment} UTC, into {layout.home.root}."))
-    print("Start it with `eyas serve`. Open approvals have lapsed, and coding CLIs need their sign-in again.")
+    print("Routines are paused, open approvals have lapsed, and coding CLIs need their sign-in again.")
+    print("Start it with `eyas serve`.")
     return 0
 
 

@@ -27,6 +27,10 @@ STANDSTILL = (
 )
 # A column that is named so holds a path, or JSON with paths in it. What people and models wrote stays as it is.
 _HOLDS_PATHS = re.compile(r"(^|_)(folders?|paths?|root)(_|$)")
+# A run that was handed over has its caller's folders, also when it is resumed.
+_MOVE_LENT_FOLDERS = """
+    UPDATE {} SET request = json_set(request, '$.run.folders', json(moved(json_extract(request, '$.run.folders'))))
+    WHERE json_type(request, '$.run.folders') = 'array'"""
 _COLUMNS = """
     SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
     WHERE t.type = 'table' AND t.sql NOT LIKE 'CREATE VIRTUAL%'"""
@@ -49,6 +53,8 @@ def settle(db: Db, vault: Vault, moved: Callable[[str], str]) -> None:
         if _HOLDS_PATHS.search(column):
             table, column = _quoted(table), _quoted(column)
             db.execute(f"UPDATE {table} SET {column} = moved({column}) WHERE {column} != moved({column})")
+    for table in ("runs", "messages"):
+        db.execute(_MOVE_LENT_FOLDERS.format(table))
     servers = mcp.load(db, vault)
     mcp.save(db, vault, servers, msgspec.convert(_within(msgspec.to_builtins(servers), moved), dict[str, Server]))
     # A server that has only moved along keeps its standing rules.

@@ -1,9 +1,13 @@
 import sqlite3
 from contextlib import closing
 
+from eyas.agents.projects import Folder
 from eyas.backup.sealing import SIGNATURE
+from eyas.conversations.records import TurnRequest
 from eyas.folders import last_workspaces
 from eyas.home import Home
+from eyas.store.rows import to_json
+from eyas.unattended.terms import Terms
 from tests.harness import Daemon, eventually
 from tests.mounts import names
 
@@ -23,6 +27,12 @@ def test_what_lies_aside_comes_along_and_goes_on_working(tmp_path):
         eventually(lambda: old.query("SELECT 1 FROM search_sources WHERE indexed_at IS NOT NULL"))
     with closing(sqlite3.connect(old.home / "data" / "sqlite" / "eyas.db")) as db, db:
         db.execute("INSERT INTO rules VALUES ('r', 'u', 'mcp_own_read', NULL, NULL, '2027-01-01T00:00:00Z')")
+        lent = Terms(run_id="h", agent_id="a", origin_id="o", folders=(Folder(str(tmp_path / "work" / "one")),))
+        db.execute(
+            "INSERT INTO runs (id, kind, user_id, origin_id, task, is_typed, request, state, retries, resumes, "
+            "created_at) VALUES ('h', 'handoff', 'u', 'o', '', 0, ?, 'running', 0, 0, '')",
+            (to_json(TurnRequest(run=lent)),),
+        )
     (old.home / "skills").mkdir(exist_ok=True)
     (old.home / "skills" / "pdf").symlink_to(tmp_path / "checkout" / "pdf")
     (old.home / "data" / "monday.backup").write_bytes(SIGNATURE + b"an earlier backup")
@@ -40,6 +50,8 @@ def test_what_lies_aside_comes_along_and_goes_on_working(tmp_path):
     with new:
         assert [one["id"] for one in new.api.ok("GET", "/skills")["skills"]] == ["pdf"]
         assert new.query("SELECT id FROM rules") == [("r",)]
+        lent_now = new.query("SELECT state, json_extract(request, '$.run.folders[0].path') FROM runs")
+        assert lent_now == [("stopped", str(data / "workspaces" / "one"))]
         eventually(lambda: list(data.glob("sources/*.db")))
 
 
