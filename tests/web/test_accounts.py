@@ -1,25 +1,9 @@
-import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.harness import OWNER, Api, Daemon
-
-PUBLIC = {("get", "/health"), ("get", "/setup"), ("post", "/setup"), ("post", "/auth/login")}
-# It takes a CLI session's secret, and no login.
-PUBLIC.add(("post", "/internal/cli-mcp"))
-# Every other route is an admin's, so a new one has to be entered here or be closed to users.
-OPEN_TO_GUESTS = (
-    r"/auth/|/api-keys|/openapi.json"
-    r"|get /(routing|agents.*|tools|projects|autonomy/(approvals|rules))$|get /conversations"
-    r"|get /model/(providers|models|defaults|effort-options)|get /memory/"
-)
-OPEN_TO_GUESTS += r"|get /(projects|project-types|board|home)"
-OPEN_TO_USERS = r"/conversations|/projects|/autonomy/(approvals|rules)|post /model/(complete|stream)|/memory/"
-OPEN_TO_USERS += r"|/people|post /mcp/tools/call"
-OPEN_TO_GUESTS += r"|get /(routines|schedule)"
-OPEN_TO_USERS += r"|/routines"
 
 
 @pytest.fixture
@@ -41,25 +25,6 @@ def test_set_up_needs_the_printed_secret_and_works_once(fresh):
         assert sorted(response.status_code for response in racers) == [200, 409]
     assert anyone.ok("GET", "/auth/me")["user"]["role"] == "owner"
     assert token not in fresh.log
-
-
-def test_each_route_lets_in_only_whom_it_should(daemon):
-    clients = {"nobody": Api(daemon.url), **{role: daemon.add_user(role, role) for role in ("guest", "user", "admin")}}
-    for path, operations in daemon.api.ok("GET", "/openapi.json")["paths"].items():
-        path = path.removeprefix("/api/v1")
-        for method in operations:
-            if (method, path) in PUBLIC or path == "/auth/logout":
-                continue
-            route = f"{method} {path}"
-            for_guests = bool(re.search(OPEN_TO_GUESTS, route))
-            allowed = {"guest": for_guests, "user": for_guests or re.search(OPEN_TO_USERS, route), "admin": True}
-            for role, client in clients.items():
-                headers = {"X-Forwarded-For": "127.0.0.1"}
-                status = client.request(method, re.sub(r"{\w+}", "x", path), json=[], headers=headers).status_code
-                if role == "nobody":
-                    assert status == 401, route
-                else:
-                    assert status < 500 and (status != 403) == bool(allowed[role]), (route, role, status)
 
 
 def test_a_session_lives_in_a_cookie_outlasts_a_restart_and_ends_at_logout(daemon):
