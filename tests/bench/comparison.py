@@ -50,6 +50,7 @@ def compare(folder, model, *, all_peers):
         for row, limit in limits.items():
             share = figures[name][row] / figures["Portkey"][row]
             show(f"{name}: {row.rpartition(',')[0]}, of Portkey's", share, at_most=limit)
+        show(f"{name}: 100 paced streams end late by, s", figures[name][LATE], at_most=0.5)
     start = median(figures[name][START] for name in SHARES)
     show("Start to first HTTP answer, of LiteLLM's", start / figures["LiteLLM"][START], at_most=0.1)
     show("Memory of a daemon left idle after one turn, MiB", idle_memory, at_most=65)

@@ -1,13 +1,16 @@
-"""The turn's supervisor, with scripted backends on a mock clock."""
+"""The turn's supervisor and the saving of its draft, with scripted backends on a mock clock."""
 
+import json
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 import trio
 
+from actors.autosave import Autosave
 from actors.listeners import Recorder
 from actors.live import LiveTurns
-from actors.runtime import ChildSpec, Job, running
+from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, running
 from eyas.conversations.blocks import Text
 from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Message
@@ -52,15 +55,21 @@ class Played:
         reply = Message(
             id="r", conversation_id="c", parent_id=None, seq=1, role="assistant", state="running", created_at=""
         )
-        turn, self.saves = LiveTurns().add(reply), []
+        live, self.saves = LiveTurns(), []
+        turn = live.add(reply)
 
-        async def save(message):
-            await perform(on_save, message)
-            self.saves.append((now(), text_of(message)))
+        async def write(job, patience):
+            rows = []
+            job(SimpleNamespace(execute=lambda sql, values: rows.append(values)))
+            ((_, blocks, *_),) = rows
+            await perform(on_save, blocks)
+            self.saves.append((now(), "".join(block["text"] for block in json.loads(blocks))))
 
-        async with running(
-            ChildSpec(turn.address, lambda: Turn(turn, LIMITS, lambda: Scripted(turn, script), save))
-        ) as cell:
+        context = SimpleNamespace(live=live, store=SimpleNamespace(write=write))
+        async with (
+            running(ChildSpec(Address("autosave"), lambda: Autosave(context), shutdown=BRUTAL_KILL)),
+            running(ChildSpec(turn.address, lambda: Turn(turn, LIMITS, lambda: Scripted(turn, script)))) as cell,
+        ):
             if stop_at is not None:
                 await trio.sleep(stop_at)
                 turn.address.cast(Stop())
