@@ -81,7 +81,7 @@ def test_no_route_reaches_what_is_another_users(daemon, api):
         options = {"files": {"file": ("a.md", b"a")}} if "multipart/form-data" in content else {}
         if "application/json" in content:
             options["json"] = least_value(content["application/json"]["schema"], schemas)
-        options["params"] = {"racer": "x"} if path.endswith("/diff") else {}
+        options["params"] = {"racer": "x", "change": 0} if path.endswith("/diff") else {}
         response = other.request(method, re.sub(r"{(\w+)}", lambda name: ids.get(name[1], "x"), path), **options)
         if response.status_code != 404:
             reached.append((method, path, response.status_code, response.text[:200]))
