@@ -74,16 +74,18 @@ class Conversation(Actor[Message]):
         self.opening: str | None = None
 
     async def init(self) -> None:
-        record, unfinished = await self.context.store.read(
-            lambda db: (table.get(db, self.id), table.unfinished(db, self.id))
-        )
+        def job(db: Db) -> tuple[records.Conversation | None, list[records.Message], set[str]]:
+            unfinished = table.unfinished(db, self.id)
+            return table.get(db, self.id), unfinished, {one.id for one in unfinished if table.is_passed(db, one)}
+
+        record, unfinished, passed = await self.context.store.read(job)
         if record is None:
             raise Ignore
         self.record = record
         for reply in unfinished:
             turn = self._live.add(reply)
             # Nobody waits for a child any more, so it does not go on by itself.
-            if reply.state == "running" or turn.draft.started or record.lineage:
+            if reply.state == "running" or turn.draft.started or reply.id in passed or record.lineage:
                 await self._finish(turn, Ending("interrupted"), patience=0)
         self._go_on()
 

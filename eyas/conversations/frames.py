@@ -90,7 +90,11 @@ class Cursor:
         return frames
 
     def _id(self) -> str:
-        return f"{self.draft.id}.{self._block}.{self._offset}.{self._notices}{self.draft.attempt}"
+        block, offset = self._block, self._offset
+        # The end of a text is spelled with its length, since a crash may leave only a part of that text.
+        if block and not offset and isinstance(last := self.draft.closed_blocks[block - 1], Text | Thinking):
+            block, offset = block - 1, len(last.text)
+        return f"{self.draft.id}.{block}.{offset}.{self._notices}{self.draft.attempt}"
 
     def _rest_of(self, block: Block) -> Frame | None:
         if isinstance(block, Text | Thinking) and (text := block.text[self._offset :]):

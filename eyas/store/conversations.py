@@ -151,6 +151,12 @@ def unfinished(db: Db, conversation_id: str) -> list[Message]:
     return _messages.select(db, clause, (conversation_id,))
 
 
+def is_passed(db: Db, reply: Message) -> bool:
+    """A later turn has begun. So this one has had its turn, even if a full disk has left it reading `queued`."""
+    sql = "SELECT 1 FROM messages WHERE conversation_id = ? AND seq > ? AND role = 'assistant' AND state != 'queued'"
+    return db.execute(sql, (reply.conversation_id, reply.seq)).fetchone() is not None
+
+
 def with_unfinished_turns(db: Db) -> list[str]:
     sql = "SELECT DISTINCT conversation_id FROM messages INDEXED BY unfinished_messages WHERE state != 'done'"
     return [conversation_id for (conversation_id,) in db.execute(sql)]

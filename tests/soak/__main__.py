@@ -2,6 +2,7 @@
 
 import argparse
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -91,6 +92,9 @@ def main():
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}")
     if options.folder:
+        # The daemon has a session of its own, and would stay.
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, signal.default_int_handler)
         return int(False in [run_part(name, options) for name in options.parts or PARTS])
     if not shutil.which("bwrap"):
         parser.error("it needs Linux with bubblewrap")

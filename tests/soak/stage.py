@@ -30,7 +30,7 @@ _PR_SET_CHILD_SUBREAPER = 36
 def confined(folder, *command):
     """With no network but loopback, and a disk in memory that only it can see."""
     (disk := folder / "disk").mkdir()
-    options = ["--die-with-parent", "--dev-bind", "/", "/", "--unshare-net", "--size", str(DISK), "--tmpfs", str(disk)]
+    options = ["--dev-bind", "/", "/", "--unshare-net", "--size", str(DISK), "--tmpfs", str(disk)]
     return [shutil.which("bwrap"), *options, *command]
 
 

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 import trio
+from msgspec.structs import replace
 
 from actors.clis.session import Session
 from actors.store import open_store_client
@@ -14,11 +15,11 @@ from eyas.conversations.blocks import Text
 from eyas.conversations.draft import Draft
 from eyas.conversations.frames import Cursor, ResetFrame, TextFrame
 from eyas.conversations.outcome import Ending
-from eyas.conversations.records import Message
 from eyas.store.storage import StoreUnavailable
 from tests.fakes.agent import allow, calling, run
 from tests.fakes.crew import specialist
 from tests.fakes.provider import Gate
+from tests.fakes.wire import REPLY
 from tests.harness import eventually
 
 
@@ -79,12 +80,8 @@ async def test_a_read_sees_one_moment(daemon):
 
 
 def test_a_watcher_starts_over_when_a_queued_reply_does():
-    queued = Message(
-        id="r", conversation_id="c", parent_id=None, seq=1, role="assistant", state="queued", created_at=""
-    )
-
     def attempt(text):
-        draft = Draft(queued)
+        draft = Draft(replace(REPLY, state="queued"))
         draft.started = True
         draft.add([Text(text)])
         return draft
@@ -122,3 +119,28 @@ def test_a_change_outlasts_the_kill_of_the_service_that_was_storing_it(api, daem
         eventually(lambda: api.actors().get("root/services/approvals", {}).get("restarts"))
         db.execute("ROLLBACK")
         assert adding.result() == api.ok("GET", "/autonomy/rules")["rules"]
+
+
+def test_a_watcher_that_saw_more_of_a_finished_text_than_was_saved_starts_over():
+    draft = Draft(REPLY)
+    draft.started = True
+    draft.add([Text("Saved")])
+    saved = draft.message()
+    draft.add([Text(", and lost")])
+    draft.end(Ending("completed"))
+    left_at, _ = Cursor(draft).read()[-1]
+    assert Cursor(draft, left_at).read() == []
+    (restored := Draft(saved)).end(Ending("interrupted"))
+    assert [frame for _, frame in Cursor(restored, left_at).read()][::2] == [ResetFrame(), TextFrame("Saved")]
+
+
+def test_a_turn_whose_start_was_never_stored_does_not_run_again_behind_later_ones(api, provider, daemon):
+    conversation = api.new_conversation()
+    for text in ("one", "two"):
+        api.turn(conversation, text)
+    daemon.kill()
+    daemon.query("UPDATE messages SET state = 'queued', meta = NULL, blocks = '[]' WHERE seq = 2")
+    api = daemon.start().api
+    eventually(lambda: daemon.query("SELECT DISTINCT state FROM messages") == [("done",)])
+    replies = api.conversation(conversation)["messages"][1::2]
+    assert [reply["turnMeta"]["outcome"] for reply in replies] == ["interrupted", "completed"]
