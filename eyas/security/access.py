@@ -8,8 +8,9 @@ from eyas.errors import Refusal
 
 Role: TypeAlias = Literal["owner", "admin", "user", "guest"]
 Scope: TypeAlias = Literal["chat", "mcp", "metrics", "admin"]
-# What a route asks of its caller. `read` is one's own conversations, `account` one's own password and keys.
-Access: TypeAlias = Literal["public", "signed_in", "read", "chat", "mcp", "metrics", "account", "admin"]
+# What a route asks of its caller. `read` is one's own conversations, `account` one's own password and keys,
+# `lists` the providers, models, agents and tools that there are.
+Access: TypeAlias = Literal["public", "signed_in", "lists", "read", "chat", "mcp", "metrics", "account", "admin"]
 
 ALL_SCOPES: tuple[Scope, ...] = ("chat", "mcp", "metrics", "admin")
 SCOPES_OF_ROLE: dict[Role, tuple[Scope, ...]] = {
@@ -69,6 +70,8 @@ class Caller(Struct, frozen=True):
     def require(self, access: Access) -> None:
         """A key never does more than its user's present role allows."""
         scope = _SCOPE_NEEDED.get(access)
+        if access == "lists" and "admin" not in self.credential.scopes:
+            scope = "chat"
         if access in ("chat", "mcp", "metrics", "admin") and scope not in SCOPES_OF_ROLE[self.user.role]:
             raise forbidden()
         if scope is not None and scope not in self.credential.scopes:

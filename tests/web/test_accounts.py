@@ -68,6 +68,7 @@ def test_an_api_key_does_what_its_scopes_and_its_users_role_allow(daemon):
     keys = {scope: Api(daemon.url, key["key"]) for scope, key in made.items()}
     assert [key.post("/conversations", json={}).status_code for key in keys.values()] == [201, 403, 403]
     assert [key.get("/admin/actors").status_code for key in keys.values()] == [403, 200, 403]
+    assert [key.get("/agents").status_code for key in keys.values()] == [200, 200, 403]
     assert keys["chat"].post("/api-keys", json={"name": "more", "scopes": ["chat"]}).status_code == 403
     assert "eyas_" not in admin.get("/api-keys").text
 

@@ -48,7 +48,7 @@ class SearchChange(Record, frozen=True):
     api_key: Annotated[str, Meta(max_length=8192)] | UnsetType | None = UNSET
 
 
-@area.route("GET", "/agents", "signed_in")
+@area.route("GET", "/agents", "lists")
 async def list_agents(context: Context) -> Agents:
     """All agents."""
     return Agents(list(context.directory.agents.values()))
@@ -61,7 +61,7 @@ async def create_agent(context: Context, body: AgentFields) -> Agent:
     return (await context.providers.change(lambda old: old.with_agent(agent))).agent(agent.id)
 
 
-@area.route("GET", "/agents/<agent_id>", "signed_in")
+@area.route("GET", "/agents/<agent_id>", "lists")
 async def get_agent(context: Context, agent_id: str) -> Agent:
     """One agent."""
     return context.directory.agent(agent_id)
@@ -81,7 +81,7 @@ async def delete_agent(context: Context, agent_id: str) -> Done:
     return Done()
 
 
-@area.route("GET", "/tools", "signed_in")
+@area.route("GET", "/tools", "lists")
 async def list_tools(context: Context) -> Tools:
     """The built-in tools, and those of the connected MCP servers."""
     tools = {**BUILT_IN, **TURN_TOOLS, **all_tools(context.mcp)}

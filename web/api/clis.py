@@ -14,7 +14,7 @@ area = Area()
 ISOLATION = "/model/providers/<provider_id>/isolation"
 
 
-@area.route("GET", ISOLATION, "signed_in")
+@area.route("GET", ISOLATION, "lists")
 async def get_isolation(context: Context, caller: Caller, provider_id: str) -> IsolationView:
     """A CLI's program, its sign-in, and how its last checks went. Paths and details are for admins."""
     if context.directory.entry(provider_id).provider.kind != "cli":

@@ -54,7 +54,7 @@ class Secrets(Record, frozen=True):
     secrets: list[Secret]
 
 
-@area.route("GET", "/model/providers", "signed_in", is_packed=True)
+@area.route("GET", "/model/providers", "lists", is_packed=True)
 async def list_providers(context: Context, caller: Caller) -> Providers:
     """All providers, switched on or not."""
     sandboxed = await _file_sandbox(context)
@@ -68,7 +68,7 @@ async def add_provider(context: Context, caller: Caller, body: NewEndpoint) -> P
     return await get_provider(context, caller, [*directory.entries][-1])
 
 
-@area.route("GET", ONE, "signed_in")
+@area.route("GET", ONE, "lists")
 async def get_provider(context: Context, caller: Caller, provider_id: str) -> ProviderDetail:
     """One provider with its models."""
     sandboxed = await _file_sandbox(context)
@@ -110,7 +110,7 @@ async def change_model(context: Context, provider_id: str, model_id: str, body: 
     return views.model_view(ref, await context.providers.change(lambda old: old.with_model(ref, body)), context.config)
 
 
-@area.route("GET", "/model/models", "signed_in")
+@area.route("GET", "/model/models", "lists")
 async def list_usable_models(context: Context) -> Models:
     """The models that can answer now."""
     return Models(
@@ -118,7 +118,7 @@ async def list_usable_models(context: Context) -> Models:
     )
 
 
-@area.route("GET", "/model/defaults", "signed_in")
+@area.route("GET", "/model/defaults", "lists")
 async def get_defaults(context: Context) -> Defaults:
     """The default model."""
     model = context.directory.default_model()

@@ -62,7 +62,7 @@ class Analysis(Record, frozen=True):
     days: list[DayFigures]
 
 
-@area.route("GET", "/routing", "signed_in")
+@area.route("GET", "/routing", "lists")
 async def get_routing(context: Context) -> RoutingView:
     """The tiers, and whether conversations may be routed among them."""
     routing, views = context.directory.routing, []
@@ -107,7 +107,7 @@ async def set_budget(context: Context, body: BudgetLimits) -> BudgetView:
     return await get_budget(context)
 
 
-@area.route("GET", "/model/effort-options", "signed_in")
+@area.route("GET", "/model/effort-options", "lists")
 async def get_effort_options(context: Context, query: EffortQuery) -> EffortOptions:
     """A model's effort levels. With no model, those that any tier of Auto routing offers."""
     directory = context.directory

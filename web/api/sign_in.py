@@ -28,7 +28,7 @@ class SignOut(Record, frozen=True):
     target: Literal["session"] | None = None
 
 
-@area.route("GET", SIGN_IN, "signed_in")
+@area.route("GET", SIGN_IN, "lists")
 async def get_sign_in(context: Context, caller: Caller, provider_id: str) -> SignInView:
     """Whether the CLI is signed in. Only admins see a link and a code: whoever confirms it binds their account."""
     from actors.clis import sign_in
