@@ -11,7 +11,7 @@ run: $(PAGE) bytecode
 	@exec $(BIN)/eyas serve
 
 test: .venv/.dev $(PAGE) bytecode programs
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 test-real: .venv/.dev $(PAGE) bytecode programs
 	$(BIN)/pytest -m real

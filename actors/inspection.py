@@ -12,8 +12,9 @@ from actors.runtime.snapshot import ActorTree, ProcessInfo, find, snapshot, walk
 from actors.runtime.supervision import RecycleChild
 from eyas.errors import Refusal, not_found
 
-# So that the caller's next look at the tree shows the death. Short, as the caller may be inside the victim.
-WAIT_FOR_DEATH = 0.2
+WAIT_FOR_DEATH = 3.0
+# The web server waits in its turn for the request that ends it.
+WAIT_FOR_WEB = 0.2
 
 log = logging.getLogger(__name__)
 
@@ -35,8 +36,7 @@ async def kill(context: Context, path: str, user_id: str) -> None:
     log.warning("actor_killed", extra={"path": victim.path, "user": user_id})
     context.ledger.enter(crash_report(victim, "killed", killed_by=user_id))
     victim.kill()
-    with trio.move_on_after(WAIT_FOR_DEATH):
-        await victim.exited.wait()
+    await _death_of(victim)
 
 
 async def restart(context: Context, path: str, user_id: str) -> None:
@@ -45,7 +45,12 @@ async def restart(context: Context, path: str, user_id: str) -> None:
         raise Refusal(409, "not_restartable", "This actor runs once, so nothing would start it again. Kill it instead.")
     log.warning("actor_restarted", extra={"path": cell.path, "user": user_id})
     cell.parent.mailbox.put(RecycleChild(cell.name))
-    with trio.move_on_after(WAIT_FOR_DEATH):
+    await _death_of(cell)
+
+
+async def _death_of(cell: Cell) -> None:
+    """So that the caller's next look at the tree shows it."""
+    with trio.move_on_after(WAIT_FOR_WEB if cell.name == "web" else WAIT_FOR_DEATH):
         await cell.exited.wait()
 
 

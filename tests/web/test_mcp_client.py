@@ -331,8 +331,9 @@ class TestBadServers:
         endings = [lambda: api.ok("POST", "/admin/actors/kill", {"path": path})] * 2
         endings += [lambda: api.ok("PUT", f"/mcp/servers/{server['id']}", {"env": {"A": "b"}})]
         for end in [*endings, lambda: api.ok("DELETE", f"/mcp/servers/{server['id']}")]:
+            pid = eventually(lambda: api.actors().get(path, {}).get("process"))["pid"]
             awaited(api, server)
-            process = psutil.Process(api.actors()[path]["process"]["pid"])
+            process = psutil.Process(pid)
             family = [process, *process.children(recursive=True)]
             assert len(family) == 2
             end()
