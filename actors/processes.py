@@ -1,5 +1,7 @@
 """The process owner. Every child process starts here, and none outlives its actor or the daemon."""
 
+import hashlib
+import os
 import socket
 import subprocess
 import sys
@@ -10,14 +12,26 @@ import trio
 
 from actors.process_usage import process_trees
 from actors.runtime import Cell
+from eyas.home import Home
 from eyas.isolation import keeper
 from eyas.record import new_id
 
 KEEPER_TIMEOUT = 2.0
 
+# What the tags of this home's jobs begin with.
+_prefix = ""
+
 
 class SpawnFailed(Exception):
     pass
+
+
+async def take_charge(home: Home) -> None:
+    """At the start. A process whose keeper was killed along with the last daemon has nobody else to end it."""
+    global _prefix
+    _prefix = f"{hashlib.sha256(os.fsencode(home.data.resolve())).hexdigest()[:16]}-"
+    if home.was_abandoned:
+        await trio.to_thread.run_sync(keeper.kill_job, _prefix)
 
 
 @asynccontextmanager
@@ -28,7 +42,7 @@ async def owned_process(
 
     The process yielded is the keeper, whose pipes and exit status are the command's.
     """
-    job = new_id()
+    job = _prefix + new_id()
     ours, theirs = socket.socketpair()
     with trio.socket.from_stdlib_socket(ours) as lifeline:
         with theirs:

@@ -33,6 +33,8 @@ class Home:
         self.database = self.data / "sqlite" / "eyas.db"
         self.master_key = self.data / "master.key"
         self.daemon_file = self.data / "daemon.json"
+        # Whether the daemon before this one was killed. Known once the home is claimed.
+        self.was_abandoned = False
         self.lock_file = self.data / "daemon.lock"
         self.imports = self.data / "cache" / "imports"
         self.models = self.data / "models"
@@ -60,6 +62,7 @@ class Home:
                 ) from None
             try:
                 # What a crash left names a daemon that is gone.
+                self.was_abandoned = self.daemon_file.exists()
                 self.daemon_file.unlink(missing_ok=True)
                 yield
             finally:

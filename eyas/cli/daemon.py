@@ -15,6 +15,7 @@ from functools import partial
 import msgspec
 import trio
 
+from actors import processes
 from actors.context import Context
 from actors.crashes import report_exit
 from actors.notifier import notify, watchdog_spec
@@ -63,6 +64,7 @@ async def _run(config: Config, home: Home, known: list[Provider], listener: sock
         async with open_store_client(home.database) as store:
             context = new_context(config, home, store)
             last_workspaces.note(home, context.places.workspaces)
+            await processes.take_charge(home)
             await finish_commands(context.places)
             async with running(root_spec(context, known), partial(report_exit, context.ledger)) as root:
                 await _open_doors(context, listener)

@@ -23,7 +23,7 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 
 def kill_job(job: str, ancestor: int | None = None) -> None:
-    """SIGKILL whatever carries the job's tag, its descendants and the ancestor's, until none is left."""
+    """SIGKILL whatever has a tag that begins so, its descendants and the ancestor's, until none is left."""
     import contextlib
 
     import psutil
@@ -32,7 +32,8 @@ def kill_job(job: str, ancestor: int | None = None) -> None:
         found = set(psutil.Process(ancestor).children(recursive=True)) if ancestor else set()
         for process in psutil.process_iter():
             with contextlib.suppress(psutil.Error, OSError):
-                if process not in found and process.pid != os.getpid() and process.environ().get(JOB_VARIABLE) == job:
+                is_new = process not in found and process.pid != os.getpid()
+                if is_new and process.environ().get(JOB_VARIABLE, "").startswith(job):
                     found.update([process, *process.children(recursive=True)])
         for process in list(found):
             with contextlib.suppress(psutil.Error):

@@ -1,7 +1,7 @@
 """The smallest cases of what the fault campaign has found."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 
 import psutil
@@ -16,6 +16,7 @@ from eyas.conversations.draft import Draft
 from eyas.conversations.frames import Cursor, ResetFrame, TextFrame
 from eyas.conversations.outcome import Ending
 from eyas.store.storage import StoreUnavailable
+from tests.fakes import mcp_admin, mcp_server
 from tests.fakes.agent import allow, calling, run
 from tests.fakes.crew import specialist
 from tests.fakes.provider import Gate
@@ -144,3 +145,16 @@ def test_a_turn_whose_start_was_never_stored_does_not_run_again_behind_later_one
     eventually(lambda: daemon.query("SELECT DISTINCT state FROM messages") == [("done",)])
     replies = api.conversation(conversation)["messages"][1::2]
     assert [reply["turnMeta"]["outcome"] for reply in replies] == ["interrupted", "completed"]
+
+
+def test_a_process_that_lost_both_its_keeper_and_the_daemon_is_ended_at_the_next_start(daemon):
+    mcp_admin.add(daemon.api, mcp_server.stdio(forks=True))
+    (keeper,) = psutil.Process(daemon.process.pid).children()
+    _, stray = keeper.children(recursive=True)
+    keeper.suspend()
+    daemon.kill()
+    keeper.kill()
+    assert stray.status() != psutil.STATUS_ZOMBIE
+    daemon.start()
+    with suppress(psutil.NoSuchProcess):
+        assert stray.status() == psutil.STATUS_ZOMBIE
