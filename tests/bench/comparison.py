@@ -101,7 +101,9 @@ def _in_turns(programs, load, **lighter):
 
 
 def _print_table(figures):
-    print(f"  {'':<32}" + "".join(f"{name:>16}" for name in figures))
+    """In Markdown, as docs/performance.md has it."""
+    print(f"| {'':<30} |" + "".join(f" {name:>14} |" for name in figures))
+    print(f"|{'-' * 32}|" + f"{'-' * 15}:|" * len(figures))
     for row in ROWS:
-        print(f"  {row:<32}" + "".join(f"{one[row]:>16.2f}" for one in figures.values()))
+        print(f"| {row:<30} |" + "".join(f" {one[row]:>14.2f} |" for one in figures.values()))
     print()
