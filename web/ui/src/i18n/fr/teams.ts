@@ -50,6 +50,7 @@ export default {
     "Un seul agent est proposé, car le modèle Heartbeat n’a fourni aucune équipe exploitable. Renvoyez /team, ou modifiez l’équipe.",
   "notice.proposing_team": "Composition d’une équipe…",
   "error.team_goal": "Écrivez l’objectif après /team, en 20 000 caractères au plus.",
-  "error.team_in_solo": "Cette conversation ne peut pas déléguer. Réglez son orchestration sur Automatique ou Approfondie.",
+  "error.team_in_solo":
+    "Cette conversation ne peut pas déléguer. Réglez son orchestration sur Automatique ou Approfondie.",
   "error.team_not_found": "Cette équipe n’existe plus. Rechargez la page.",
 };
