@@ -1,5 +1,6 @@
 """Runs every check, whenever the load has paused."""
 
+import signal
 import time
 from collections import Counter
 
@@ -33,7 +34,7 @@ class Audit:
         self._read_log()
 
     def stop_daemon(self):
-        if status := self._stage.daemon.stop():
+        if status := self._stage.end_daemon(signal.SIGTERM):
             self._stage.report("daemon died", f"it answered SIGTERM with the status {status}")
         self._await_none(lambda: [*leftovers.processes(self._stage)])
         self._read_log()

@@ -28,7 +28,7 @@ class Campaign:
         self._dice = random.Random(seed)
         self._faults = Faults(stage, self._dice, kills_daemon)
         self._may_work, self._round_is_over = threading.Event(), threading.Event()
-        self._began, self._cpu_before = time.monotonic(), _cpu_seconds()
+        self._began, self._cpu_before = time.monotonic(), stage.cpu_seconds()
         # The daemon's resident bytes, by second of the campaign.
         self.memory = {}
 
@@ -38,7 +38,7 @@ class Campaign:
 
     @property
     def cores_used(self):
-        return (_cpu_seconds() - self._cpu_before) / self.seconds
+        return (self._stage.cpu_seconds() - self._cpu_before) / self.seconds
 
     def run(self, is_enough):
         """Until that says so, or there are too many violations to read."""
@@ -96,11 +96,3 @@ class Campaign:
                     self.memory[int(self.seconds)] = psutil.Process(self._stage.daemon.process.pid).memory_info().rss
         finally:
             self._may_work.set()
-
-
-def _cpu_seconds():
-    total = 0
-    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
-        with suppress(psutil.Error):
-            total += sum(process.cpu_times()[:4])
-    return total

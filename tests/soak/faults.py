@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import sqlite3
 import threading
 from contextlib import ExitStack, contextmanager, suppress
@@ -87,7 +88,7 @@ class Faults:
         stage = self._stage
         if (status := stage.daemon.process.poll()) is not None:
             stage.report("daemon died", f"it exited by itself, with {status}")
-        stage.daemon.kill()
+        stage.end_daemon(signal.SIGKILL)
         stage.deaths += 1
         stage.daemon.api.close()
         self.heal()

@@ -60,6 +60,7 @@ class Stage:
         self.violations, self.work, self._expects_violations = [], Counter(), bool(without)
         # How often the daemon has been killed.
         self.deaths = 0
+        self._cpu_of_forked = 0
         self._numbers, self._open = itertools.count(), ExitStack()
 
     def __enter__(self):
@@ -109,6 +110,21 @@ class Stage:
             if process.pid != self.daemon.process.pid:
                 with suppress(ChildProcessError):
                     os.waitpid(process.pid, os.WNOHANG)
+
+    def end_daemon(self, signal_number):
+        """Nobody is told what CPU a forked one has taken, so it is noted here."""
+        if self.daemon.forker:
+            with suppress(psutil.Error):
+                self._cpu_of_forked += sum(psutil.Process(self.daemon.process.pid).cpu_times()[:4])
+        return self.daemon.stop(signal_number)
+
+    def cpu_seconds(self):
+        """Of this process and all that it has started."""
+        total = self._cpu_of_forked
+        for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
+            with suppress(psutil.Error):
+                total += sum(process.cpu_times()[:4])
+        return total
 
     def own_processes(self):
         """The daemon, and those through which it was forked."""
