@@ -58,7 +58,7 @@ def sample_server():
     """EYAS's protocol and transport code around the sample tools. Gives its URL."""
     app = QuartTrio(__name__)
 
-    @app.route("/mcp", methods=mcp_http.METHODS)
+    @app.route("/mcp", methods=["GET", "POST", "DELETE"])
     async def serve():
         return await mcp_http.serve(SampleHost())
 

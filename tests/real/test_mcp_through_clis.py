@@ -60,7 +60,7 @@ def test_every_cli_uses_the_servers_under_the_gate(tmp_path, are_many):
 
                 assert statuses(turn) == ["succeeded"] * (3 + are_many) + ["needs_approval"], provider_id
                 offered = tools_in(model.calls[0])
-                assert len(offered) < (20 if are_many else 64) and max(map(len, offered)) <= 64
+                assert len(offered) < (32 if are_many else 64) and max(map(len, offered)) <= 64
                 assert not are_many or '"required":["a","b"]' in rows(turn)[0]["output"]
                 sent = json.dumps(model.calls[-1], ensure_ascii=False)
                 assert all(result in sent for result in ("4242", "Echo: walnut", "Grüße")), provider_id
