@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 def last_used(home: Home) -> Path | None:
     try:
         return (home.data / os.fsdecode((home.data / NOTE).read_bytes())).resolve()
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return None
 
 
