@@ -59,7 +59,7 @@ class Draft:
             elif isinstance(event, Cost):
                 self.update(cost=event)
             elif isinstance(event, Answering):
-                self.update(model=event.model)
+                self.update(**{"real_model" if event.as_reported else "model": event.model})
             else:
                 self._close_block()
                 self.closed_blocks.append(event)

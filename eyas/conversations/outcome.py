@@ -100,7 +100,7 @@ class TurnMeta(Record, frozen=True):
     stop_reason: StopReason | None = None
     provider: str | None = None
     model: str | None = None
-    # The concrete model, as a CLI reports it.
+    # The concrete model, as a CLI or LM Studio reports it.
     real_model: str | None = None
     # Why this model answered.
     binding: str | None = None

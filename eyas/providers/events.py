@@ -12,6 +12,8 @@ class Answering(Struct, frozen=True):
     """The model that answers is another than the one asked for."""
 
     model: str
+    # It is only the server's word, and may be no id that can be asked for.
+    as_reported: bool = False
 
 
 # Usage and cost are running totals for the call: each replaces the one before.

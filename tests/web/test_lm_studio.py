@@ -1,4 +1,4 @@
-from tests.fakes.provider import json_response
+from tests.fakes.provider import event, json_response
 
 LISTED = [
     {"type": "embedding", "key": "nomic"},
@@ -29,3 +29,10 @@ def test_its_own_list_gives_the_loaded_window_and_a_setting_that_is_never_sent(a
 
 def test_an_older_version_is_listed_in_openais_style(api, provider):
     assert list(refreshed(api, provider)) == list(provider.models)
+
+
+def test_a_reply_names_the_model_that_it_reports(api, provider):
+    name = next(iter(refreshed(api, provider)))
+    provider.say(event({"model": "loaded/other", "choices": []}), "Hello")
+    turn = api.turn(api.new_conversation(title="x", providerId="lmstudio", modelId=name))
+    assert (turn.text, turn.meta["model"], turn.meta["realModel"]) == ("Hello", name, "loaded/other")

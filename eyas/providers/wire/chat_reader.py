@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from eyas.conversations.outcome import Cost, StopReason
 from eyas.providers import failures
+from eyas.providers.events import Answering
 from eyas.providers.registry import Quirks
 from eyas.providers.wire.reader import Reader, usage_of
 from eyas.providers.wire.think_tags import ThinkTags
@@ -81,6 +82,10 @@ class _Chunk(Struct, gc=False):
     error: Any = None
 
 
+class _Named(Struct, gc=False):
+    model: str | None = None
+
+
 @dataclass(slots=True)
 class _OpenCall:
     index: int | None
@@ -102,9 +107,15 @@ class ChatReader(Reader):
         self._open_calls: list[_OpenCall] = []
         self._reasoning_details: list[dict[str, Any]] = []
         self._refused = False
+        # LM Studio may answer with whichever model it has loaded.
+        self._wants_name = quirks.is_lm_studio
 
     def read(self, payload: bytes) -> None:
         chunk = _decode(payload)
+        if self._wants_name:
+            self._wants_name = False
+            if (name := msgspec.json.decode(payload, type=_Named).model) and name != self.model:
+                self.emit(Answering(name[:200], as_reported=True))
         error = chunk.error
         if chunk.choices:
             choice = chunk.choices[0]

@@ -19,7 +19,7 @@ export default {
   "notice.cli_compacted": "Die CLI hat ihren Kontext gekürzt, damit er ins Modell passt.",
   "notice.cli_no_sandbox":
     "{provider} läuft auf diesem Server ohne Sandbox. EYAS prüft weiterhin jeden Werkzeugaufruf.",
-  "reply.realModel": "Die CLI hat {model} verwendet.",
+  "reply.realModel": "Laut Anbieter lief {model}.",
   "signIn.askAdmin": "Ein Owner oder Admin kann sie anmelden.",
   "signIn.banner": "{name} braucht eine Anmeldung für EYAS.",
   "signIn.go": "Anmelden",

@@ -14,7 +14,7 @@ export default {
   "error.cli_start_timeout": "The CLI took too long to start. Try again.",
   "notice.cli_compacted": "The CLI shortened its context to fit the model.",
   "notice.cli_no_sandbox": "{provider} runs without a sandbox on this server. EYAS still checks each tool call.",
-  "reply.realModel": "The CLI ran {model}.",
+  "reply.realModel": "The provider reports that {model} ran.",
   "signIn.askAdmin": "An owner or admin can sign it in.",
   "signIn.banner": "{name} needs a sign-in for EYAS.",
   "signIn.go": "Sign in",

@@ -17,7 +17,7 @@ export default {
   "notice.cli_compacted": "La CLI a raccourci son contexte pour l’adapter au modèle.",
   "notice.cli_no_sandbox":
     "{provider} s’exécute sans bac à sable sur ce serveur. EYAS contrôle toujours chaque appel d’outil.",
-  "reply.realModel": "La CLI a utilisé {model}.",
+  "reply.realModel": "Le fournisseur indique avoir utilisé {model}.",
   "signIn.askAdmin": "Un propriétaire ou un administrateur peut la connecter.",
   "signIn.banner": "{name} a besoin d’une connexion pour EYAS.",
   "signIn.go": "Se connecter",
