@@ -152,3 +152,23 @@ def test_a_draft_with_its_files_survives_a_reload_and_follows_into_another_tab(v
     composer(first).fill("Never sent")
     api.ok("DELETE", address)
     eventually(lambda: "draft." not in first.evaluate("JSON.stringify(localStorage)"))
+
+
+def test_a_list_that_comes_late_gives_no_notice_of_a_run_that_goes_on(visit, api, provider):
+    conversation, late = api.new_conversation(title="Slow"), []
+
+    def prepare(page):
+        page.add_init_script(RECORD_NOTIFICATIONS + "localStorage['eyas.notify'] = 'on'")
+        page.route("**/api/v1/conversations?*", lambda route: late.append((route, route.fetch())), times=1)
+
+    page = visit(f"/conversations/{conversation}", prepare=prepare)
+    eventually(lambda: page.evaluate(LOCKS) and late)
+    provider.say(gate := Gate(), *calling(write(".envrc", "x")).steps)
+    api.start_turn(conversation)
+    expect(page.get_by_role("main").get_by_text("Working").first).to_be_visible()
+    [(route, stale)] = late
+    route.fulfill(response=stale)
+    expect(page.get_by_role("link", name="Slow").get_by_role("img")).to_be_visible()
+    gate.open()
+    eventually(lambda: page.evaluate("shown.length"))
+    assert page.evaluate("shown[0].text") == "Slow: A tool call needs your approval."

@@ -1,5 +1,5 @@
 // The sidebar's list, and what can be done to a conversation as a whole.
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { api } from "../api/http";
 import { Problem } from "../api/problem";
 import type { Listener } from "../api/socket";
@@ -46,10 +46,13 @@ export class ConversationList {
     try {
       const page = await api.get("/conversations", { query: { ...this.filter.value, limit, cursor } });
       if (heard !== this.heard) return;
-      this.items.value = [...(cursor ? (this.items.value ?? []) : []), ...page.conversations];
-      this.nextCursor.value = page.nextCursor;
-      this.problem.value = null;
-      for (const [id, conversation] of heard) this.apply(id, conversation);
+      // As one change, or a run that began meanwhile would seem for a moment to have ended.
+      batch(() => {
+        this.items.value = [...(cursor ? (this.items.value ?? []) : []), ...page.conversations];
+        this.nextCursor.value = page.nextCursor;
+        this.problem.value = null;
+        for (const [id, conversation] of heard) this.apply(id, conversation);
+      });
     } catch (error) {
       if (heard === this.heard) this.problem.value = Problem.from(error);
     }
