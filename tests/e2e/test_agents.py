@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.browser import OVERFLOWING, answers, approval_card, button, choose, composer, pick, send, sidebar_link
 from tests.fakes.agent import allow, calling, run, write
-from tests.harness import FAKE_KEY
+from tests.harness import FAKE_KEY, eventually
 
 
 def test_an_agent_and_a_project_are_made_and_shape_a_conversation(visit, api, provider, project):
@@ -68,7 +68,7 @@ def test_folders_are_refused_by_name_added_reordered_and_removed(visit, api, pro
     send(page, "Keep this")
     expect(page.get_by_role("alert")).to_contain_text(f"note vault or a memory store ({project.parent}/docs/diary)")
     expect(composer(page)).to_have_value("Keep this")
-    assert api.ok("GET", "/conversations")["conversations"] == []
+    eventually(lambda: api.ok("GET", "/conversations")["conversations"] == [])
 
     conversation = api.new_conversation()
     page.goto(f"/conversations/{conversation}")
@@ -86,7 +86,9 @@ def test_folders_are_refused_by_name_added_reordered_and_removed(visit, api, pro
     button(tab, "Move library up").click()
     expect(tab.get_by_role("listitem").first).to_contain_text("libraryPrimary")
     expect(button(page, "Folders: library +1")).to_be_visible()
-    assert [one["name"] for one in api.conversation(conversation)["workingDirectories"]] == ["library", "project"]
+    eventually(
+        lambda: [one["name"] for one in api.conversation(conversation)["workingDirectories"]] == ["library", "project"]
+    )
     api.ok("PATCH", f"/conversations/{conversation}", {"workingDirectories": [str(project)]})
     expect(button(page, "Folders: project")).to_be_visible()
 
@@ -115,7 +117,9 @@ def test_an_admin_grants_folders_and_sets_the_web_search(visit, api, daemon, pro
     button(page, "Remove the key of Web search").click()
     button(page, "Remove").click()
     expect(button(page, "Remove the key of Web search")).to_be_hidden()
-    assert api.ok("GET", "/tools/web-search") == {"kind": "searxng", "url": provider.origin, "hasApiKey": False}
+    eventually(
+        lambda: api.ok("GET", "/tools/web-search") == {"kind": "searxng", "url": provider.origin, "hasApiKey": False}
+    )
 
 
 def test_the_pages_of_agents_fit_380_pixels(visit, api, provider, project):

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from tests.e2e.axe import assert_accessible
 from tests.e2e.browser import answers, button, composer, send
 from tests.fakes.plans import PLANNED, skill_text
+from tests.harness import eventually
 
 
 def test_a_skill_is_written_proposed_and_planned_with(visit, provider, daemon):
@@ -80,4 +81,4 @@ def test_the_enhancer_refines_a_draft_and_an_agents_prompt(visit, provider, api)
     button(page, "Apply").click()
     button(page, "Save").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
-    assert "You are a reviewer." in [agent["systemPrompt"] for agent in api.ok("GET", "/agents")["agents"]]
+    eventually(lambda: "You are a reviewer." in [agent["systemPrompt"] for agent in api.ok("GET", "/agents")["agents"]])

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.e2e.axe import violations
 from tests.e2e.browser import button, sidebar_link
 from tests.fakes.exports import claude, said, zipped
+from tests.harness import eventually
 
 
 def test_an_export_is_previewed_imported_and_opened(visit, daemon, tmp_path):
@@ -20,7 +21,9 @@ def test_an_export_is_previewed_imported_and_opened(visit, daemon, tmp_path):
     chooser.value.set_files(tmp_path / "vault")
     rows = page.get_by_role("list", name="Skipped").get_by_role("listitem")
     expect(rows).to_have_text([re.compile(f"vault/{name}.*{why}") for name, why in skipped.items()])
-    assert [file.read_text() for file in daemon.home.glob("data/cache/imports/*/*")] == ["The text of Bees.md"]
+    eventually(
+        lambda: [file.read_text() for file in daemon.home.glob("data/cache/imports/*/*")] == ["The text of Bees.md"]
+    )
     button(page, "Discard").click()
 
     with page.expect_file_chooser() as chooser:

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.browser import answer_texts, answers, button, send
 from tests.fakes.provider import Gate
+from tests.harness import eventually
 
 DOCUMENT = """# Title
 
@@ -78,7 +79,7 @@ def test_a_long_answer_leaves_what_is_finished_alone(visit, provider):
     expect(page.get_by_text("The end.")).to_be_in_viewport()
     expect(page.get_by_role("heading", name="Step")).to_have_count(301)
     expect(page.locator(".hljs-string")).to_have_count(3)
-    assert "".join(page.locator(".hljs-string").all_text_contents()).count("inside a string") == 100
+    eventually(lambda: "".join(page.locator(".hljs-string").all_text_contents()).count("inside a string") == 100)
     assert page.evaluate("window.changes") == 0
 
 

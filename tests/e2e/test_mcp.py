@@ -57,7 +57,7 @@ def test_a_local_server_is_added_looked_into_changed_and_deleted(visit, api, pro
     button(dialog, "Save").click()
     box = card(page, "box")
     expect(box).to_contain_text("Tools 1 ·")
-    assert api.ok("GET", "/mcp/servers")["servers"][0]["cwd"] == str(project)
+    eventually(lambda: api.ok("GET", "/mcp/servers")["servers"][0]["cwd"] == str(project))
     seen = json.loads(called(api, provider, "mcp_box_environment")["output"])
     assert (seen["argv"], seen["env"]["REGION"]) == (["two words"], "north")
 

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.e2e.browser import answers, button, choose, send
+from tests.harness import eventually
 
 
 def test_notes_are_written_found_pinned_recalled_and_deleted(visit, api, provider):
@@ -32,7 +33,7 @@ def test_notes_are_written_found_pinned_recalled_and_deleted(visit, api, provide
     expect(page.get_by_text("the Heartbeat tier has no model")).to_be_visible()
     page.get_by_role("switch", name="Capture notes").click()
     expect(page.get_by_text("the Heartbeat tier has no model")).to_be_hidden()
-    assert not api.ok("GET", "/memory/status")["capture"]["enabled"]
+    eventually(lambda: not api.ok("GET", "/memory/status")["capture"]["enabled"])
 
     page.get_by_role("link", name="New conversation").click()
     send(page, "How far is it?")

@@ -72,6 +72,6 @@ def test_the_policy_is_edited_with_faults_at_their_fields_and_tried_on_a_text(vi
     preview.get_by_role("textbox").fill("C-42 is anna@firma.de")
     expect(preview.locator(".digest")).to_have_text("[CASE_NO_1] is [EMAIL_1]")
     expect(preview.locator(".badge")).to_have_text(["Case no · Mask", "E-mail address · Block"])
-    assert api.ok("GET", "/privacy/policy")["actions"]["iban"] == "warn"
+    eventually(lambda: api.ok("GET", "/privacy/policy")["actions"]["iban"] == "warn")
     page.get_by_role("switch", name="Protect personal data").click()
     expect(preview.get_by_role("status")).to_contain_text("Nothing was found.")

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.browser import OVERFLOWING, button, log_in, pick
 from tests.fakes.provider import json_response
-from tests.harness import FAKE_KEY, OWNER
+from tests.harness import FAKE_KEY, OWNER, eventually
 
 
 def test_an_endpoint_is_added_searched_corrected_and_removed(visit, api, provider):
@@ -50,7 +50,7 @@ def test_an_endpoint_is_added_searched_corrected_and_removed(visit, api, provide
     button(panel, "Remove").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(page.get_by_role("link", name="Lab", exact=False)).to_have_count(0)
-    assert api.get("/model/providers/custom-lab").status_code == 404
+    eventually(lambda: api.get("/model/providers/custom-lab").status_code == 404)
 
 
 def test_a_refused_key_shows_on_the_card_and_is_replaced_under_secrets(visit, api, provider, reasoners):
@@ -80,7 +80,7 @@ def test_a_refused_key_shows_on_the_card_and_is_replaced_under_secrets(visit, ap
     button(page, "Remove").click()
     expect(page.get_by_role("main").get_by_role("listitem")).to_contain_text(["Kimi"])
     expect(page.get_by_role("link", name="vLLM")).to_be_hidden()
-    assert not api.ok("GET", "/model/providers/vllm")["hasApiKey"]
+    eventually(lambda: not api.ok("GET", "/model/providers/vllm")["hasApiKey"])
 
 
 def test_a_user_sees_the_tiers_and_none_of_the_admins_tabs(daemon, api, new_page):

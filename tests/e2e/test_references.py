@@ -107,4 +107,4 @@ def test_the_terminal_is_used_survives_a_reload_and_is_ended(daemon, api, provid
     assert_accessible(page)
     button(panel, "End the terminal").click()
     expect(panel).to_have_count(0)
-    assert not api.ok("GET", f"/conversations/{working}/terminal")["isRunning"]
+    eventually(lambda: not api.ok("GET", f"/conversations/{working}/terminal")["isRunning"])

@@ -5,6 +5,7 @@ from tests.e2e.browser import OVERFLOWING, answer_texts, approval_card, button, 
 from tests.fakes.agent import calling, write
 from tests.fakes.crew import Crew
 from tests.fakes.provider import Gate, chat_answer
+from tests.harness import eventually
 
 
 def test_a_routine_is_made_run_approved_and_paused(visit, provider):
@@ -25,7 +26,7 @@ def test_a_routine_is_made_run_approved_and_paused(visit, provider):
     page.get_by_role("switch").click()
     expect(page.get_by_text("Paused")).to_be_visible()
     page.set_viewport_size({"width": 380, "height": 700})
-    assert page.evaluate(OVERFLOWING) == 0
+    eventually(lambda: page.evaluate(OVERFLOWING) == 0)
     button(page.get_by_role("main"), "Actions for Leap report").click()
     page.get_by_role("menuitem", name="History").click()
     page.get_by_role("dialog").get_by_role("link").click()

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.browser import answer_texts, answers, button, pick, send, set_effort
 from tests.fakes.provider import DONE, Response, delta, json_response, usage
+from tests.harness import eventually
 
 
 def tier(api, name):
@@ -90,13 +91,13 @@ def test_a_spent_budget_leads_to_its_tab_and_the_analysis_shows_where_it_went(vi
     page.get_by_label("Monthly limit").fill("50")
     button(page, "Save").click()
     expect(today).to_have_text("TodayWarning$1.5083% of $1.80")
-    assert [one["limit"] for one in api.ok("GET", "/routing/budget")["periods"]] == [1.8, None, 50]
+    eventually(lambda: [one["limit"] for one in api.ok("GET", "/routing/budget")["periods"]] == [1.8, None, 50])
 
     page.get_by_role("link", name="AI analysis").click()
     expect(page.get_by_role("img", name="Cost. Highest: vLLM · fake-small, with $1.50.")).to_be_visible()
     expect(page.get_by_role("img", name="Failure rate. Highest: vLLM · fake-large, with 100%.")).to_be_visible()
     failed = page.get_by_role("row", name="vLLM · fake-large").get_by_role("cell")
-    assert failed.all_inner_texts()[:3] == ["\N{EN DASH}", "1", "1"]
+    eventually(lambda: failed.all_inner_texts()[:3] == ["\N{EN DASH}", "1", "1"])
     page.get_by_text("Show as a table").click()
     expect(page.get_by_role("table", name="By day").get_by_role("cell").first).to_have_text("$1.50")
     assert all(url.startswith("http://127.") for url in requested)

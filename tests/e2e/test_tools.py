@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.e2e.browser import answers, approval_card, button, send, sidebar_link, tool_rows
 from tests.fakes.agent import allow, calling, one_call, read, run, write
 from tests.fakes.provider import Gate
-from tests.harness import Daemon
+from tests.harness import Daemon, eventually
 
 
 def test_rows_stand_within_the_text_while_the_strip_shows_the_run(visit, api, provider):
@@ -81,7 +81,7 @@ def test_a_request_is_rejected_decided_elsewhere_or_made_a_rule(visit, api, prov
     button(dialog, "Allow and continue").click()
     expect(answers(page).last).to_contain_text("Hello there.")
     assert sorted(file.name for file in project.iterdir()) == ["b", "c"]
-    assert [rule["conversationId"] for rule in api.ok("GET", "/autonomy/rules")["rules"]] == [working]
+    eventually(lambda: [rule["conversationId"] for rule in api.ok("GET", "/autonomy/rules")["rules"]] == [working])
 
     page.get_by_role("link", name="Autonomy").click()
     button(page, "Revoke touch").click()
@@ -92,7 +92,11 @@ def test_a_request_is_rejected_decided_elsewhere_or_made_a_rule(visit, api, prov
     sidebar_link(page, "Security events").click()
     expect(page.get_by_role("region", name="Sandbox")).to_contain_text("Active")
     expect(page.get_by_role("main").get_by_role("listitem").first).to_contain_text("A standing rule covers it.")
-    assert api.ok("GET", "/autonomy/ladder").items() >= {"files": "auto", "shell": "approve", "web": "notice"}.items()
+    eventually(
+        lambda: (
+            api.ok("GET", "/autonomy/ladder").items() >= {"files": "auto", "shell": "approve", "web": "notice"}.items()
+        )
+    )
 
 
 class TestWithNoSandbox:

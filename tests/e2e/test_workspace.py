@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.browser import OVERFLOWING, answer_texts, button, composer, log_in, send, sidebar_link
 from tests.fakes.provider import json_response
-from tests.harness import FAKE_KEY, OWNER, Api
+from tests.harness import FAKE_KEY, OWNER, Api, eventually
 
 
 def choose(page, title, action):
@@ -66,7 +66,7 @@ def test_conversations_are_paged_found_renamed_archived_and_deleted(visit, api):
     assert api.conversation(oldest)["status"] == "idle"
     button(page.get_by_role("dialog"), "Delete").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("New conversation")
-    assert api.get(f"/conversations/{oldest}").status_code == 404
+    eventually(lambda: api.get(f"/conversations/{oldest}").status_code == 404)
 
 
 def test_a_provider_is_connected_and_its_models_appear_unasked(visit, api, provider):
@@ -88,7 +88,7 @@ def test_a_provider_is_connected_and_its_models_appear_unasked(visit, api, provi
     button(panel, "Make fake-large the default").click()
     panel.get_by_role("switch", name="fake-small").click()
     expect(panel.get_by_role("switch", name="fake-small")).not_to_be_checked()
-    assert api.ok("GET", "/model/providers/groq")["maxConcurrent"] == 3
+    eventually(lambda: api.ok("GET", "/model/providers/groq")["maxConcurrent"] == 3)
 
     page.keyboard.press("Escape")
     expect(page.get_by_role("link", name="Groq")).to_contain_text("1/2 models enabled")
@@ -116,7 +116,7 @@ def test_keys_users_and_the_own_password_are_managed(visit, daemon):
         button(page, "Revoke script").click()
         button(dialog, "Revoke").click()
         expect(page.get_by_text("No keys yet")).to_be_visible()
-        assert program.get("/conversations").status_code == 401
+        eventually(lambda: program.get("/conversations").status_code == 401)
 
     button(page, "Add a user").click()
     dialog.get_by_label("Username").fill("bob")

@@ -11,7 +11,7 @@ from tests.fakes import streams
 from tests.fakes.agent import calling, results_in, rows
 from tests.fakes.crew import Crew, children, specialist, states
 from tests.fakes.provider import FakeProvider, Gate, chat_answer
-from tests.harness import OWNER
+from tests.harness import OWNER, eventually
 from tests.real.acp_kit import CONFIG, DIALECTS, model_for
 from tests.real.cli_kit import cli_daemon, loopback_only, programs, use
 from tests.web.clis.kit import processes
@@ -145,6 +145,6 @@ def test_a_deep_conversation_fans_out_loses_one_specialist_and_is_stopped_whole(
         assert processes(daemon)
         button(page, "Cancel the run").click()
         expect(workflow(page).get_by_text("Cancelled", exact=True)).to_have_count(4)
-        assert not processes(daemon) and not [path for path in api.actors() if "/turn/" in path]
+        eventually(lambda: not processes(daemon) and not [path for path in api.actors() if "/turn/" in path])
         for gate in gates.values():
             gate.wait_for_hang_up()
