@@ -10,7 +10,7 @@ from eyas.store import conversations as table
 
 
 def write_history(db, conversation, texts, meta=None):
-    """Questions and answers by turns, after what it has. Returns their ids."""
+    """Questions and answers by turns, after what it has. Blocks may stand for a text. Returns their ids."""
     messages, parent = [], conversation.head_id
     for seq, text, role in zip(
         itertools.count(conversation.last_seq + 1), texts, itertools.cycle(("user", "assistant"))
@@ -21,7 +21,7 @@ def write_history(db, conversation, texts, meta=None):
             parent_id=parent,
             seq=seq,
             role=role,
-            blocks=(Text(text),),
+            blocks=(Text(text),) if isinstance(text, str) else text,
             meta=meta if role == "assistant" else None,
             created_at=conversation.updated_at,
         )

@@ -11,6 +11,19 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 OVERFLOWING = """[document.documentElement, ...document.querySelectorAll("main, .scroller, .dialog-body")]
     .filter((element) => element.scrollWidth > element.clientWidth).length"""
+COUNT_REQUESTS = """
+    window.requests = 0;
+    const plainFetch = fetch;
+    window.fetch = (...given) => (requests++, plainFetch(...given).finally(() => requests--));
+"""
+# What an answer shows may ask for more, so the quiet has to last some frames.
+UNTIL_QUIET = """async () => {
+    for (let quiet = 0; quiet < 4; quiet = requests || document.querySelector(".loading") ? 0 : quiet + 1) {
+        await new Promise(requestAnimationFrame);
+    }
+}"""
+GO = "(address) => { history.pushState(null, '', address); dispatchEvent(new Event('popstate')); }"
+ADDRESSES = "(links) => links.map((link) => link.getAttribute('href'))"
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.e2e.axe import violations
-from tests.e2e.browser import approval_card, button, sidebar_link
+from tests.e2e.browser import ADDRESSES, COUNT_REQUESTS, GO, UNTIL_QUIET, approval_card, button, sidebar_link
 from tests.fakes.agent import calling, read, write
 
 # So that no list is empty.
@@ -19,20 +19,6 @@ BEYOND = [
     ("/nowhere", []),
 ]
 ANSWER = "## Plan\n\n- [x] a [link](https://example.invalid)\n\n| a |\n|-|\n| $x^2$ |\n\n```py\ndef f(): pass  # c\n```"
-
-COUNT_REQUESTS = """
-    window.requests = 0;
-    const plainFetch = fetch;
-    window.fetch = (...given) => (requests++, plainFetch(...given).finally(() => requests--));
-"""
-# What an answer shows may ask for more, so the quiet has to last some frames.
-UNTIL_QUIET = """async () => {
-    for (let quiet = 0; quiet < 4; quiet = requests || document.querySelector(".loading") ? 0 : quiet + 1) {
-        await new Promise(requestAnimationFrame);
-    }
-}"""
-GO = "(address) => { history.pushState(null, '', address); dispatchEvent(new Event('popstate')); }"
-ADDRESSES = "(links) => links.map((link) => link.getAttribute('href'))"
 
 
 def test_no_page_has_a_serious_violation(visit, new_page, daemon, api, provider):
