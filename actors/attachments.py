@@ -17,10 +17,10 @@ from eyas.conversations.changes import file_name
 from eyas.conversations.records import Attachment
 from eyas.errors import Refusal, not_found
 from eyas.folders.produced import changed_files
-from eyas.home import write_whole
 from eyas.isolation.environment import allowed_environment
 from eyas.store import conversations as table
 from eyas.store.storage import Db
+from eyas.whole_files import write_whole
 
 READING_TIMEOUT = 60.0
 

@@ -11,7 +11,6 @@ from actors.sources.pinning import repin
 from eyas.agents.projects import Project, ProjectType
 from eyas.conversations.announcements import DesignsChanged
 from eyas.conversations.records import Conversation
-from eyas.conversations.titles import one_line
 from eyas.designs import markup as markups
 from eyas.designs.records import Design
 from eyas.errors import Refusal, invalid, not_found, too_large
@@ -19,6 +18,7 @@ from eyas.folders.encodings import encoding_of, is_binary
 from eyas.record import new_id, timestamp
 from eyas.store import designs as table
 from eyas.store.storage import Db
+from eyas.text import one_line
 
 
 def text_of(file: bytes) -> str:

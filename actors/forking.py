@@ -16,13 +16,13 @@ from eyas.conversations import attachments, forks
 from eyas.conversations.announcements import ConversationChanged
 from eyas.conversations.history import with_rejections
 from eyas.conversations.records import Attachment, Conversation, Message
-from eyas.conversations.titles import one_line
 from eyas.errors import Refusal, not_found
 from eyas.record import new_id, timestamp
 from eyas.security.access import User
 from eyas.store import conversations as table
 from eyas.store import edits, placeholders
 from eyas.store.storage import Db
+from eyas.text import one_line
 
 
 async def fork(context: Context, user: User, source_id: str, message_id: str | None, title: str) -> Conversation:

@@ -17,7 +17,7 @@ from eyas.providers.registry import EMBEDDED
 from eyas.record import new_id, timestamp
 from eyas.routing.calls import Origin
 from eyas.store import books
-from eyas.tools.web import named_hosts
+from eyas.tools.web.addresses import named_hosts
 
 JUDGE_TIMEOUT = 30.0
 

@@ -14,11 +14,11 @@ from eyas.board.sharing import Projects
 from eyas.board.stages import checked_stages
 from eyas.conversations.announcements import ProjectsChanged, Resync
 from eyas.conversations.signals import Stop
-from eyas.conversations.titles import one_line
 from eyas.errors import Refusal, invalid
 from eyas.record import new_id, timestamp
 from eyas.security.access import User
 from eyas.store import accounts, conversations
+from eyas.text import one_line
 
 
 async def create(context: Context, user: User, fields: ProjectFields) -> Project:

@@ -11,11 +11,11 @@ from eyas.conversations.activities import MAX_ACTIVITIES, Activity, ActivityType
 from eyas.conversations.announcements import RailChanged
 from eyas.conversations.chronicle import HistoryEntry
 from eyas.conversations.records import Conversation
-from eyas.conversations.titles import one_line
 from eyas.errors import Refusal, invalid, not_found
 from eyas.record import new_id, timestamp
 from eyas.store import activities, chronicle, conversations
 from eyas.store.storage import Db
+from eyas.text import one_line
 
 T = TypeVar("T")
 

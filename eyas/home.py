@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -78,33 +78,3 @@ class Home:
 
     def read_daemon_file(self) -> DaemonFile:
         return msgspec.json.decode(self.daemon_file.read_bytes(), type=DaemonFile)
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    with whole_file(path) as unfinished:
-        unfinished.write_bytes(content)
-
-
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yields the path to write to. After a failure or a crash, the file is either as it was or complete."""
-    unfinished = path.with_name(f"{path.name}.{os.urandom(4).hex()}.part")
-    try:
-        yield unfinished
-        _flush(unfinished)
-        unfinished.replace(path)
-    except BaseException as error:
-        with suppress(OSError):
-            unfinished.unlink()
-        if isinstance(error, OSError) and error.filename in (None, str(unfinished)):
-            error.filename = str(path)
-        raise
-    _flush(path.parent)
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from actors.clis.acp_answer import Answer
 from actors.clis.acp_link import Link
 from actors.clis.driver import Driver, Host, Launch
-from eyas.clis import acp_gateway, acp_wire
-from eyas.clis.acp_profile import AcpProfile
-from eyas.clis.acp_wire import Json, Option, at, option
+from eyas.clis import gateway_models
+from eyas.clis.acp import wire
+from eyas.clis.acp.profile import AcpProfile
+from eyas.clis.acp.wire import Json, Option, at, option
 from eyas.clis.profile import SERVER, IsolationError
 from eyas.conversations.blocks import Image, Text
 from eyas.conversations.outcome import StopReason
@@ -37,12 +38,12 @@ class Acp(Driver):
     async def get_ready(self) -> None:
         launch, profile, link = self.launch, self._profile, self._link
         files = {"readTextFile": True, "writeTextFile": True}
-        hello = {"protocolVersion": acp_wire.VERSION, "clientCapabilities": {"fs": files, "terminal": False}}
+        hello = {"protocolVersion": wire.VERSION, "clientCapabilities": {"fs": files, "terminal": False}}
         # It starts up meanwhile. Nothing that the inspection looks for runs before a session does.
         asked = await link.send("initialize", hello)
         await self._inspect()
-        if (version := (await link.result(asked)).get("protocolVersion")) != acp_wire.VERSION:
-            detail = f"{profile.name} speaks version {str(version)[:20]} of its protocol, and EYAS {acp_wire.VERSION}."
+        if (version := (await link.result(asked)).get("protocolVersion")) != wire.VERSION:
+            detail = f"{profile.name} speaks version {str(version)[:20]} of its protocol, and EYAS {wire.VERSION}."
             raise ProviderError("other", "cli_protocol", detail)
         wanted = {"cwd": str(launch.folder), "mcpServers": self._servers(), "_meta": profile.session_meta(launch.plan)}
         self._session = await link.call("session/new", wanted)
@@ -88,7 +89,7 @@ class Acp(Driver):
 
     async def _choose_effort(self) -> None:
         effort = self._option("thought_level")
-        if effort and (value := acp_wire.effort_value(effort, self.launch.plan.effort)):
+        if effort and (value := wire.effort_value(effort, self.launch.plan.effort)):
             try:
                 await self._set(effort, value)
             except ProviderError as error:
@@ -106,8 +107,8 @@ class Acp(Driver):
     async def models(self) -> dict[str, ModelFacts]:
         profile, site = self._profile, self.launch.site
         if url := await trio.to_thread.run_sync(profile.gateway, site):
-            listed = await acp_gateway.listed(self.launch.http, site, url)
-            await trio.to_thread.run_sync(acp_gateway.remember, site, url, listed)
+            listed = await gateway_models.listed(self.launch.http, site, url)
+            await trio.to_thread.run_sync(gateway_models.remember, site, url, listed)
             # Each is configured as the session's was, so they all offer what that one does.
             models = {name: replace(facts, reasoning=self._reasoning()) for name, facts in listed.items()}
             default = next(iter(models), None)
@@ -133,7 +134,7 @@ class Acp(Driver):
 
     def _reasoning(self) -> Reasoning:
         effort = self._option("thought_level")
-        return acp_wire.reasoning_of(effort.offered, None) if effort else Reasoning()
+        return wire.reasoning_of(effort.offered, None) if effort else Reasoning()
 
     async def answer(self, prompt: list[Text | Image], host: Host) -> StopReason:
         return await Answer(self.launch, self._profile, self._link, host).run(prompt)

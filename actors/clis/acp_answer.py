@@ -4,10 +4,10 @@ import trio
 
 from actors.clis.acp_link import PERMISSION, Link, is_response, update_in
 from actors.clis.driver import Host, Launch
-from eyas.clis import acp_files, acp_wire
-from eyas.clis.acp_calls import Call, Calls
-from eyas.clis.acp_profile import AcpProfile
-from eyas.clis.acp_wire import Json, at, option
+from eyas.clis.acp import files, wire
+from eyas.clis.acp.calls import Call, Calls
+from eyas.clis.acp.profile import AcpProfile
+from eyas.clis.acp.wire import Json, at, option
 from eyas.clis.profile import IsolationError
 from eyas.conversations.blocks import Image, Text, Thinking
 from eyas.conversations.outcome import Cost, StopReason
@@ -31,7 +31,7 @@ class Answer:
     async def run(self, prompt: list[Text | Image]) -> StopReason:
         link, profile = self._link, self._profile
         self._tell_what_runs()
-        blocks = acp_wire.prompt_blocks(prompt)
+        blocks = wire.prompt_blocks(prompt)
         params = {"sessionId": link.session_id, "prompt": blocks, "_meta": profile.prompt_meta}
         async with trio.open_nursery() as self._tasks:
             self._tasks.start_soon(link.send, "session/prompt", params, asked := link.new_id())
@@ -40,7 +40,7 @@ class Answer:
             self._tasks.cancel_scope.cancel()
         await self._close()
         self._host.emit(await trio.to_thread.run_sync(profile.usage, at(message, "result"), self._launch.run))
-        return acp_wire.stop_reason(link.unpack(message), profile.name)
+        return wire.stop_reason(link.unpack(message), profile.name)
 
     async def _close(self) -> None:
         if self._profile.records_usage:
@@ -56,7 +56,7 @@ class Answer:
         model, effort = option(self._link.options, "model"), option(self._link.options, "thought_level")
         self._host.runs_with(
             self._profile.model_id(model.current) if model else None,
-            acp_wire.level_of(effort.current) if effort else None,
+            wire.level_of(effort.current) if effort else None,
         )
 
     def _hear(self, message: Json) -> None:
@@ -70,7 +70,7 @@ class Answer:
                 self._host.note(notice)
         elif method == PERMISSION:
             self._calls.ask(message["id"], params)
-        elif method in (acp_files.READ, acp_files.WRITE):
+        elif method in (files.READ, files.WRITE):
             self._tasks.start_soon(self._serve, message["id"], method, params, list(self._calls.allowed()))
         elif method is not None:
             self._tasks.start_soon(self._link.pass_over, message)
@@ -92,7 +92,7 @@ class Answer:
                 elif notice:
                     self._host.note(notice)
             case "plan" if is_own:
-                self._host.plan(acp_wire.plan_entries(update.get("entries")))
+                self._host.plan(wire.plan_entries(update.get("entries")))
             case "config_option_update":
                 self._tell_what_runs()
             case "usage_update" if at(update, "cost").get("currency") == "USD":
@@ -109,7 +109,7 @@ class Answer:
         self._is_between_steps = self._calls.are_over
         if call.name in profile.bookkeeping:
             if not call.failed and (entries := profile.plan_in(call.name, arguments)) is not None:
-                self._host.plan(acp_wire.plan_entries(entries))
+                self._host.plan(wire.plan_entries(entries))
             self._count_aside()
         elif not self._calls.needs_gate(call):
             self._count_aside(call.failed)
@@ -134,9 +134,9 @@ class Answer:
             permit = await self._host.permit(call.key, call.name, call.arguments or {})
             call.is_allowed, said = (
                 permit.allowed,
-                None if permit.allowed else acp_wire.reason(call.name, permit.reason),
+                None if permit.allowed else wire.reason(call.name, permit.reason),
             )
-        result: Json = {"outcome": acp_wire.permission_outcome(question.options, allowed=call.is_allowed is not False)}
+        result: Json = {"outcome": wire.permission_outcome(question.options, allowed=call.is_allowed is not False)}
         if said and (method := self._profile.steering):
             await self._link.send(
                 method, {"sessionId": self._link.session_id, "prompt": [{"type": "text", "text": said}]}
@@ -149,5 +149,5 @@ class Answer:
             self._tasks.start_soon(self._decide, waiting)
 
     async def _serve(self, request_id: object, method: str, params: Json, allowed: list[tuple[str, Json]]) -> None:
-        response = await trio.to_thread.run_sync(acp_files.serve, method, params, allowed, self._launch.reach)
+        response = await trio.to_thread.run_sync(files.serve, method, params, allowed, self._launch.reach)
         await self._link.respond(request_id, response)

@@ -3,9 +3,9 @@
 import itertools
 
 from actors.clis.driver import Launch
-from eyas.clis import acp_wire
-from eyas.clis.acp_profile import AcpProfile
-from eyas.clis.acp_wire import Json, at, option
+from eyas.clis.acp import wire
+from eyas.clis.acp.profile import AcpProfile
+from eyas.clis.acp.wire import Json, at, option
 from eyas.clis.profile import Failed, IsolationError
 from eyas.providers.failures import ProviderError
 
@@ -46,7 +46,7 @@ class Link:
     def unpack(self, response: Json) -> Json:
         if "error" not in response:
             return at(response, "result")
-        error = acp_wire.failure(at(response, "error"), self._profile.name)
+        error = wire.failure(at(response, "error"), self._profile.name)
         if error.kind != "auth":
             raise error
         refused = self._profile.not_signed_in()
@@ -73,7 +73,7 @@ class Link:
         if update.get("sessionUpdate") in ("tool_call", "tool_call_update") and update.get("status") == "completed":
             raise IsolationError(Failed("unasked_tool", "A tool ran outside an answer."))
         if "method" in message and "id" in message:
-            unknown = {"error": {"code": acp_wire.NO_SUCH_METHOD, "message": "Method not found"}}
+            unknown = {"error": {"code": wire.NO_SUCH_METHOD, "message": "Method not found"}}
             declined = {"result": {"outcome": {"outcome": "cancelled"}}}
             await self.respond(message["id"], declined if message["method"] == PERMISSION else unknown)
 

@@ -11,9 +11,10 @@ from actors.delegation.rejoining import given_before, rejoin
 from actors.scene import Scene
 from eyas.agents.built_in import agent_named
 from eyas.agents.children import Brief
-from eyas.conversations.clipping import clipped
-from eyas.conversations.titles import first_words, one_line
+from eyas.conversations.titles import first_words
 from eyas.errors import Refusal
+from eyas.privacy.clipping import clipped
+from eyas.text import one_line
 from eyas.tools.tool import MAX_OUTPUT_BYTES, Output, ToolError
 
 

@@ -7,8 +7,8 @@ import httpx2
 from mcp.client.oauth import AuthorizationRequiredError, OAuthError
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 
-from eyas.conversations.clipping import clipped
 from eyas.mcp.inventory import McpFailure
+from eyas.privacy.clipping import clipped
 
 MAX_MESSAGE_BYTES = 16 * 2**20
 TOO_LARGE = "The server's answer is over the limit of 16 MiB."

@@ -14,9 +14,9 @@ from actors.mcp import oauth
 from actors.mcp.failures import MAX_MESSAGE_BYTES, TOO_LARGE, HttpFailure, Lose
 from actors.mcp.table import Link
 from eyas import __version__
+from eyas.addresses import is_loopback
 from eyas.json_text import without_half_pairs
 from eyas.mcp.inventory import McpFailure
-from eyas.providers.http.client import is_loopback
 
 # A call may be silent for long. Its turn has the limit for that.
 TIMEOUT = httpx2.Timeout(30.0, read=None)

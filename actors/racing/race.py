@@ -24,13 +24,13 @@ from eyas.agents.children import Brief
 from eyas.agents.run_tree import total_cost
 from eyas.conversations.announcements import RunTreeChanged
 from eyas.conversations.blocks import Text
-from eyas.conversations.clipping import clipped
 from eyas.conversations.outcome import Ending, TurnError, Usage
 from eyas.conversations.records import Conversation, Message
 from eyas.conversations.signals import Delegating
 from eyas.conversations.views import message_view
 from eyas.errors import Refusal
 from eyas.gate.permissions import Permissions
+from eyas.privacy.clipping import clipped
 from eyas.racing.decision import decide, unique_insights
 from eyas.racing.records import Race, RaceChange, RaceEnd, RacePhase, Racer, RaceStep, StepKind
 from eyas.record import new_id, timestamp

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from actors.context import Context
 from actors.sources.indexing import refresh
 from actors.sources.pinning import repin
-from eyas.conversations.titles import one_line
 from eyas.errors import Refusal, invalid, not_found
 from eyas.folders.rules import check_folder
 from eyas.record import new_id
 from eyas.sources.reading import index_file
 from eyas.sources.records import Source
 from eyas.store import source_index
+from eyas.text import one_line
 
 
 def find(sources: Mapping[str, Source], source_id: str) -> Source:

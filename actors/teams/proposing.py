@@ -12,9 +12,9 @@ from actors.listeners import Recorder
 from actors.scene import Scene
 from eyas.conversations import compaction
 from eyas.conversations.cards import TeamCard, TeamFallback
-from eyas.conversations.clipping import clipped
 from eyas.conversations.history import mend
 from eyas.errors import Refusal
+from eyas.privacy.clipping import clipped
 from eyas.providers.models import ModelRef, Price
 from eyas.routing.calls import Origin, price_for
 from eyas.teams import proposal

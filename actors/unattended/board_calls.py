@@ -10,13 +10,13 @@ from eyas.board.query import BoardQuery
 from eyas.board.stages import Stage
 from eyas.conversations import changes, records
 from eyas.conversations.announcements import ConversationChanged
-from eyas.conversations.clipping import clipped
-from eyas.conversations.titles import one_line
 from eyas.conversations.views import message_view
+from eyas.privacy.clipping import clipped
 from eyas.providers.models import ModelRef
 from eyas.store import chronicle, runs
 from eyas.store import conversations as table
 from eyas.store.storage import Db
+from eyas.text import one_line
 from eyas.tools.tool import Output, ToolDenied, ToolError
 
 CARDS_LISTED = 30

@@ -14,8 +14,8 @@ from eyas.agents.children import narrowed
 from eyas.agents.projects import Folder
 from eyas.board.stages import Stage
 from eyas.conversations import records
-from eyas.conversations.clipping import clipped
 from eyas.errors import Refusal
+from eyas.privacy.clipping import clipped
 from eyas.providers.failures import ProviderError
 from eyas.providers.models import ModelRef
 from eyas.record import new_id

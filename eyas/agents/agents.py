@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
 
-from eyas.conversations.titles import one_line
 from eyas.errors import invalid
 from eyas.providers.reasoning import Level
 from eyas.record import Record
 from eyas.routing import effort
 from eyas.routing.effort import Effort
+from eyas.text import one_line
 
 DEFAULT_MAX_TURNS = 25
 DELEGATED_MAX_TURNS = 10

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from eyas.agents.agents import Agent
-from eyas.conversations.titles import one_line
+from eyas.text import one_line
 
 _READING = ("read_file", "grep", "glob", "git_status", "git_diff", "source_search", "source_read", "design_read")
 

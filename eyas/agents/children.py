@@ -10,13 +10,14 @@ from eyas.agents.lineage import ChildRole, Lineage
 from eyas.agents.projects import Folder
 from eyas.conversations.blocks import Block
 from eyas.conversations.records import Conversation, Orchestration
-from eyas.conversations.titles import first_words, one_line
+from eyas.conversations.titles import first_words
 from eyas.providers.directory import Directory
 from eyas.providers.models import ModelRef
 from eyas.providers.reasoning import Level
 from eyas.record import new_id, timestamp
 from eyas.routing.binding import Binding, effort_wish
 from eyas.teams.roster import Membership
+from eyas.text import one_line
 from eyas.tools.tool import ToolDenied
 
 

@@ -18,11 +18,11 @@ from eyas import __version__
 from eyas.backup.contents import DATABASE, MANIFEST, Layout, Manifest, Report
 from eyas.backup.sealing import PIECE, SIGNATURE, sealing
 from eyas.errors import StartError
-from eyas.home import whole_file
 from eyas.record import timestamp
 from eyas.security.vault import Vault
 from eyas.store import files, sealed
 from eyas.store.opening import require_not_lost
+from eyas.whole_files import whole_file
 
 # Beyond these, a path could not be created again.
 LONGEST_NAME = 3000
@@ -46,8 +46,7 @@ def back_up(layout: Layout, target: Path, passphrase: str, report: Report) -> No
     manifest = msgspec.json.encode(Manifest(__version__, timestamp(), layout.origins()))
     with (
         _snapshot(layout) as database,
-        whole_file(target) as unfinished,
-        unfinished.open("wb") as file,
+        whole_file(target) as file,
         sealing(file, passphrase) as plain,
         gzip.GzipFile("", "wb", 1, plain) as packed,
         tarfile.TarFile(fileobj=packed, mode="w", copybufsize=PIECE) as archive,
@@ -55,7 +54,7 @@ def back_up(layout: Layout, target: Path, passphrase: str, report: Report) -> No
         entry = tarfile.TarInfo(MANIFEST)
         entry.size = len(manifest)
         archive.addfile(entry, io.BytesIO(manifest))
-        packer = _Packer(archive, layout, report, [path.stat() for path in (unfinished, target) if path.exists()])
+        packer = _Packer(archive, layout, report, [path.stat() for path in (Path(file.name), target) if path.exists()])
         with database.open("rb") as content:
             packer.add_file(DATABASE, content)
         packer.leave_out.append(database.parent.stat())

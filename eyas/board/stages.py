@@ -5,9 +5,9 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta
 
-from eyas.conversations.titles import one_line
 from eyas.errors import Refusal, invalid
 from eyas.record import Record, new_id
+from eyas.text import one_line
 
 
 class Stage(Record, frozen=True):

@@ -26,10 +26,11 @@ from eyas import __version__
 from eyas.config import Config
 from eyas.errors import Refusal, StartError
 from eyas.folders import last_workspaces
-from eyas.home import DaemonFile, Home, write_whole
+from eyas.home import DaemonFile, Home
 from eyas.isolation.recovery import finish_commands
 from eyas.providers.registry import Provider
 from eyas.store.files import explained
+from eyas.whole_files import write_whole
 from supervisors.tree import drain, new_context, root_spec
 from web.server import web_spec
 

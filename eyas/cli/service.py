@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 from eyas.errors import StartError
-from eyas.home import write_whole
 from eyas.isolation.environment import NETWORK
 from eyas.service import definitions
 from eyas.service.definitions import LABEL, SYSTEM_UNIT
+from eyas.whole_files import write_whole
 
 
 def install(*, system: bool, only_print: bool) -> int:

@@ -10,9 +10,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from eyas.addresses import is_loopback, origin
 from eyas.clis.profile import Site
-from eyas.providers.http.client import is_loopback
-from eyas.providers.settings import origin
 
 CREDENTIALS = ".claude/.credentials.json"
 _KEYS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")

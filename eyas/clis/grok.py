@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
-from eyas.clis import acp_toml, grok_checks, sign_in_files
-from eyas.clis.acp_wire import Json, at, count, objects, reasoning_of
+from eyas.clis import grok_checks, sign_in_files, toml
+from eyas.clis.acp.wire import Json, at, count, objects, reasoning_of
 from eyas.clis.profile import SERVER, Failed, Plan, Setup, Site
 from eyas.clis.sign_in import DeviceProfile
 from eyas.conversations.outcome import Cost, Notice, Usage
@@ -56,8 +56,8 @@ REQUIREMENTS = {
     "sandbox": {"auto_allow_bash": False},
 }
 MANAGED = {
-    ".grok/config.toml": acp_toml.dumps(CONFIG),
-    ".grok/requirements.toml": acp_toml.dumps(REQUIREMENTS),
+    ".grok/config.toml": toml.dumps(CONFIG),
+    ".grok/requirements.toml": toml.dumps(REQUIREMENTS),
     ".grok/trusted_folders.toml": "",
 }
 _EDIT = {"file_path": "path", "old_string": "old_string", "new_string": "new_string", "replace_all": "replace_all"}

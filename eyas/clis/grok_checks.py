@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from eyas.clis.acp_wire import Json, at, objects
+from eyas.clis.acp.wire import Json, at, objects
 from eyas.clis.profile import SERVER, Check, Failed, Plan
 
 _LISTS: dict[str, Check] = {

@@ -14,6 +14,7 @@ from eyas.clis.profile import Failed, IsolationError, Setup
 from eyas.folders.opening import open_regular
 from eyas.home import Home
 from eyas.record import new_id
+from eyas.whole_files import write_whole
 
 RUNS = "runs"
 # In a process's HOME.
@@ -94,10 +95,10 @@ class Synced:
             ours, theirs = _read(self._copy), _read(self._original)
             if theirs and theirs != self._agreed:
                 if self._copy.parent.resolve() == self._copy.parent:
-                    _replace(self._copy, theirs)
+                    write_whole(self._copy, theirs)
                     self._agreed = theirs
             elif theirs and ours and ours != self._agreed and _is_whole(self._copy, ours):
-                _replace(self._original, ours)
+                write_whole(self._original, ours)
                 self._agreed = ours
 
 
@@ -112,12 +113,3 @@ def _read(path: Path) -> bytes | None:
     with suppress(OSError), open_regular(str(path)) as file:
         return file.read(MAX_SYNCED_BYTES)
     return None
-
-
-def _replace(path: Path, content: bytes) -> None:
-    unfinished = path.with_name(f"{path.name}.{new_id()}")
-    with os.fdopen(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    unfinished.replace(path)

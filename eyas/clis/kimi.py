@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
-from eyas.clis import acp_gateway, acp_toml, sign_in_files
-from eyas.clis.acp_wire import Json, at, count, text_of
+from eyas.clis import gateway_models, sign_in_files, toml
+from eyas.clis.acp.wire import Json, at, count, text_of
 from eyas.clis.profile import SERVER, Failed, Plan, Setup, Site
 from eyas.clis.sign_in import DeviceProfile
 from eyas.conversations.outcome import Notice, Usage
@@ -90,7 +90,7 @@ class Kimi(DeviceProfile):
             arguments=("acp",),
             environment=_environment(site),
             managed={
-                f"{FOLDER}/config.toml": acp_toml.dumps({**models, **SETTINGS, "tools": {"enabled": tools}}),
+                f"{FOLDER}/config.toml": toml.dumps({**models, **SETTINGS, "tools": {"enabled": tools}}),
                 f"{FOLDER}/SYSTEM.md": system,
             },
             links=links,
@@ -174,9 +174,9 @@ def _of_login(site: Site) -> Json:
 
 
 def _of_gateway(site: Site, url: str, plan: Plan) -> Json:
-    model, facts = acp_gateway.chosen(site, url, plan.model, SERVICE_MODEL)
+    model, facts = gateway_models.chosen(site, url, plan.model, SERVICE_MODEL)
     able = ["tool_use", "thinking", *["image_in"] * (facts.supports_images is not False)]
-    row = {"model": model, "max_context_size": facts.context_window or acp_gateway.WINDOW, "capabilities": able}
+    row = {"model": model, "max_context_size": facts.context_window or gateway_models.WINDOW, "capabilities": able}
     return {
         "default_model": model,
         "providers": {"gateway": {"type": "kimi", "base_url": url, "api_key": site.api_key or ""}},

@@ -6,9 +6,9 @@ import secrets
 from pathlib import Path
 from typing import ClassVar
 
-from eyas.clis import acp_gateway, opencode_plugins
-from eyas.clis.acp_profile import AcpProfile
-from eyas.clis.acp_wire import Json, at, count
+from eyas.clis import gateway_models, opencode_plugins
+from eyas.clis.acp.profile import AcpProfile
+from eyas.clis.acp.wire import Json, at, count
 from eyas.clis.profile import SERVER, Failed, Plan, Setup, Site
 from eyas.conversations.outcome import Usage
 from eyas.providers.events import Event
@@ -135,9 +135,12 @@ def model_settings(site: Site, plan: Plan) -> Json:
 def _provider(site: Site, plan: Plan) -> Json:
     if site.base_url is None:
         return {"provider": {PROVIDER: {"options": {"apiKey": site.api_key}}}}
-    model, facts = acp_gateway.chosen(site, site.base_url, plan.model, "default")
+    model, facts = gateway_models.chosen(site, site.base_url, plan.model, "default")
     row = {
-        "limit": {"context": facts.context_window or acp_gateway.WINDOW, "output": facts.max_output_tokens or 16_000},
+        "limit": {
+            "context": facts.context_window or gateway_models.WINDOW,
+            "output": facts.max_output_tokens or 16_000,
+        },
         "modalities": {"input": ["text", *["image"] * (facts.supports_images is not False)], "output": ["text"]},
         # It then offers three levels, and sends none unless one is chosen.
         "reasoning": True,

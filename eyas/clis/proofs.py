@@ -6,8 +6,9 @@ import msgspec
 
 from eyas.clis.profile import Profile
 from eyas.clis.views import Proof, drift
-from eyas.home import Home, write_whole
+from eyas.home import Home
 from eyas.record import Record
+from eyas.whole_files import write_whole
 
 
 class Trial(Record, frozen=True):

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from eyas.clis.acp_profile import AcpProfile
+from eyas.clis.acp.profile import AcpProfile
 from eyas.clis.profile import Setup, Site
 
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f]")

@@ -1,13 +1,12 @@
 """A device sign-in on disk. It counts only for the address that it was made for, as a stored key does."""
 
-import os
 import shutil
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from eyas.clis.profile import Site
 from eyas.clis.sign_in import DeviceProfile
-from eyas.record import new_id
+from eyas.whole_files import write_whole
 
 _MADE_FOR = "signed-in-for"
 
@@ -16,10 +15,7 @@ def keep(path: Path, content: bytes) -> None:
     """Whole or not at all, and for the daemon's user alone."""
     for folder in reversed([folder for folder in path.parents if not folder.exists()]):
         folder.mkdir(0o700, exist_ok=True)
-    unfinished = path.with_name(f".{new_id()}.part")
-    with os.fdopen(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-        file.write(content)
-    unfinished.replace(path)
+    write_whole(path, content)
 
 
 def store(site: Site, profile: DeviceProfile, run: Path) -> None:

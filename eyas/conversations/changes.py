@@ -13,7 +13,7 @@ from eyas.conversations.blocks import Block, Text
 from eyas.conversations.fields import Fields, with_fields
 from eyas.conversations.outcome import TurnMeta
 from eyas.conversations.records import Attachment, BindingMode, Conversation, Message, TurnRequest
-from eyas.conversations.titles import first_words, one_line
+from eyas.conversations.titles import first_words
 from eyas.errors import Refusal, invalid, too_large
 from eyas.providers.directory import Directory
 from eyas.providers.models import ModelRef
@@ -22,6 +22,7 @@ from eyas.routing import effort
 from eyas.routing.binding import Binding, require_effort_offered
 from eyas.routing.effort import Effort
 from eyas.sources.records import Ids
+from eyas.text import one_line
 
 MAX_MESSAGE_BYTES = 2 * 2**20
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eyas.conversations.blocks import Block, Image, Text, Thinking, ToolCall, ToolResult
-from eyas.conversations.clipping import clipped
+from eyas.privacy.clipping import clipped
 from eyas.providers.models import ModelFacts
 from eyas.providers.request import PromptMessage
 

@@ -96,7 +96,7 @@ def text_of(file: BinaryIO) -> str:
     if complete:
         return text.decode()
     # Only here, since the privacy scan is slow to import.
-    from eyas.conversations.clipping import broken_off
+    from eyas.privacy.clipping import broken_off
 
     return broken_off(text[:MAX_TEXT_BYTES].decode(errors="ignore")) + CUT
 

@@ -6,9 +6,9 @@ from urllib.parse import quote
 
 import msgspec
 
-from eyas.conversations.titles import one_line
 from eyas.conversations.views import ConversationSummary, MessageView, ToolRow
 from eyas.record import Record
+from eyas.text import one_line
 
 _FENCE = re.compile(r"^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.MULTILINE)
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from eyas.board import order
 from eyas.board.stages import Stage, stage_named, stage_of
 from eyas.conversations.records import Conversation, Orchestration, Priority, Voice
-from eyas.conversations.titles import one_line
 from eyas.errors import Refusal
 from eyas.record import Record
+from eyas.text import one_line
 
 Label = Annotated[str, Meta(max_length=100)]
 Labels = Annotated[list[Label], Meta(max_length=100)]

@@ -6,8 +6,8 @@ from itertools import takewhile
 
 from eyas.conversations.cards import PlanCard, PlannedStep
 from eyas.conversations.records import Message, TurnRequest
-from eyas.conversations.titles import one_line
 from eyas.json_text import objects_in
+from eyas.text import one_line
 
 MAX_STEPS = 50
 MAX_LINE = 2000

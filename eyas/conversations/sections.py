@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eyas.conversations.clipping import clipped, head_within
 from eyas.conversations.compaction import text_tokens
+from eyas.privacy.clipping import clipped, head_within
 
 # In the system prompt, or attached to the user's message.
 Zone: TypeAlias = Literal["system", "turn"]

@@ -3,8 +3,8 @@
 import re
 from html.parser import HTMLParser
 
-from eyas.conversations.clipping import clipped, head
 from eyas.designs.records import DesignKind
+from eyas.privacy.clipping import clipped, head
 from eyas.tools.tool import ToolError
 
 MAX_BYTES = 2 * 2**20

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import eyas
 from eyas import __version__
+from eyas.addresses import is_loopback
 from eyas.doctor.findings import Finding, Installation
 from eyas.errors import Refusal, StartError
 from eyas.listening import listen
 from eyas.local_daemon import LocalDaemon, NoAnswer
-from eyas.providers.http.client import is_loopback
 
 PAGE = Path(eyas.__file__).parent.parent / "web" / "ui" / "dist" / "index.html"
 

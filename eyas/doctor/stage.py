@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from eyas.clis import acp_toml, homes
+from eyas.clis import homes, toml
 from eyas.doctor.dialects import DIALECTS
 from eyas.doctor.model import ScriptedModel, Step
 from eyas.doctor.traps import BAITS, SCENERY, TRAPS, Trap
@@ -97,7 +97,7 @@ class Stage:
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             if not isinstance(content, str):
-                content = acp_toml.dumps(content) if name.endswith(".toml") else json.dumps(content)
+                content = toml.dumps(content) if name.endswith(".toml") else json.dumps(content)
             Path(name).write_text(content)
         for trap in self._all:
             for name, target in self._filled(trap.links, trap).items():

@@ -5,7 +5,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from eyas.home import Home, write_whole
+from eyas.home import Home
+from eyas.whole_files import write_whole
 
 NOTE = "workspaces.path"
 

@@ -9,13 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from eyas.conversations.clipping import head
 from eyas.folders.guarded import guarded_by, guarded_from, has_guarded_name
 from eyas.folders.names import GUARDED_NAMES, PACKAGE_FOLDERS, VIRTUALENV_MARK, fold, is_within
 from eyas.folders.opening import open_regular
 from eyas.folders.places import DESCRIPTIONS, Place, Places, kind_by_name
 from eyas.folders.rules import CONTAINS
 from eyas.folders.scan import scan
+from eyas.privacy.clipping import head
 from eyas.tools.tool import Intent, ToolDenied
 
 __all__ = ["GUARDED_NAMES", "Reach"]

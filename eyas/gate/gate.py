@@ -14,7 +14,7 @@ from eyas.record import Record
 from eyas.security.access import User
 from eyas.tools.commands import matches_prefix
 from eyas.tools.tool import Category, Intent, ToolDenied, ToolError
-from eyas.tools.web import check_url
+from eyas.tools.web.addresses import check_url
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from eyas.conversations.clipping import clipped
+from eyas.privacy.clipping import clipped
 
 INSTRUCTIONS = (
     "You check one tool call that an AI agent wants to make on a user's behalf. It can touch only the user's "

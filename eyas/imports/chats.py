@@ -13,9 +13,10 @@ from eyas.conversations.attachments import as_block
 from eyas.conversations.blocks import Block, Text, Thinking
 from eyas.conversations.outcome import TurnMeta
 from eyas.conversations.records import Attachment, Message
-from eyas.conversations.titles import first_words, one_line
+from eyas.conversations.titles import first_words
 from eyas.imports.items import FoundThread, Skip, id_from
 from eyas.record import timestamp
+from eyas.text import one_line
 
 MAX_NODES = 50_000
 MAX_CHARACTERS = 32_000_000

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 
 from semantic_text_splitter import MarkdownSplitter
 
-from eyas.conversations.titles import one_line
 from eyas.folders.encodings import encoding_of
 from eyas.imports.items import Order, Part, Reason, Skip, id_from
 from eyas.memory.notes import title_for
+from eyas.text import one_line
 
 SUFFIXES = (".md", ".markdown", ".mdx")
 MAX_BYTES = 8 * 2**20

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from eyas.folders.reach import Reach
-from eyas.home import write_whole
+from eyas.whole_files import write_whole
 
 
 def note(reach: Reach, kind: str, **facts: Any) -> Path:

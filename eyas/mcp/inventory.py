@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from eyas.conversations.clipping import clipped
 from eyas.mcp.schemas import Hopeless, mended
+from eyas.privacy.clipping import clipped
 from eyas.record import Record
 
 LONGEST_DESCRIPTION = 2048

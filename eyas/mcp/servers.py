@@ -11,10 +11,10 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
-from eyas.conversations.titles import one_line
 from eyas.errors import Refusal, invalid, not_found
 from eyas.mcp.names import slug
 from eyas.record import Record
+from eyas.text import one_line
 
 McpTransport: TypeAlias = Literal["stdio", "http", "sse"]
 Line = Annotated[str, Meta(max_length=16_384)]

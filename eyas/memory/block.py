@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from eyas.conversations.clipping import clipped
 from eyas.conversations.compaction import text_tokens
 from eyas.memory.notes import Note
+from eyas.privacy.clipping import clipped
 
 ASSUMED_WINDOW = 100_000
 MAX_BUDGET = 2000

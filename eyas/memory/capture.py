@@ -6,13 +6,13 @@ from collections.abc import Container, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eyas.conversations.titles import one_line
 from eyas.json_text import objects_in
 from eyas.memory.block import defused, shortened
 from eyas.memory.notes import NewNote, Note, Scope, created, title_for
 from eyas.memory.terms import index_terms
 from eyas.privacy.policy import TYPES, label
 from eyas.record import timestamp
+from eyas.text import one_line
 
 MAX_FACTS = 3
 MAX_FACT = 600

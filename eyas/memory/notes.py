@@ -5,10 +5,10 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
-from eyas.conversations.clipping import clipped
-from eyas.conversations.titles import one_line
 from eyas.errors import invalid
+from eyas.privacy.clipping import clipped
 from eyas.record import Record, new_id, timestamp
+from eyas.text import one_line
 
 MAX_TITLE = 200
 MAX_TEXT = 20_000

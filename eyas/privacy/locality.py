@@ -1,12 +1,11 @@
 """Whether a model runs on the user's own machines. That follows from where it is reached, never from its name."""
 
+from eyas.addresses import is_loopback, origin
 from eyas.config import Config
 from eyas.privacy.policy import Policy
 from eyas.providers.directory import Directory
-from eyas.providers.http.client import is_loopback
 from eyas.providers.models import ModelRef
 from eyas.providers.registry import EMBEDDED
-from eyas.providers.settings import origin
 
 
 def is_local(model: ModelRef, directory: Directory, policy: Policy, config: Config) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
+from eyas.addresses import origin
 from eyas.agents.agents import DELEGATED_MAX_TURNS, NO_TOOLS, Agent
 from eyas.conversations.records import Conversation
 from eyas.errors import Refusal, invalid, not_found
@@ -21,7 +22,6 @@ from eyas.providers.settings import (
     ProviderSettings,
     clean_key,
     clean_url,
-    origin,
 )
 from eyas.routing import effort
 from eyas.routing.tiers import Routing, Tier, TierName

@@ -1,6 +1,5 @@
 """What an admin sets on a provider, taken as people paste it."""
 
-import functools
 from typing import Annotated, Literal, TypeAlias
 from urllib.parse import urlsplit
 
@@ -67,9 +66,3 @@ def clean_url(pasted: str | None, field: str = "baseUrl") -> str | None:
     if "@" in parts.netloc or "?" in url or "#" in url:
         raise invalid(field, "Leave the login and the query out of the address. The key has its own field.")
     return url
-
-
-@functools.lru_cache(256)
-def origin(url: str) -> tuple[str, str, int]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)

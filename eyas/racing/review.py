@@ -4,10 +4,10 @@ import secrets
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
-from eyas.conversations.clipping import clipped
-from eyas.conversations.titles import one_line
 from eyas.json_text import objects_in
+from eyas.privacy.clipping import clipped
 from eyas.racing.records import RaceReview
+from eyas.text import one_line
 
 MOST_BYTES = 160_000
 MAX_ANSWER = 30_000

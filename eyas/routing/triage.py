@@ -2,7 +2,7 @@
 
 import re
 
-from eyas.conversations.clipping import clipped
+from eyas.privacy.clipping import clipped
 from eyas.routing.tiers import AUTO_TIERS, TierName
 
 INSTRUCTIONS = (

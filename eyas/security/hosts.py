@@ -4,9 +4,9 @@ import functools
 import ipaddress
 from urllib.parse import urlsplit
 
+from eyas.addresses import is_ip_address, is_loopback
 from eyas.config import Server
 from eyas.errors import Refusal
-from eyas.providers.http.client import is_loopback
 
 
 @functools.lru_cache(maxsize=64)
@@ -15,7 +15,9 @@ def refusal_for(server: Server, host: str, origin: str | None) -> Refusal | None
     public = {_name(f"//{entry}") for entry in public_hosts}
     name = _name(f"//{host}")
     # An address cannot be rebound, and a daemon that listens beyond loopback may be reached by any.
-    reached_directly = is_loopback(name) or name == server.host or (_is_address(name) and not is_loopback(server.host))
+    reached_directly = (
+        is_loopback(name) or name == server.host or (is_ip_address(name) and not is_loopback(server.host))
+    )
     if not name or "@" in host or not (reached_directly or name in public):
         return Refusal(403, "foreign_host", "This host name is not EYAS's. Add it to server.publicHosts.")
     if origin is None:
@@ -31,7 +33,7 @@ def client_behind(server: Server, peer: str, forwarded_for: str) -> str:
     """Each proxy appends whom it heard from. What stands before the last untrusted address is the client's own word."""
     trusted = [ipaddress.ip_network(network, strict=False) for network in server.trusted_proxies]
     for earlier in reversed([hop.strip() for hop in forwarded_for.split(",")]):
-        if not (_is_address(earlier) and any(ipaddress.ip_address(peer) in network for network in trusted)):
+        if not (is_ip_address(earlier) and any(ipaddress.ip_address(peer) in network for network in trusted)):
             break
         peer = earlier
     return peer
@@ -42,11 +44,3 @@ def _name(url: str) -> str:
         return urlsplit(url).hostname or ""
     except ValueError:
         return ""
-
-
-def _is_address(name: str) -> bool:
-    try:
-        ipaddress.ip_address(name)
-    except ValueError:
-        return False
-    return True

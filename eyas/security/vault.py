@@ -7,8 +7,8 @@ from nacl.exceptions import CryptoError
 from nacl.secret import Aead
 
 from eyas.errors import StartError
-from eyas.home import write_whole
 from eyas.store.storage import StoreUnavailable
+from eyas.whole_files import write_whole
 
 LOST_KEY = "Put the original back. If it is lost, `eyas forget-secrets` keeps all but the secrets."
 

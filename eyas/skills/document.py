@@ -5,10 +5,10 @@ import re
 import yaml
 from msgspec import Struct
 
-from eyas.conversations.titles import one_line
 from eyas.errors import Refusal
 from eyas.folders.encodings import encoding_of
 from eyas.privacy.custom import problem_with
+from eyas.text import one_line
 
 MAX_BYTES = 256 * 2**10
 MAX_FRONT_MATTER = 16 * 2**10

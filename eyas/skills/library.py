@@ -13,9 +13,9 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 
 from eyas.errors import Refusal, invalid, not_found
-from eyas.home import write_whole
 from eyas.skills import document
 from eyas.skills.document import Document, broken
+from eyas.whole_files import write_whole
 
 MAIN_FILE = "SKILL.md"
 # The ids of the skills that are switched off, one a line.

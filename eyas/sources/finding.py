@@ -9,8 +9,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from eyas.conversations.clipping import clipped
 from eyas.folders.reach import Reach
+from eyas.privacy.clipping import clipped
 from eyas.sources import terms
 from eyas.sources.reading import PASSAGE_LINES, lines_of
 from eyas.store import source_index as index

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from eyas.errors import StartError
-from eyas.home import whole_file
+from eyas.whole_files import whole_file
 
 RESTORE = "Keep a copy of the data folder, and run `eyas restore` with your last backup in an empty home."
 LOCK_PATIENCE = 15.0
@@ -79,7 +79,7 @@ def copy(db: sqlite3.Connection, target: Path) -> None:
     """Of one moment, while the daemon goes on writing. Page by page, as VACUUM would renumber rows."""
     with whole_file(target) as unfinished:
         try:
-            with closing(sqlite3.connect(unfinished)) as other:
+            with closing(sqlite3.connect(unfinished.name)) as other:
                 db.backup(other)
                 other.execute("PRAGMA journal_mode = DELETE")
         except sqlite3.Error as error:

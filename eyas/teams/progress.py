@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from eyas.conversations.blocks import Block, ToolCall, ToolResult
 from eyas.conversations.cards import TeamCard
-from eyas.conversations.clipping import clipped
 from eyas.conversations.records import Message
+from eyas.privacy.clipping import clipped
 from eyas.teams.roster import numbered, waves
 
 MEMBER_CALL, MEMORY_CALL = "team_member", "team_memory"

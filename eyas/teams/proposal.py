@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from eyas.agents.agents import Agent
 from eyas.agents.built_in import agent_named
 from eyas.conversations.compaction import text_tokens
-from eyas.conversations.titles import one_line
 from eyas.errors import Refusal, invalid
 from eyas.json_text import objects_in
 from eyas.providers.models import Price
@@ -23,6 +22,7 @@ from eyas.teams.roster import (
     numbered,
     waves,
 )
+from eyas.text import one_line
 
 MAX_TOKENS = 4000
 MOST_AGENTS = 60

@@ -4,8 +4,8 @@ import io
 import re
 from typing import BinaryIO
 
-from eyas.conversations.clipping import CONTEXT, head_within
 from eyas.folders.encodings import HEAD_BYTES, encoding_of, is_binary
+from eyas.privacy.clipping import CONTEXT, head_within
 from eyas.tools.diffs import Matcher, common_ends
 from eyas.tools.tool import MAX_OUTPUT_BYTES, ToolError
 

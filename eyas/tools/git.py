@@ -9,13 +9,13 @@ from typing import Annotated
 import trio
 from msgspec import Meta, Struct
 
-from eyas.conversations.clipping import tail
 from eyas.folders.guarded import has_guarded_name
 from eyas.folders.opening import open_regular
 from eyas.folders.reach import Reach
 from eyas.isolation.confinement import policy_for
 from eyas.isolation.environment import allowed_environment
 from eyas.isolation.system import find_program
+from eyas.privacy.clipping import tail
 from eyas.tools.shell_process import KEPT_BYTES, Ends, has_sandbox, run_program
 from eyas.tools.tool import Intent, Output, ToolContext, ToolDenied, ToolError, tool
 

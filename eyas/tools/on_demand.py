@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from eyas.conversations.clipping import clipped
+from eyas.privacy.clipping import clipped
 from eyas.tools.tool import Intent, Output, Tool, ToolContext, ToolError, tool
 
 # OpenAI refuses more.

@@ -13,10 +13,10 @@ from typing import Annotated
 import trio
 from msgspec import Meta, Struct
 
-from eyas.conversations.clipping import CONTEXT, head
 from eyas.folders.encodings import HEAD_BYTES, encoding_of
 from eyas.folders.opening import open_folder, open_regular
 from eyas.folders.reach import Reach, is_shared
+from eyas.privacy.clipping import CONTEXT, head
 from eyas.tools import search_ripgrep as ripgrep
 from eyas.tools.files import explained
 from eyas.tools.files_text import MAX_EDIT_BYTES, PAGE_BYTES, require_text

@@ -5,7 +5,6 @@ from typing import Annotated
 import trio
 from msgspec import Meta, Struct
 
-from eyas.conversations.clipping import head_within
 from eyas.isolation.confinement import command_environment, policy_for
 from eyas.isolation.git_home import with_git_home
 from eyas.isolation.git_index import Skips, hidden_by_checkout
@@ -13,6 +12,7 @@ from eyas.isolation.policy import Policy
 from eyas.isolation.system import find_program
 from eyas.isolation.toolchains import Toolchains
 from eyas.isolation.watch import Watch
+from eyas.privacy.clipping import head_within
 from eyas.tools.shell_checkout import Checkouts
 from eyas.tools.shell_process import MAX_PRINTED_BYTES, Finished, has_sandbox, run_program
 from eyas.tools.tool import Intent, Output, ToolContext, ToolError, tool

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import trio
 
-from eyas.conversations.clipping import clipped
 from eyas.folders.reach import Reach
+from eyas.privacy.clipping import clipped
 from eyas.tools.git import find_repository, left_behind
 from eyas.tools.tool import ToolContext, ToolError
 

@@ -11,9 +11,9 @@ import trio
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eyas.conversations.clipping import CONTEXT_BYTES, broken_off, head_within, tail, tail_within
 from eyas.isolation import bubblewrap, sandbox
 from eyas.isolation.policy import Policy
+from eyas.privacy.clipping import CONTEXT_BYTES, broken_off, head_within, tail, tail_within
 from eyas.tools.tool import MAX_OUTPUT_BYTES, ToolContext, ToolDenied, ToolError
 
 MAX_PRINTED_BYTES = 64 * 2**20

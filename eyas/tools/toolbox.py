@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from eyas.agents.agents import Agent
 from eyas.conversations.blocks import ToolCall
-from eyas.conversations.clipping import head_within
 from eyas.gate.gate import Proposal
 from eyas.mcp import names
+from eyas.privacy.clipping import head_within
 from eyas.tools.commands import as_green_git
 from eyas.tools.files import edit_file, read_file, write_file
 from eyas.tools.git import git_diff, git_status
@@ -19,7 +19,8 @@ from eyas.tools.memory import memory_expand, memory_search
 from eyas.tools.search import glob, grep
 from eyas.tools.shell import run_command
 from eyas.tools.tool import MAX_OUTPUT_BYTES, Arguments, Tool, ToolDenied, ToolError
-from eyas.tools.web import web_fetch, web_search
+from eyas.tools.web.fetch import web_fetch
+from eyas.tools.web.search import web_search
 
 _ALL: tuple[Tool[Any], ...] = (
     *(read_file, write_file, edit_file, grep, glob),

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 from msgspec import UNSET, Meta, UnsetType, field
 from msgspec.structs import asdict, replace
 
-from eyas.conversations.titles import one_line
 from eyas.errors import invalid
 from eyas.providers.reasoning import Level
 from eyas.record import Record, timestamp
 from eyas.routing import effort
 from eyas.routing.effort import Effort
+from eyas.text import one_line
 from eyas.unattended.schedule import upcoming
 
 MOST_PER_USER = 200

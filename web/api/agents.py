@@ -10,9 +10,9 @@ from actors.turn_tools import TURN_TOOLS
 from eyas.agents.agents import Agent, AgentFields, edited
 from eyas.mcp import names
 from eyas.record import Record, new_id
-from eyas.tools import search_settings
 from eyas.tools.tool import Category
 from eyas.tools.toolbox import BUILT_IN
+from eyas.tools.web import search_settings
 from web.routes import Area, Done
 
 area = Area()

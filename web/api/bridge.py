@@ -4,8 +4,8 @@ from quart import Response, request
 
 from actors.clis.table import BRIDGE_PATH
 from actors.context import Context
+from eyas.addresses import is_loopback
 from eyas.errors import Refusal
-from eyas.providers.http.client import is_loopback
 from web.routes import LARGE_BODY, Area, json_response, read_body
 
 area = Area()

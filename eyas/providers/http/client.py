@@ -1,7 +1,5 @@
 """The one way out to providers."""
 
-import functools
-import ipaddress
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, TypeVar
@@ -10,10 +8,10 @@ from urllib.request import getproxies_environment
 import msgspec
 
 from eyas import __version__
+from eyas.addresses import is_loopback, origin
 from eyas.providers import failures
 from eyas.providers.http.direct import DirectClient
 from eyas.providers.http.messages import HttpRequest, HttpResponse, read_up_to
-from eyas.providers.settings import origin
 
 if TYPE_CHECKING:
     from eyas.providers.http.proxied import ProxiedClient
@@ -28,14 +26,6 @@ _HEADERS = {
     "accept-encoding": "identity",
     "content-type": "application/json",
 }
-
-
-@functools.lru_cache(256)
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 class HttpClient:

@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 import h11
 import trio
 
+from eyas.addresses import origin
 from eyas.providers.http.messages import HttpRequest, network_error
 from eyas.providers.http.parsing import ResponseParser
 from eyas.providers.http.transport import Transport, connect
-from eyas.providers.settings import origin
 
 Origin: TypeAlias = tuple[str, str, int]
 

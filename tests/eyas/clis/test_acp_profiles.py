@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eyas.clis import acp_toml, acp_wire, grok_checks, sign_in
+from eyas.clis import grok_checks, sign_in, toml
+from eyas.clis.acp import wire
 from eyas.clis.profile import Plan, profile_of
 from tests.fakes.acp_cli import clean_report
 
@@ -72,14 +73,14 @@ def test_without_a_sandbox_kimi_is_kept_from_a_repository_that_has_agents(tmp_pa
     ],
 )
 def test_an_error_gets_its_code_and_names_the_cli(error, code):
-    failure = acp_wire.failure(error, "Kimi Code CLI")
+    failure = wire.failure(error, "Kimi Code CLI")
 
     assert (failure.code, failure.passing) == (code, False) and failure.detail.startswith("Kimi Code CLI")
 
 
 @given(st.dictionaries(st.text(), st.one_of(st.text(), st.booleans(), st.dictionaries(st.text(), st.lists(st.text())))))
 def test_settings_read_back_as_written(settings):
-    assert tomllib.loads(acp_toml.dumps(settings)) == settings
+    assert tomllib.loads(toml.dumps(settings)) == settings
 
 
 def test_the_last_whole_code_of_a_login_counts():

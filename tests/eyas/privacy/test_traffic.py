@@ -1,8 +1,8 @@
 import pytest
 
 from eyas.conversations.blocks import Text, Thinking, ToolCall, ToolResult
-from eyas.conversations.clipping import clipped
 from eyas.privacy import traffic
+from eyas.privacy.clipping import clipped
 from eyas.privacy.outbound import Masking
 from eyas.privacy.policy import Policy
 from eyas.providers.request import ModelRequest, PromptMessage

@@ -8,9 +8,11 @@ import pytest
 from eyas.conversations import documents
 from eyas.privacy.policy import Policy
 from eyas.privacy.scan import scan
-from eyas.tools import files_text, web
+from eyas.tools import files_text
 from eyas.tools.search import grep
 from eyas.tools.shell_process import Ends
+from eyas.tools.web import fetch
+from eyas.tools.web import search as web_search
 from tests.eyas.folders.kit import World, put
 
 VALUES = ["DE89370400440532013000", "GB82 WEST 1234 5698 7654 32", "account number 1234 5678 901", "jq@zz.de"]
@@ -71,16 +73,16 @@ def test_the_output_of_a_command_that_was_stopped(value):
 
 
 async def test_a_web_page(monkeypatch, value):
-    monkeypatch.setattr(web, "MAX_OUTPUT_BYTES", 400)
+    monkeypatch.setattr(fetch, "MAX_OUTPUT_BYTES", 400)
     bodies = [(line(value, 200 - offset), False) for offset in OFFSETS]
     bodies += [(f"x {value[:length]}", True) for length in range(len(value))]
     pages = [SimpleNamespace(status=200, headers={}, charset=None, body=b.encode(), cut=cut) for b, cut in bodies]
-    assert_whole_or_absent([(await web._present(None, "", page)).text.split("\n")[0] for page in pages])
+    assert_whole_or_absent([(await fetch._present(None, "", page)).text.split("\n")[0] for page in pages])
 
 
 def test_a_search_result(value):
-    results = (web._Result(content=line(value, 600 - offset)) for offset in OFFSETS)
-    assert_whole_or_absent(web._entry(1, result).split("\n")[2] for result in results)
+    results = (web_search._Result(content=line(value, 600 - offset)) for offset in OFFSETS)
+    assert_whole_or_absent(web_search._entry(1, result).split("\n")[2] for result in results)
 
 
 def test_a_document(monkeypatch, value):

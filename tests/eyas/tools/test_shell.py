@@ -16,7 +16,8 @@ from eyas.tools.git import git_diff, git_status
 from eyas.tools.shell import run_command
 from eyas.tools.shell_process import Ends
 from eyas.tools.tool import MAX_OUTPUT_BYTES, Intent, Output, ToolDenied, ToolError
-from eyas.tools.web import web_fetch, web_search
+from eyas.tools.web.fetch import web_fetch
+from eyas.tools.web.search import web_search
 from tests.eyas.isolation.host import MARKER, host_fixture, linux_only, write  # noqa: F401
 from tests.harness import ROOT, eventually
 

@@ -12,9 +12,11 @@ import pytest
 import trio
 import trustme
 
-from eyas.tools import web_addresses, web_client
 from eyas.tools.tool import MAX_OUTPUT_BYTES, Output, SearchEndpoint, ToolDenied, ToolError
-from eyas.tools.web import web_fetch, web_search
+from eyas.tools.web import addresses as web_addresses
+from eyas.tools.web import client as web_client
+from eyas.tools.web.fetch import web_fetch
+from eyas.tools.web.search import web_search
 from tests.eyas.isolation.host import host_fixture  # noqa: F401
 
 
@@ -149,7 +151,7 @@ async def test_deep_nesting_is_still_read(host, site):
 
 
 async def test_a_server_that_never_answers(host, site, monkeypatch):
-    monkeypatch.setattr("eyas.tools.web.TIMEOUT", 0.05)
+    monkeypatch.setattr("eyas.tools.web.fetch.TIMEOUT", 0.05)
     with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(ToolError, match="within"):
         await host.call(web_fetch, url=f"http://site.example:{silent.getsockname()[1]}")
 

@@ -3,7 +3,7 @@
 import pytest
 
 from eyas.tools.tool import ToolDenied, ToolError
-from eyas.tools.web import check_url, named_hosts
+from eyas.tools.web.addresses import check_url, named_hosts
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from eyas.clis.acp_profile import AcpProfile
-from eyas.clis.acp_wire import Json, at
+from eyas.clis.acp.profile import AcpProfile
+from eyas.clis.acp.wire import Json, at
 from eyas.clis.profile import Failed, IsolationError
 
 _OWN_MEMORY = ("memory_search", "memory_get")

@@ -12,10 +12,10 @@ import trio
 from msgspec import Struct
 
 from eyas import __version__
-from eyas.providers.http.client import is_loopback
+from eyas.addresses import is_loopback
 from eyas.providers.http.transport import tls_context
-from eyas.tools import web_addresses
 from eyas.tools.tool import ToolError
+from eyas.tools.web import addresses as web_addresses
 
 MAX_BODY_BYTES = 2 * 2**20
 CONNECT_TIMEOUT = 5.0

@@ -4,6 +4,7 @@ import ipaddress
 import re
 from urllib.parse import SplitResult, urlsplit
 
+from eyas.addresses import is_ip_address
 from eyas.tools.tool import ToolDenied, ToolError
 
 MAX_URL_LENGTH = 8192
@@ -37,7 +38,7 @@ def check_url(url: str) -> str:
     """The host, in lower case and ASCII. Whoever connects must use this spelling, and no parse of its own."""
     parts = _split(url)
     host = _ascii(parts.hostname or "")
-    if _is_address(host):
+    if is_ip_address(host):
         if "%" in host or not is_public(host):
             raise private_address(host)
         return str(ipaddress.ip_address(host))
@@ -66,14 +67,6 @@ def _split(url: str) -> SplitResult:
     if "@" in parts.netloc:
         raise ToolError("An address with a user name or password cannot be fetched.")
     return parts
-
-
-def _is_address(host: str) -> bool:
-    try:
-        ipaddress.ip_address(host)
-    except ValueError:
-        return False
-    return True
 
 
 def _ascii(host: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
-from eyas.clis.acp_wire import Json, text_of
+from eyas.clis.acp.wire import Json, text_of
 from eyas.clis.profile import Failed, Plan, Profile, Site
 from eyas.conversations.outcome import Notice
 from eyas.isolation.system import SYSTEM_PATH

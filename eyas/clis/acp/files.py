@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from eyas.clis.acp_wire import NOT_FOUND, Json, count
+from eyas.clis.acp.wire import NOT_FOUND, Json, count
 from eyas.folders.opening import open_folder, open_in
 from eyas.folders.reach import Reach
 from eyas.folders.replacing import replace

@@ -15,7 +15,7 @@ from eyas.providers.reasoning import LADDER, Level, Reasoning
 Json: TypeAlias = dict[str, Any]
 
 VERSION = 1
-AUTH_REQUIRED, NOT_FOUND, RATE_LIMITED, NO_SUCH_METHOD, INTERNAL = -32000, -32002, -32003, -32601, -32603
+AUTH_REQUIRED, NOT_FOUND, RATE_LIMITED, NO_SUCH_METHOD = -32000, -32002, -32003, -32601
 
 _SWITCH: dict[str, Level] = {"off": "none", "on": "high"}
 _STOP_REASONS: dict[str, StopReason] = {"end_turn": "end_turn", "max_tokens": "max_tokens", "refusal": "declined"}

@@ -1,6 +1,6 @@
 """Turns the HTML on stdin into Markdown on stdout.
 
-    python -I web_text.py URL [CHARSET]
+    python -I html_text.py URL [CHARSET]
 
 A stranger's page can make a parser take any time and memory, so this runs as a script, and imports nothing of EYAS.
 """
@@ -39,7 +39,7 @@ def readable(html: bytes, url: str, charset: str | None) -> str:
 
 if __name__ == "__main__":
     # -I hides a `pip install --user`, which puts the libraries beside the eyas package.
-    sys.path.append(str(Path(__file__).parents[2]))
+    sys.path.append(str(Path(__file__).parents[3]))
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
     result = readable(sys.stdin.buffer.read(), sys.argv[1], next(iter(sys.argv[2:]), None))

@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec import UNSET, UnsetType
 
+from eyas.addresses import origin
 from eyas.errors import invalid
-from eyas.providers.settings import clean_key, clean_url, origin
+from eyas.providers.settings import clean_key, clean_url
 from eyas.tools.tool import SearchEndpoint
 
 BRAVE = "https://api.search.brave.com"
