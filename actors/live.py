@@ -41,6 +41,8 @@ class LiveTurn:
         self.address: Address[Signal] = Address(f"turn/{reply.id}")
         # For its backend. The supervisor puts its rules here, so that no text can overtake what ends the turn.
         self.report: Callable[[Signal], None] = self.address.signal
+        # While a model is being asked: ends that attempt if it has shown nothing, and says whether it did.
+        self.give_up_attempt: Callable[[], bool] | None = None
         # What the user last wrote, once the backend has read the thread.
         self.question: str | None = None
         # Another member wrote that, so it says nothing of the sender.

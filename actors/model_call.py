@@ -1,8 +1,8 @@
 """The one way to a model. Every attempt is fitted, masked, admitted by the budget, and entered in the books."""
 
 import math
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 
 import trio
@@ -92,7 +92,8 @@ async def _attempt(context: Context, call: Call, listener: Listener) -> StopReas
         ending: ErrorKind | None = "aborted"
         stop_reason: StopReason | None = None
         try:
-            stop_reason = await _stream(context, entry, call, meter, listener)
+            with _given_up_if_silent(context, listener, meter):
+                stop_reason = await _stream(context, entry, call, meter, listener)
             ending = None
             context.refused_keys.pop(call.provider_id, None)
             return stop_reason
@@ -105,6 +106,26 @@ async def _attempt(context: Context, call: Call, listener: Listener) -> StopReas
             raise AnswerBroken(error.kind, error.code, error.detail) from error
         finally:
             meter.close(ending, stop_reason)
+
+
+@contextmanager
+def _given_up_if_silent(context: Context, listener: Listener, meter: Meter) -> Iterator[None]:
+    """The turn's supervisor keeps the time. The same model is not asked again: that would double a long wait."""
+
+    def give_up() -> bool:
+        if meter.first_output_at is not None or scope.cancel_called:
+            return False
+        scope.cancel()
+        return True
+
+    with trio.CancelScope() as scope, ExitStack() as undo:
+        if turn := listener.turn:
+            turn.give_up_attempt = give_up
+            undo.callback(setattr, turn, "give_up_attempt", None)
+        yield
+    if scope.cancelled_caught:
+        seconds = context.config.model.cli.idle_timeout_ms / 1000
+        raise ProviderError("timeout", "idle_timeout", f"Nothing was heard for {seconds:.0f} s.")
 
 
 def _entry(context: Context, call: Call) -> Entry:

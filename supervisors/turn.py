@@ -40,6 +40,10 @@ class Turn(Actor[Signal]):
 
     async def on_deadline(self) -> None:
         self._apply(Heard(self._turn.heard_at))
+        now, give_up = trio.current_time(), self._turn.give_up_attempt
+        # Another model may yet answer. If none does, the backend ends the turn with the same error.
+        if now >= self._state.deadline and give_up and give_up():
+            self._apply(Heard(now))
         self._apply(Tick())
         self.deadline = self._state.deadline
 

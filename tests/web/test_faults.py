@@ -151,12 +151,14 @@ def test_a_foreign_write_lock_delays_writes_but_no_stream_and_loses_nothing(api,
     assert "ab" in saved_text(daemon) and "while locked" in saved_text(daemon)
 
 
-def test_a_silent_provider_ends_the_turn_as_a_timeout(tmp_path, provider):
+def test_silence_in_mid_answer_ends_the_turn_as_a_timeout_with_no_failover(tmp_path, provider):
     with Daemon(tmp_path, "model:\n  cli:\n    idleTimeoutMs: 1000\n") as daemon:
         daemon.api.use(provider)
-        provider.say(gate := Gate())
-        error = daemon.api.turn(daemon.api.new_conversation()).meta["error"]
-        assert (error["kind"], error["code"]) == ("timeout", "idle_timeout")
+        small, large = ({"providerId": "vllm", "modelId": name} for name in provider.models)
+        daemon.api.ok("PUT", "/routing/tiers/standard", {"model": small, "fallback": large})
+        provider.say("Hel", gate := Gate())
+        turn = daemon.api.turn(daemon.api.new_conversation())
+        assert (turn.text, turn.meta["error"]["kind"], turn.meta["error"]["code"]) == ("Hel", "timeout", "idle_timeout")
         gate.wait_for_hang_up()
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.fakes import streams
-from tests.fakes.provider import CUT, FakeProvider, Gate, Response, delta, json_response
-from tests.harness import eventually
+from tests.fakes.provider import CUT, FakeProvider, Gate, Response, chat_answer, delta, json_response
+from tests.harness import Daemon, eventually
 
 DOWN = json_response({"error": {"message": "down"}}, 503, retry_after="0")
 
@@ -83,6 +83,25 @@ class TestFailover:
         meta = tiers.turn(tiers.new_conversation()).meta
         assert [call["model"] for call in provider.calls] == ["standard"] * 3 + ["quick"]
         assert (meta["outcome"], meta["model"], meta["notices"][-1]["code"]) == ("completed", "quick", "failover")
+
+    def test_at_once_where_the_provider_asks_for_a_long_wait(self, tiers, provider):
+        set_tier(tiers, "standard", ref("standard"), fallback=ref("quick"))
+        provider.script(json_response({"error": {"message": "spent"}}, 429, retry_after="86400"))
+        assert [notice["code"] for notice in tiers.turn(tiers.new_conversation()).meta["notices"]] == ["failover"]
+        assert [call["model"] for call in provider.calls] == ["standard", "quick"]
+
+    def test_after_silence(self, tmp_path, provider):
+        with Daemon(tmp_path, "model.cli.idleTimeoutMs: 1000") as daemon:
+            api = daemon.api
+            api.use(provider)
+            set_tier(api, "standard", ref("fake-small"), fallback=ref("fake-large"))
+            silent = Gate()
+            provider.answer = lambda request: chat_answer(*[silent] * (request.body["model"] == "fake-small"), "Hi")
+            turn = api.turn(api.new_conversation())
+            assert (turn.text, turn.meta["model"]) == ("Hi", "fake-large")
+            assert [(notice["code"], notice["kind"]) for notice in turn.meta["notices"]] == [("failover", "timeout")]
+            silent.wait_for_hang_up()
+            assert api.ok("GET", "/observability/usage")["total"]["failures"] == 1
 
     def test_not_after_output_not_for_a_refusal_and_not_for_a_picked_model(self, tiers, provider):
         set_tier(tiers, "standard", ref("standard"), fallback=ref("quick"))
