@@ -1,6 +1,5 @@
 """Files going into a conversation, from the user or from its workspace, and their text going to a model."""
 
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -9,7 +8,7 @@ import trio
 from msgspec.structs import replace
 
 from actors.context import Context
-from actors.processes import owned_process
+from actors.processes import owned_process, python_module
 from actors.runtime import Cell
 from eyas.conversations import attachments
 from eyas.conversations.blocks import Block
@@ -60,7 +59,7 @@ async def extract_text(owner: Cell, file: Path) -> None:
     text_file, problem_file = attachments.text_of(file), attachments.problem_of(file)
     if text_file.exists() or problem_file.exists():
         return
-    command = [sys.executable, "-P", "-m", "eyas.conversations.documents", str(file)]
+    command = python_module("eyas.conversations.documents", file)
     output, status = b"", 1
     with trio.move_on_after(READING_TIMEOUT):
         async with owned_process(owner, command, allowed_environment()) as process:

@@ -7,9 +7,10 @@ import trio
 from msgspec import Struct
 
 from actors.context import Context
+from actors.jobs import once
 from actors.listeners import Listener
 from actors.model_call import call_model, call_with_failover
-from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, Restart
+from actors.runtime import ChildSpec, Job
 from eyas.conversations import compaction, titles
 from eyas.conversations.blocks import Text
 from eyas.conversations.outcome import StopReason
@@ -106,4 +107,4 @@ def title_spec(
     if not (models := heartbeat_models(context, answered_by)):
         return None
     errand = Errand(origin, titles.INSTRUCTIONS, titles.question(message), titles.MAX_TOKENS, TITLE_TIMEOUT)
-    return ChildSpec(Address("title"), lambda: Title(context, errand, models, then), Restart.TEMPORARY, BRUTAL_KILL)
+    return once("title", Title(context, errand, models, then))

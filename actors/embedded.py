@@ -2,7 +2,6 @@
 
 import math
 import secrets
-import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -11,23 +10,21 @@ from typing import Any, TypeAlias, assert_never
 import trio
 from msgspec import Struct
 
-from actors.processes import owned_process
+from actors.jobs import once
+from actors.processes import owned_process, python_module
 from actors.runtime import (
-    BRUTAL_KILL,
     Actor,
     ActorDown,
     Address,
     Cell,
-    ChildSpec,
     Exit,
     Job,
     Reply,
-    Restart,
     across_restarts,
     spawn,
 )
 from eyas import config
-from eyas.isolation.environment import NETWORK, allowed_environment
+from eyas.isolation.environment import allowed_environment, for_downloading_models
 from eyas.providers.embedded.choice import choose_for_this_machine, model_id
 from eyas.providers.embedded.reports import Failed, Fetched, Progress, Report, Serving, decode_report
 from eyas.providers.failures import ProviderError
@@ -110,8 +107,7 @@ class Embedded(Actor[Message]):
         return None
 
     def _load(self) -> None:
-        server = ModelServer(self._settings, self._models, self.address)
-        self._server = spawn(self, ChildSpec(Address("model"), lambda: server, Restart.TEMPORARY, BRUTAL_KILL))
+        self._server = spawn(self, once("model", ModelServer(self._settings, self._models, self.address)))
 
 
 class ModelServer(Job):
@@ -126,7 +122,7 @@ class ModelServer(Job):
         await self._run_module(
             "fetch",
             [str(self._models), *filter(None, (choice.source, choice.fallback))],
-            allowed_environment("HF_", "XDG_CACHE_HOME", *NETWORK) | {"HF_HUB_DISABLE_TELEMETRY": "1"},
+            for_downloading_models(),
             lambda report: fetched.append(report) if isinstance(report, Fetched) else None,
         )
         if not fetched:
@@ -154,7 +150,7 @@ class ModelServer(Job):
         environment: dict[str, str],
         on_result: Callable[[Report], Any],
     ) -> None:
-        command = [sys.executable, "-P", "-m", f"eyas.providers.embedded.{module}", *arguments]
+        command = python_module(f"eyas.providers.embedded.{module}", *arguments)
         lines = Lines()
         async with owned_process(self.cell, command, environment) as process:
             assert process.stdout is not None

@@ -9,7 +9,8 @@ import trio
 from msgspec import Struct
 
 from actors.embedder_process import Ask, EmbeddingProcess, Event, Saved
-from actors.runtime import BRUTAL_KILL, Actor, ActorError, Address, Cell, ChildSpec, Exit, Restart, spawn
+from actors.jobs import once
+from actors.runtime import Actor, ActorError, Address, Cell, Exit, spawn
 from actors.store import StoreClient
 from eyas import config
 from eyas.home import Home
@@ -154,7 +155,7 @@ class Embedder(Actor[Message]):
         if self._process is None and not self._off and self._retry_at <= now < self._wanted_until:
             process = EmbeddingProcess(self._store, self._home, self._settings.embedding_model, self.address)
             self._process, self._table.status = process, EmbeddingStatus("loading")
-            self._child = spawn(self, ChildSpec(Address("model"), lambda: process, Restart.TEMPORARY, BRUTAL_KILL))
+            self._child = spawn(self, once("model", process))
         if self._process is not None:
             patience = START_PATIENCE if self._ready_at == math.inf else 0
             self.deadline = math.inf if self._unloading else self._wanted_until + patience

@@ -1,7 +1,6 @@
 """Owns the embedding model's process: passes queries to it, and stores the vectors that it makes."""
 
 import math
-import sys
 from collections import deque
 from contextlib import suppress
 from typing import TypeAlias
@@ -10,11 +9,11 @@ import msgspec
 import trio
 from msgspec import Struct
 
-from actors.processes import SpawnFailed, owned_process
+from actors.processes import SpawnFailed, owned_process, python_module
 from actors.runtime import Address, Exit, Job, Reply
 from actors.store import StoreClient
 from eyas.home import Home
-from eyas.isolation.environment import NETWORK, allowed_environment
+from eyas.isolation.environment import for_downloading_models
 from eyas.memory.protocol import CatchUp, Nearest, Query, Ready, Request, Vectors, decode_answer
 from eyas.providers.embedded.reports import Failed, Progress
 from eyas.providers.wire.framing import Lines
@@ -58,9 +57,8 @@ class EmbeddingProcess(Job):
 
     async def run(self) -> None:
         home = self._home
-        command = [sys.executable, "-P", "-m", "eyas.memory.server", str(home.database), str(home.models), self._source]
-        environment = allowed_environment("HF_", "XDG_CACHE_HOME", *NETWORK)
-        environment |= {"HF_HUB_DISABLE_TELEMETRY": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+        command = python_module("eyas.memory.server", home.database, home.models, self._source)
+        environment = for_downloading_models() | {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
         try:
             await self._store.write(lambda db: notes.use_embedding_model(db, self._source))
             async with owned_process(self.cell, command, environment) as process, trio.open_nursery() as nursery:

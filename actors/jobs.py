@@ -1,7 +1,9 @@
-"""Runs one piece of work as a node under `jobs`, where an operator can see and kill it."""
+"""Work that runs once, as a node of the tree, where an operator can see and kill it."""
 
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
+
+import trio
 
 from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, Reply, Restart
 from actors.runtime.supervision import SupervisorAddress, start_child
@@ -9,6 +11,43 @@ from eyas.errors import Refusal
 from eyas.record import new_id
 
 T = TypeVar("T")
+
+
+def once(name: str, job: Job) -> ChildSpec:
+    """Nothing starts it again, and nothing waits for it to finish."""
+    return ChildSpec(Address(name), lambda: job, Restart.TEMPORARY, BRUTAL_KILL)
+
+
+def unique(name: str) -> str:
+    """For a node that may have a sibling of the same kind."""
+    return f"{name}-{new_id()[-6:]}"
+
+
+class StoppableJob(Job):
+    """One that whoever holds it can end, even before it has begun."""
+
+    def __init__(self) -> None:
+        self.life = trio.CancelScope()
+        # For its `close` to set, once it has let go of everything.
+        self.ended = trio.Event()
+
+    async def serve(self) -> None:
+        with self.life:
+            await self.run()
+
+    async def stop_and_wait(self) -> None:
+        self.life.cancel()
+        await self.ended.wait()
+
+
+async def start_job(jobs: SupervisorAddress, spec: ChildSpec, if_not: Callable[[], object] = lambda: None) -> None:
+    """It cannot be cancelled, so the caller always learns whether the job runs."""
+    with trio.CancelScope(shield=True):
+        try:
+            await start_child(jobs, spec)
+        except Exception:
+            if_not()
+            raise
 
 
 class _Work(Job, Generic[T]):
@@ -23,7 +62,7 @@ class _Work(Job, Generic[T]):
 
 
 def job_spec(name: str, work: Callable[[], Awaitable[T]], reply: Reply[T]) -> ChildSpec:
-    return ChildSpec(Address(f"{name}-{new_id()[-6:]}"), lambda: _Work(work, reply), Restart.TEMPORARY, BRUTAL_KILL)
+    return once(unique(name), _Work(work, reply))
 
 
 async def run_job(jobs: SupervisorAddress, name: str, work: Callable[[], Awaitable[T]]) -> T:

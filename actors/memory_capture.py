@@ -6,9 +6,10 @@ import trio
 
 from actors.background import Errand, ask_when_free, heartbeat_models
 from actors.context import Context
+from actors.jobs import once
 from actors.memory_search import SEARCHED, find
 from actors.placeholders import restore
-from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, Restart
+from actors.runtime import ChildSpec, Job
 from actors.shared import Custodian
 from eyas.memory import capture
 from eyas.memory.capture import Fact
@@ -107,9 +108,5 @@ def capture_spec(
         return None
     if not query_terms(ends_of(question, SEARCHED)):
         return None
-    return ChildSpec(
-        Address(f"memory/{new_id()[-6:]}"),
-        lambda: Capture(context, Scope(user_id, project_id), conversation_id, question, answer, models),
-        Restart.TEMPORARY,
-        BRUTAL_KILL,
-    )
+    job = Capture(context, Scope(user_id, project_id), conversation_id, question, answer, models)
+    return once(f"memory/{new_id()[-6:]}", job)

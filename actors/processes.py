@@ -95,3 +95,8 @@ async def _see_off(process: trio.Process, job: str) -> None:
 def resident_bytes(pids: list[int]) -> dict[int, int]:
     """The memory of each process with its descendants. It blocks: call it in a thread."""
     return {pid: tree.rss_bytes for pid, tree in process_trees(pids).items()}
+
+
+def python_module(name: str, *arguments: object) -> list[str]:
+    """The command that runs one of EYAS's own modules, with no working folder on its import path."""
+    return [sys.executable, "-P", "-m", name, *map(str, arguments)]

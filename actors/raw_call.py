@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from actors.backend import Backend, ending_for
 from actors.context import Context
+from actors.jobs import start_job
 from actors.live import LiveTurn
 from actors.model_call import call_model
 from actors.runtime import Exit
-from actors.runtime.supervision import start_child
 from eyas.conversations import attachments
 from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Message
@@ -50,8 +50,7 @@ async def start(context: Context, call: Call) -> LiveTurn:
         turn.draft.end(ending_for(exit))
         turn.settle()
 
-    with stopped_on_error(turn):
-        await start_child(context.jobs, context.turn_spec(context, turn, lambda: RawBackend(context, turn, call)))
+    await start_job(context.jobs, context.turn_spec(context, turn, lambda: RawBackend(context, turn, call)))
     turn.address.monitor(on_exit)
     return turn
 

@@ -6,14 +6,14 @@ from functools import partial
 import trio
 from msgspec.structs import replace
 
+from actors.jobs import once, unique
 from actors.live import LiveTurn
 from actors.processes import SpawnFailed, owned_process
-from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, Restart
+from actors.runtime import Job
 from eyas.conversations.blocks import ToolCall, ToolResult, ToolStatus
 from eyas.conversations.history import UNFINISHED_CALL
 from eyas.conversations.signals import ToolEnded, ToolStarted
 from eyas.gate.resuming import NO_ANSWER
-from eyas.record import new_id
 from eyas.tools.tool import Output, Processes, Row, ToolContext, ToolDenied, ToolError
 from eyas.tools.toolbox import Parsed, within_limit
 
@@ -70,10 +70,7 @@ async def run_call(
     """A call that crashes, or that an admin kills, costs the turn only its own result."""
     run = Run(call, parsed, context_with)
     turn.report(ToolStarted(call.id))
-    cell = turn.spawn(
-        ChildSpec(Address(f"tool/{call.name}-{new_id()[-6:]}"), lambda: run, Restart.TEMPORARY, BRUTAL_KILL)
-    )
-    await cell.exited.wait()
+    await turn.spawn(once(unique(f"tool/{call.name}"), run)).exited.wait()
     turn.report(ToolEnded(call.id))
     if run.result is not None:
         return run.result

@@ -10,16 +10,16 @@ from actors.clis import spares
 from actors.clis.exchange import Exchange
 from actors.clis.session import Session
 from actors.context import Context
+from actors.jobs import once, unique
 from actors.listeners import Listener
 from actors.meter import Meter
-from actors.runtime import BRUTAL_KILL, Address, Cell, ChildSpec, Job, Restart
+from actors.runtime import Cell, Job
 from actors.runtime.cell import current_cell
 from eyas.clis import prompt
 from eyas.clis.planning import Grant, plan_of
 from eyas.clis.profile import profile_of
 from eyas.conversations.outcome import StopReason
 from eyas.providers.failures import ProviderError
-from eyas.record import new_id
 from eyas.routing.calls import Call
 
 
@@ -30,8 +30,7 @@ async def stream_answer(context: Context, call: Call, meter: Meter, listener: Li
         owner = current_cell.get()
         assert owner is not None
         return await job.answer(owner)
-    spec = ChildSpec(Address(f"cli/{call.provider_id}-{new_id()[-6:]}"), lambda: job, Restart.TEMPORARY, BRUTAL_KILL)
-    cell = listener.turn.spawn(spec)
+    cell = listener.turn.spawn(once(unique(f"cli/{call.provider_id}"), job))
     try:
         await cell.exited.wait()
     finally:

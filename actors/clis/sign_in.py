@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from actors.clis import session
 from actors.context import Context
+from actors.jobs import StoppableJob, once, start_job, unique
 from actors.processes import SpawnFailed, owned_process
 from actors.refresh import refresh_models
-from actors.runtime import Address, ChildSpec, Job, Restart
-from actors.runtime.supervision import start_child
+from actors.runtime import Exit
 from eyas.clis import homes, sign_in, sign_in_files
 from eyas.clis.binaries import NoBinary
 from eyas.clis.profile import Plan, Site, profile_of
@@ -21,38 +21,34 @@ from eyas.errors import Refusal, invalid, not_found
 from eyas.isolation import sandbox
 from eyas.providers.failures import ProviderError
 from eyas.providers.settings import ProviderPatch
-from eyas.record import new_id, timestamp
+from eyas.record import timestamp
 
 LIFETIME = 15 * 60.0
 KEPT_BYTES = 2**16
 MODELS_TIMEOUT = 20.0
 
 
-class DeviceSignIn(Job):
+class DeviceSignIn(StoppableJob):
     kind = "sign-in"
 
     def __init__(self, context: Context, profile: DeviceProfile, site: Site) -> None:
+        super().__init__()
         self._context, self._profile, self._site = context, profile, site
-        self._scope = trio.CancelScope()
         self.session = SignInSession("pending", timestamp(LIFETIME))
-        self.over = trio.Event()
-
-    async def cancel(self) -> None:
-        """When this returns, the process has gone."""
-        self._scope.cancel()
-        await self.over.wait()
 
     async def run(self) -> None:
-        state: SignInState = "cancelled"
-        error = None
-        try:
-            with self._scope:
-                state, error = await self._outcome()
-        finally:
-            self._show(SignInSession(state, self.session.expires_at, error=error))
-            self.over.set()
+        state, error = await self._outcome()
+        self._end(state, error)
         if state == "succeeded":
             await _read_models(self._context, self._profile)
+
+    async def close(self, exit: Exit) -> None:
+        self._end("cancelled")
+
+    def _end(self, state: SignInState, error: str | None = None) -> None:
+        if not self.ended.is_set():
+            self._show(SignInSession(state, self.session.expires_at, error=error))
+            self.ended.set()
 
     async def _outcome(self) -> tuple[SignInState, str | None]:
         try:
@@ -119,22 +115,18 @@ async def start(context: Context, profile: DeviceProfile) -> None:
         site = await session.site_of(context, profile)
     except NoBinary as missing:
         raise Refusal(409, missing.code, missing.detail) from None
-    if (earlier := context.clis.sign_ins.get(profile.id)) and not earlier.over.is_set():
+    if (earlier := context.clis.sign_ins.get(profile.id)) and not earlier.ended.is_set():
         return
     job = context.clis.sign_ins[profile.id] = DeviceSignIn(context, profile, site)
-    spec = ChildSpec(Address(f"sign-in/{profile.id}-{new_id()[-6:]}"), lambda: job, Restart.TEMPORARY, shutdown=0)
-    try:
-        with trio.CancelScope(shield=True):
-            await start_child(context.jobs, spec)
-    except BaseException:
-        del context.clis.sign_ins[profile.id]
-        raise
+    await start_job(
+        context.jobs, once(unique(f"sign-in/{profile.id}"), job), lambda: context.clis.sign_ins.pop(profile.id)
+    )
     context.hub.publish(None, ProvidersChanged())
 
 
 async def cancel(context: Context, profile: DeviceProfile) -> None:
     if job := context.clis.sign_ins.get(profile.id):
-        await job.cancel()
+        await job.stop_and_wait()
 
 
 async def use_key(context: Context, profile: DeviceProfile, patch: ProviderPatch) -> None:

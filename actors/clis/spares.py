@@ -7,10 +7,11 @@ import trio
 from actors import folders, placeholders
 from actors.clis.session import Session
 from actors.context import Context
+from actors.jobs import once, unique
 from actors.listeners import Listener
 from actors.processes import resident_bytes
 from actors.prompting import read_briefing, sections_for, with_skills
-from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Exit, Job, Reply, Restart
+from actors.runtime import Exit, Job, Reply
 from actors.runtime.supervision import StartChild
 from actors.tool_offer import Offer
 from eyas.clis.planning import Grant, grant, plan_of
@@ -21,7 +22,6 @@ from eyas.errors import Refusal
 from eyas.privacy.outbound import Masking
 from eyas.providers.failures import ProviderError
 from eyas.providers.request import ModelRequest
-from eyas.record import new_id
 from eyas.routing import effort
 from eyas.routing.binding import Binding, effort_wish
 from eyas.store import accounts
@@ -33,13 +33,8 @@ STARTING_AT_ONCE = 2
 def start(context: Context, conversation: Conversation, binding: Binding) -> None:
     """Does not wait. A spare that the conversation has is kept for as long as its settings are the same."""
     clis, agent = context.clis, context.tool_agent(conversation)
-    settings: tuple[object, ...] = (
-        binding.model,
-        effort_wish(conversation, binding, context.directory),
-        agent,
-        conversation.folders,
-    )
-    settings += (conversation.orchestration, conversation.voice)
+    wish = effort_wish(conversation, binding, context.directory)
+    settings = binding.model, wish, agent, conversation.folders, conversation.orchestration, conversation.voice
     if old := clis.spares.get(conversation.id):
         if old.settings == settings:
             return
@@ -48,8 +43,7 @@ def start(context: Context, conversation: Conversation, binding: Binding) -> Non
         starting.drop()
     if clis.supervisor.cell is not None:
         spare = clis.spares[conversation.id] = Spare(context, conversation, binding, settings)
-        address: Address[object] = Address(f"{binding.model.provider_id}-{new_id()[-6:]}")
-        clis.supervisor.signal(StartChild(ChildSpec(address, lambda: spare, Restart.TEMPORARY, BRUTAL_KILL), Reply()))
+        clis.supervisor.signal(StartChild(once(unique(binding.model.provider_id), spare), Reply()))
 
 
 async def take(context: Context, conversation_id: str | None, plan: Plan) -> Session | None:

@@ -3,8 +3,9 @@
 import trio
 
 from actors.context import Context
+from actors.jobs import once
 from actors.live import LiveTurn
-from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Job, Restart, Wakeup
+from actors.runtime import Job, Wakeup
 from actors.scene import Scene
 from eyas.conversations.announcements import ConversationChanged, RunTreeChanged
 from eyas.providers.failures import ProviderError
@@ -72,6 +73,5 @@ def family_of(scene: Scene) -> Family:
     turn = scene.turn
     if turn.family is None:
         turn.family = Family(scene.context)
-        herald = Herald(scene.context, scene.conversation.id, turn.family)
-        turn.spawn(ChildSpec(Address("herald"), lambda: herald, Restart.TEMPORARY, BRUTAL_KILL))
+        turn.spawn(once("herald", Herald(scene.context, scene.conversation.id, turn.family)))
     return turn.family

@@ -2,7 +2,6 @@
 
 import math
 import shutil
-import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,8 +12,9 @@ import trio
 
 from actors.context import Context
 from actors.imports.merging import Merger
-from actors.processes import SpawnFailed, owned_process
-from actors.runtime import Exit, Job
+from actors.jobs import StoppableJob
+from actors.processes import SpawnFailed, owned_process, python_module
+from actors.runtime import Exit
 from eyas.conversations.announcements import ImportChanged, Resync
 from eyas.errors import Refusal
 from eyas.imports import files
@@ -49,33 +49,27 @@ class Import:
         return self.state in ("previewing", "running")
 
 
-class ImportPass(Job):
+class ImportPass(StoppableJob):
     kind = "import"
 
     def __init__(self, context: Context, of: Import, order: Order, merger: Merger) -> None:
+        super().__init__()
         self._context, self._of, self._order, self._merger = context, of, order, merger
         self.writes = order.stage is not None
         self.entries: list[ImportEntry] = []
         self.counts: Counter[tuple[str | None, Fate]] = Counter()
         self.progress = 0.0
         self.problem: Refusal | None = None
-        self.ended = trio.Event()
-        self._life = trio.CancelScope()
         self._is_complete = False
         self._announced_at = -math.inf
 
-    async def stop_and_wait(self) -> None:
-        self._life.cancel()
-        await self.ended.wait()
-
     async def run(self) -> None:
-        with self._life:
-            try:
-                await self._read()
-            except Refusal as refusal:
-                self.problem = refusal
-            except (SpawnFailed, OSError, trio.BrokenResourceError) as error:
-                self.problem = _failed(str(error))
+        try:
+            await self._read()
+        except Refusal as refusal:
+            self.problem = refusal
+        except (SpawnFailed, OSError, trio.BrokenResourceError) as error:
+            self.problem = _failed(str(error))
 
     async def close(self, exit: Exit) -> None:
         self.end()
@@ -90,8 +84,7 @@ class ImportPass(Job):
     async def _read(self) -> None:
         if self._order.stage:
             await trio.Path(self._order.stage).mkdir(parents=True, exist_ok=True)
-        command = [sys.executable, "-P", "-m", "eyas.imports.reader"]
-        async with owned_process(self.cell, command, allowed_environment()) as process:
+        async with owned_process(self.cell, python_module("eyas.imports.reader"), allowed_environment()) as process:
             assert process.stdin is not None and process.stdout is not None
             await process.stdin.send_all(msgspec.msgpack.encode(self._order))
             await process.stdin.aclose()

@@ -11,8 +11,7 @@ import trio
 from actors.context import Context
 from actors.imports.job import Import, ImportPass
 from actors.imports.merging import Merger
-from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Restart
-from actors.runtime.supervision import start_child
+from actors.jobs import once, start_job, unique
 from eyas.conversations.announcements import ImportChanged
 from eyas.errors import Refusal, invalid, not_found
 from eyas.imports import files, host
@@ -84,13 +83,7 @@ async def start(context: Context, caller: Caller, of: Import, *, writes: bool, r
         order = Order(of.user_id, of.project_id, folder, uploads, closed, stage, of.withheld)
         merger = Merger(context, order, may_add_skills=caller.may("admin"), restores=restores)
         of.state, of.last = "running" if writes else "previewing", (job := ImportPass(context, of, order, merger))
-        spec = ChildSpec(Address(f"import-{new_id()[-6:]}"), lambda: job, Restart.TEMPORARY, BRUTAL_KILL)
-        with trio.CancelScope(shield=True):
-            try:
-                await start_child(context.jobs, spec)
-            except Exception:
-                job.end()
-                raise
+        await start_job(context.jobs, once(unique("import"), job), job.end)
     context.hub.publish(of.user_id, ImportChanged())
 
 

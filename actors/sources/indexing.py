@@ -1,6 +1,5 @@
 """One pass over a source, as a job that owns the indexer's process. Nothing watches a folder between passes."""
 
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,52 +8,45 @@ import trio
 from msgspec.structs import replace
 
 from actors.context import Context
-from actors.processes import SpawnFailed, owned_process
-from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Exit, Job, Restart
-from actors.runtime.supervision import start_child
+from actors.jobs import StoppableJob, once, start_job, unique
+from actors.processes import SpawnFailed, owned_process, python_module
+from actors.runtime import ChildSpec, Exit
 from eyas.conversations.announcements import SourcesChanged
 from eyas.errors import Refusal
 from eyas.folders.reach import Reach
 from eyas.folders.rules import recheck_folder
 from eyas.isolation.environment import allowed_environment
 from eyas.providers.wire.framing import Lines
-from eyas.record import new_id, timestamp
+from eyas.record import timestamp
 from eyas.sources.progress import Progress
 from eyas.sources.records import Source
 
 
-class Pass(Job):
+class Pass(StoppableJob):
     kind = "indexer"
 
     def __init__(self, context: Context, source: Source) -> None:
+        super().__init__()
         self._context, self._source = context, source
         self.began_at = timestamp()
         self.progress = Progress()
         self.problem: Refusal | None = None
-        self.ended = trio.Event()
-        self._life = trio.CancelScope()
 
     def register(self) -> ChildSpec:
         self._context.sources.passes[self._source.id] = self
-        address: Address[object] = Address(f"index-{self._source.id}-{new_id()[-6:]}")
-        return ChildSpec(address, lambda: self, Restart.TEMPORARY, BRUTAL_KILL)
-
-    async def abandon(self) -> None:
-        self._life.cancel()
-        await self.ended.wait()
+        return once(unique(f"index-{self._source.id}"), self)
 
     async def run(self) -> None:
         sources = self._context.sources
         self._announce()
-        with self._life:
-            try:
-                async with sources.indexers:
-                    if self._source.id in sources.registered.value:
-                        await self._index(await trio.to_thread.run_sync(reach_of, self._context, self._source))
-            except Refusal as refusal:
-                self.problem = refusal
-            except SpawnFailed as error:
-                self.problem = _failed(str(error))
+        try:
+            async with sources.indexers:
+                if self._source.id in sources.registered.value:
+                    await self._index(await trio.to_thread.run_sync(reach_of, self._context, self._source))
+        except Refusal as refusal:
+            self.problem = refusal
+        except SpawnFailed as error:
+            self.problem = _failed(str(error))
 
     async def close(self, exit: Exit) -> None:
         if self.progress.counts is None and self.problem is None:
@@ -67,8 +59,7 @@ class Pass(Job):
         arguments = [self._source.id, str(reach.folders[0]), *context.config.security.foreign_memory_paths]
         environment = allowed_environment() | context.places.variables()
         environment["EYAS_WORKSPACES_DIR"] = str(context.places.workspaces)
-        command = [sys.executable, "-P", "-m", "eyas.sources.indexer", *arguments]
-        async with owned_process(self.cell, command, environment) as process:
+        async with owned_process(self.cell, python_module("eyas.sources.indexer", *arguments), environment) as process:
             assert process.stdout is not None
             async for data in process.stdout:
                 for line in lines.feed(bytes(data)):
@@ -95,12 +86,7 @@ async def refresh(context: Context, source: Source, *, since: str | None = None)
     if last is not None and (not last.ended.is_set() or (since and last.began_at >= since)):
         return last
     new = Pass(context, source)
-    with trio.CancelScope(shield=True):
-        try:
-            await start_child(context.jobs, new.register())
-        except Exception:
-            new.ended.set()
-            raise
+    await start_job(context.jobs, new.register(), new.ended.set)
     return new
 
 

@@ -56,7 +56,7 @@ async def remove(context: Context, source_id: str) -> None:
     with trio.CancelScope(shield=True):
         await context.sources.registered.change(apply)
         if last := context.sources.passes.pop(source_id, None):
-            await last.abandon()
+            await last.stop_and_wait()
         await trio.to_thread.run_sync(source_index.remove, index_file(context.home, source_id))
         await repin(context, "source_ids", source_id, None)
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from actors import conversations, folders
 from actors.context import Context
 from actors.conversation import Conversation
-from actors.runtime import BRUTAL_KILL, Address, ChildSpec, Restart, spawn
+from actors.jobs import once
+from actors.runtime import spawn
 from eyas.errors import Refusal
 from eyas.record import new_id
 from eyas.security.access import User
@@ -40,7 +41,7 @@ async def open_for(context: Context, token: str | None, conversation_id: str, si
         if not (paths := (await folders.reach_of(context, conversation.record, user))[0].folders):
             raise Refusal(409, "terminal_needs_folder", "None of this conversation's folders can be used.")
         new = terminals[key] = Terminal(context, key, paths, size, lambda: admitted(context, token, conversation_id))
-        spawn(conversation, ChildSpec(Address(f"terminal/{new_id()}"), lambda: new, Restart.TEMPORARY, BRUTAL_KILL))
+        spawn(conversation, once(f"terminal/{new_id()}", new))
         return new
 
     terminal = await conversations.ask(context, user.id, conversation_id, start)

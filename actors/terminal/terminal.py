@@ -12,8 +12,9 @@ from actors.clis.session import is_confined, prepared, site_of
 from actors.context import Context
 from actors.heartbeat import HEARTBEAT
 from actors.hub import Outbox
+from actors.jobs import StoppableJob
 from actors.processes import SpawnFailed, owned_process
-from actors.runtime import Exit, Job, Wakeup
+from actors.runtime import Exit, Wakeup
 from actors.terminal.pty import Pty
 from actors.terminal.screen import Screen
 from eyas.clis.blueprint import WRITING, Blueprint
@@ -35,7 +36,7 @@ ABANDONED_AFTER = 3600.0
 REDRAW_PAUSE = 0.3
 
 
-class Terminal(Job):
+class Terminal(StoppableJob):
     kind = "terminal"
     _pty: Pty
 
@@ -48,15 +49,16 @@ class Terminal(Job):
         check_login: Callable[[], Awaitable[object]],
     ) -> None:
         """`key` is the conversation's id and the user's."""
+        super().__init__()
         self._context, self._key, self._first_size, self._check_login = context, key, size, check_login
         self._plan = Plan(provider_id=PROFILE.id, folders=folders, native=WRITING)
         self._typed, self._has_typed, self._redraw = bytearray(), Wakeup(), Wakeup()
-        self._life, self._used_at = trio.CancelScope(), trio.current_time()
+        self._used_at = trio.current_time()
         self.screen = Screen()
         self.relay_secret = secrets.token_urlsafe(32)
         self.is_sandboxed = False
-        # Both are set at its end too.
-        self.started, self.ended = trio.Event(), trio.Event()
+        # It is set at its end too.
+        self.started = trio.Event()
         self.problem: Refusal | None = None
         self.reason: Reason = "stopped"
         self.status: int | None = None
@@ -75,25 +77,24 @@ class Terminal(Job):
         self._redraw.set()
 
     def end(self, reason: Reason) -> None:
-        if not self._life.cancel_called:
+        if not self.life.cancel_called:
             self.reason = reason
-            self._life.cancel()
+            self.life.cancel()
 
     async def run(self) -> None:
-        with self._life:
-            async with AsyncExitStack() as held:
-                try:
-                    drawn = await self._prepare(held)
-                    self._pty = Pty(*self._first_size)
-                    held.callback(self._pty.close)
-                    command = opencode.command(drawn, self._pty.name)
-                    environment = {name: value for name, value in drawn.environment.items() if value}
-                    process = await held.enter_async_context(owned_process(self.cell, command, environment))
-                except (ProviderError, SpawnFailed, OSError) as error:
-                    self.problem = _refusal(error)
-                    return
-                self.started.set()
-                await self._serve(process)
+        async with AsyncExitStack() as held:
+            try:
+                drawn = await self._prepare(held)
+                self._pty = Pty(*self._first_size)
+                held.callback(self._pty.close)
+                command = opencode.command(drawn, self._pty.name)
+                environment = {name: value for name, value in drawn.environment.items() if value}
+                process = await held.enter_async_context(owned_process(self.cell, command, environment))
+            except (ProviderError, SpawnFailed, OSError) as error:
+                self.problem = _refusal(error)
+                return
+            self.started.set()
+            await self._serve(process)
 
     async def close(self, exit: Exit) -> None:
         if self._context.clis.terminals.get(self._key) is self:

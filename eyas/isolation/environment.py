@@ -14,3 +14,7 @@ def allowed_environment(*also: str) -> dict[str, str]:
     names = (*_BASICS, *also)
     prefixes = tuple(name for name in names if name.endswith("_"))
     return {name: value for name, value in os.environ.items() if name.upper() in names or name.startswith(prefixes)}
+
+
+def for_downloading_models() -> dict[str, str]:
+    return allowed_environment("HF_", "XDG_CACHE_HOME", *NETWORK) | {"HF_HUB_DISABLE_TELEMETRY": "1"}
