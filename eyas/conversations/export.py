@@ -30,8 +30,10 @@ def as_json(export: Export) -> bytes:
 
 
 def as_markdown(title: str, thread: list[MessageView]) -> bytes:
+    from eyas.conversations.inert import inert
+
     parts = [f"# {_literal(title) or 'Conversation'}", *(part for message in thread for part in _parts(message))]
-    return ("\n\n".join(filter(None, parts)) + "\n").encode()
+    return inert("\n\n".join(filter(None, parts)) + "\n").encode()
 
 
 def disposition(title: str, suffix: str) -> str:
