@@ -84,8 +84,7 @@ async def ask_when_free(context: Context, errand: Errand, model: ModelRef) -> st
 
 def heartbeat_models(context: Context, answered_by: ModelRef) -> list[ModelRef]:
     """Those that may see what was said to the model that answered."""
-    stay_local = answered_by.provider_id not in context.directory.entries or context.is_local(answered_by)
-    return models_of(context, "heartbeat", stay_local=stay_local)
+    return models_of(context, "heartbeat", stay_local=context.may_be_local(answered_by))
 
 
 class Title(Job):

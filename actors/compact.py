@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from actors.branching import busy
 from actors.context import Context
 from actors.jobs import run_job
 from actors.listeners import Listener
@@ -28,7 +29,7 @@ async def compact(context: Context, user_id: str, conversation: Conversation) ->
     """The last question and its answer stay as they are. The call is entered in the books as that user's."""
     conversation = replace(conversation, user_id=user_id)
     if context.live.current(conversation.id):
-        raise Refusal(409, "conversation_busy", "Wait for the running turn to end, or stop it.")
+        raise busy()
     model = resolve(conversation, None, context.directory).model
 
     async def work() -> Compacted:

@@ -13,7 +13,7 @@ from actors.live import LiveTurn, LiveTurns
 from actors.mcp.table import McpTable
 from actors.process_usage import ProcessSampler
 from actors.project_table import ProjectTable
-from actors.runtime import Actor, Address, ChildSpec, Wakeup
+from actors.runtime import Actor, Address, Cell, ChildSpec, Wakeup
 from actors.runtime.supervision import SupervisorAddress
 from actors.shared import Shared
 from actors.slots import Slots
@@ -22,7 +22,7 @@ from actors.store import StoreClient
 from eyas.agents.agents import Agent
 from eyas.config import Config
 from eyas.conversations import gauges
-from eyas.conversations.announcements import Announcement
+from eyas.conversations.announcements import Announcement, ConversationChanged
 from eyas.conversations.records import Conversation
 from eyas.conversations.views import ConversationSummary, summary
 from eyas.folders.places import Places
@@ -100,6 +100,17 @@ class Context:
         for user_id in self.projects.value.people(conversation):
             self.hub.publish(user_id, announcement)
 
+    def announce_change(self, conversation: Conversation) -> None:
+        self.announce(conversation, ConversationChanged(self.summary(conversation)))
+
+    def actor_of(self, conversation_id: str) -> Cell | None:
+        """Its own, outside any parent's turn, while it is in use."""
+        return self.conversations.child(f"conversation/{conversation_id}").cell
+
+    async def withdraw_requests(self, turn_id: str) -> None:
+        if self.permissions.value.awaits(turn_id):
+            await self.permissions.change(lambda old: old.withdrawn(turn_id))
+
     def tool_agent(self, conversation: Conversation) -> Agent | None:
         """Whose tool list and step limit hold: its own agent's, or else those of its project's."""
         default_id = self.projects.value.default_agent_id(conversation.project_id)
@@ -108,6 +119,10 @@ class Context:
     def withholds_memory(self, conversation: Conversation) -> bool:
         """Its replies reach other people than the one whose notes they are."""
         return self.directory.speaks_outward(conversation) or self.projects.value.is_shared(conversation.project_id)
+
+    def may_be_local(self, answered_by: ModelRef) -> bool:
+        """Of a provider that has been removed since, nobody can say that it was not."""
+        return answered_by.provider_id not in self.directory.entries or self.is_local(answered_by)
 
     def is_local(self, model: ModelRef) -> bool:
         return is_local(model, self.directory, self.privacy.value.policy, self.config)

@@ -124,7 +124,7 @@ async def _prepare_move(actor: Conversation, moved: records.Conversation) -> lis
     opens_up = known.is_shared(moved.project_id) and not known.is_shared(before.project_id)
     below = await context.store.write(lambda db: sharing.take_along(db, moved, opens_up=opens_up))
     # Their actors hold the records as they were.
-    await stop_together([cell for one in below if (cell := context.conversations.child(f"conversation/{one}").cell)])
+    await stop_together(list(filter(None, map(context.actor_of, below))))
     return below
 
 
@@ -172,7 +172,7 @@ async def delete(actor: Conversation) -> None:
         context.live.remove(turn)
     context.announce(actor.record, ConversationDeleted(actor.id))
     # Before its files go, so that no tool call writes one afterwards.
-    on_their_own = [cell for one in below if (cell := context.conversations.child(f"conversation/{one}").cell)]
+    on_their_own = list(filter(None, map(context.actor_of, below)))
     await stop_together([*actor.cell.children.values(), *on_their_own])
     await folders.remove_files(context, actor.record, below)
     if actor.record.has_raced:

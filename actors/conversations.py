@@ -18,7 +18,6 @@ from actors.runtime import Address, ChildSpec, Restart, StartFailed, across_rest
 from actors.runtime.supervision import ensure_child
 from actors.sources import pinning
 from eyas.conversations import changes, records
-from eyas.conversations.announcements import ConversationChanged
 from eyas.conversations.draft import Draft
 from eyas.conversations.signals import Stop
 from eyas.errors import Refusal, not_found
@@ -42,7 +41,7 @@ async def create(context: Context, user: User, wanted: changes.NewConversation) 
     await context.store.write(lambda db: table.insert(db, conversation))
     if not conversation.folders:
         folders.make_workspace(context, conversation)
-    context.announce(conversation, ConversationChanged(context.summary(conversation)))
+    context.announce_change(conversation)
     warm_up(context, conversation)
     if (wanted.project_id or wanted.stage_id) and context.projects.value.stage(conversation).agent_id:
         await ask(context, user.id, conversation.id, requests.enter_stage)
@@ -96,7 +95,7 @@ async def stop(context: Context, user_id: str, conversation_id: str) -> bool:
 
 async def owned(context: Context, user_id: str, conversation_id: str) -> records.Conversation:
     """The access check: it is the user's own and private, or in a project that they are in."""
-    return await context.store.read(lambda db: _owned(db, user_id, conversation_id))
+    return await context.store.read(lambda db: table.require_seen(db, user_id, conversation_id))
 
 
 async def thread(
@@ -105,7 +104,7 @@ async def thread(
     """The latest messages, or those before a given one, with a running reply as far as it has got."""
 
     def job(db: Db) -> tuple[records.Conversation, list[records.Message]]:
-        conversation = _owned(db, user_id, conversation_id)
+        conversation = table.require_seen(db, user_id, conversation_id)
         if before is None:
             return conversation, table.thread(db, conversation.head_id, limit)
         if (later := table.message(db, conversation_id, before)) is None:
@@ -127,7 +126,7 @@ async def draft_to_follow(
     turn_id, _, position = (last_event_id or "").partition(".")
 
     def job(db: Db) -> list[records.Message | None]:
-        head_id = _owned(db, user_id, conversation_id).head_id
+        head_id = table.require_seen(db, user_id, conversation_id).head_id
         return [table.message(db, conversation_id, one) for one in (None if position == "done" else turn_id, head_id)]
 
     turns = context.live.of(conversation_id)
@@ -144,17 +143,10 @@ async def _look_up(
     context: Context, user: User, wanted: changes.NewConversation | changes.ConversationPatch
 ) -> changes.Looked:
     known = context.projects.value
-    project = known.effective(known.joined(user.id, wanted.project_id)) if wanted.project_id else None
+    project = known.starting_from(user.id, wanted.project_id or None)
     typed = wanted.working_directories
     checked = None if typed is UNSET else await folders.checked(context, user, typed)
     return changes.Looked(project, checked, known, pins=await pinning.checked(context, user.id, wanted))
-
-
-def _owned(db: Db, user_id: str, conversation_id: str) -> records.Conversation:
-    """One that the user may not see is, to them, no conversation at all."""
-    if (conversation := table.seen_by(db, user_id, conversation_id)) is None:
-        raise not_found("conversation")
-    return conversation
 
 
 async def ask(context: Context, user_id: str, conversation_id: str, work: Callable[[Conversation], Awaitable[T]]) -> T:

@@ -13,7 +13,6 @@ from actors.context import Context
 from eyas.agents.projects import Folder
 from eyas.board import order
 from eyas.conversations import attachments, forks
-from eyas.conversations.announcements import ConversationChanged
 from eyas.conversations.history import with_rejections
 from eyas.conversations.records import Attachment, Conversation, Message
 from eyas.errors import Refusal, not_found
@@ -87,7 +86,7 @@ async def fork(context: Context, user: User, source_id: str, message_id: str | N
         raise
     if not record.folders:
         folders.make_workspace(context, record)
-    context.announce(record, ConversationChanged(context.summary(record)))
+    context.announce_change(record)
     return record
 
 

@@ -35,11 +35,6 @@ async def change(context: Context, user: User, project_id: str, fields: ProjectF
     return await _save(context, lambda old: replace(old.owned(user.id, project_id), **changes))
 
 
-async def owned(context: Context, user_id: str, project_id: str) -> Project:
-    """One that the user may change."""
-    return context.projects.value.owned(user_id, project_id)
-
-
 async def remove_member(context: Context, user_id: str, project_id: str, member_id: str) -> None:
     """The owner removes anyone else, and a member can leave."""
 

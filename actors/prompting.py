@@ -19,7 +19,7 @@ from eyas.conversations.compaction import Compaction
 from eyas.conversations.edits import FileEdit, with_undoing_told
 from eyas.conversations.history import mend, with_rejections
 from eyas.conversations.prompt import Briefing, Setting, system_sections
-from eyas.conversations.records import Conversation, Message
+from eyas.conversations.records import Conversation, Message, last_question
 from eyas.conversations.sections import Section
 from eyas.providers.models import ModelRef
 from eyas.providers.registry import EMBEDDED
@@ -45,7 +45,7 @@ class Material(Struct, frozen=True):
 
     @property
     def question(self) -> Message | None:
-        return next((message for message in reversed(self.thread) if message.role == "user"), None)
+        return last_question(self.thread)
 
 
 def read_briefing(db: Db, conversation: Conversation) -> Briefing:

@@ -75,9 +75,7 @@ def _activity(db: Db, conversation_id: str, activity_id: str) -> Activity:
 
 async def _write(context: Context, user_id: str, conversation_id: str, job: Callable[[Db], T]) -> T:
     def checked(db: Db) -> tuple[Conversation, T]:
-        if (conversation := conversations.seen_by(db, user_id, conversation_id)) is None:
-            raise not_found("conversation")
-        return conversation, job(db)
+        return conversations.require_seen(db, user_id, conversation_id), job(db)
 
     conversation, result = await context.store.write(checked)
     context.announce(conversation, RailChanged(conversation_id))

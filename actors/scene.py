@@ -1,15 +1,19 @@
 """The turn that a tool is called in, for a tool that needs actors."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from actors.context import Context
 from actors.live import LiveTurn
 from eyas.conversations.blocks import Text
-from eyas.conversations.records import Conversation, Message
+from eyas.conversations.records import Conversation, Message, last_question
+from eyas.errors import Refusal
 from eyas.folders.reach import Reach
+from eyas.providers.models import ModelRef
 from eyas.racing.roster import TREES
 from eyas.security.access import User
-from eyas.tools.tool import ToolContext
+from eyas.tools.tool import ToolContext, ToolDenied, ToolError
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +25,16 @@ class Scene:
     thread: list[Message]
     reach: Reach
     call_id: str | None = None
+
+    @property
+    def model(self) -> ModelRef:
+        return self.turn.draft.meta.answered_by
+
+    @property
+    def question(self) -> Message:
+        question = last_question(self.thread)
+        assert question is not None, "a turn answers one"
+        return question
 
     def requests(self) -> list[str]:
         """What the sender typed, here and above. An attachment may be anybody's words, and a task is a model's."""
@@ -44,3 +58,20 @@ class Scene:
 def scene_of(context: ToolContext) -> Scene:
     assert isinstance(context.scene, Scene), "such a tool is offered only in a turn"
     return context.scene
+
+
+class DeniedElsewhere(Refusal):
+    """Carries a denial back from another conversation's actor, which anything but a Refusal would crash."""
+
+    def __init__(self, denial: ToolDenied) -> None:
+        super().__init__(409, denial.code, str(denial))
+
+
+@contextmanager
+def as_tool_errors() -> Iterator[None]:
+    try:
+        yield
+    except DeniedElsewhere as denied:
+        raise ToolDenied(denied.code, denied.message) from None
+    except Refusal as refusal:
+        raise ToolError(refusal.message) from None

@@ -4,7 +4,6 @@ A call is on disk before it runs, and its result before the next side effect and
 """
 
 import dataclasses
-import secrets
 from collections.abc import Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -20,7 +19,7 @@ from actors.memory import TurnMemory
 from actors.scene import Scene
 from actors.tool_call import refusal, result, run_call
 from actors.tool_row import ToolRow
-from eyas.conversations.blocks import ToolCall, ToolResult
+from eyas.conversations.blocks import ToolCall, ToolResult, new_call_id
 from eyas.conversations.outcome import Outcome
 from eyas.conversations.records import Conversation, Message
 from eyas.folders.reach import Reach
@@ -112,7 +111,7 @@ class ToolSteps:
             model is not None and self._context.privacy.value.policy.enabled and not self._context.is_local(model)
         )
         for call in calls:
-            call = replace(call, id=f"call_{secrets.token_hex(8)}") if call.id in taken else call
+            call = replace(call, id=new_call_id()) if call.id in taken else call
             taken.add(call.id)
             parsed: Parsed | ToolError
             try:

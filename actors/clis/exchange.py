@@ -1,7 +1,6 @@
 """One answer of a CLI: the host that its driver talks to, and the rules by which EYAS cuts it short."""
 
 import math
-import secrets
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,7 +15,7 @@ from actors.runtime import Reply
 from eyas.clis import paths
 from eyas.clis.profile import Failed, IsolationError
 from eyas.clis.prompt import unmarked
-from eyas.conversations.blocks import Image, Text, ToolCall, ToolResult
+from eyas.conversations.blocks import Image, Text, ToolCall, ToolResult, new_call_id
 from eyas.conversations.outcome import Cost, Notice, StopReason, Usage
 from eyas.mcp.serving import ToolReply
 from eyas.providers.events import Event
@@ -193,7 +192,7 @@ class Exchange:
         self._calls += 1
         self._opens_paragraph = True
         # A CLI's own ids are not ones that every provider takes back in a later turn.
-        call, model = ToolCall(f"call_{secrets.token_hex(8)}", name, unmarked(arguments)), self._call.model
+        call, model = ToolCall(new_call_id(), name, unmarked(arguments)), self._call.model
         used = self._step + 1 if self._session.profile.limit_counts == "steps" else self._calls
         self._open[stored := trio.Event()] = delegation
         try:

@@ -8,11 +8,10 @@ from msgspec.structs import replace
 from actors import placeholders
 from actors.delegation.child import ChildResult, run_child
 from actors.delegation.rejoining import given_before, rejoin
-from actors.scene import Scene
+from actors.scene import Scene, as_tool_errors
 from eyas.agents.built_in import agent_named
 from eyas.agents.children import Brief
 from eyas.conversations.titles import first_words
-from eyas.errors import Refusal
 from eyas.privacy.clipping import clipped
 from eyas.text import one_line
 from eyas.tools.tool import MAX_OUTPUT_BYTES, Output, ToolError
@@ -49,19 +48,15 @@ async def create_sub_conversation(scene: Scene, task: str, title: str) -> Output
 
 
 async def run_on(scene: Scene, task: str, provider_id: str) -> Output:
-    try:
+    with as_tool_errors():
         model = scene.context.directory.find(provider_id, None)
-    except Refusal as refusal:
-        raise ToolError(refusal.message) from None
     return await _delegate(scene, Brief(task=task, model=model))
 
 
 async def output_of(scene: Scene, run: Awaitable[ChildResult]) -> Output:
     """Each conversation numbers its placeholders by itself, so only real values may pass between two."""
-    try:
+    with as_tool_errors():
         result = await run
-    except Refusal as refusal:
-        raise ToolError(refusal.message) from None
     text = await placeholders.restore(scene.context, result.conversation_id, result.text)
     return _as_output(replace(result, text=text))
 

@@ -25,7 +25,6 @@ from eyas.conversations.outcome import Cost, Ending, Notice, Outcome, TurnError,
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.signals import Delegating
 from eyas.errors import Refusal
-from eyas.providers.models import ModelRef
 from eyas.routing.binding import resolve
 from eyas.store import conversations as table
 from eyas.store.storage import Db
@@ -51,15 +50,15 @@ async def run_child(scene: Scene, brief: Brief) -> ChildResult:
 
     Raises ToolDenied or a Refusal if it may not start.
     """
-    context, turn, meta = scene.context, scene.turn, scene.turn.draft.meta
-    model = ModelRef(meta.provider or "", meta.model or "")
+    context = scene.context
     tools_from = context.tool_agent(scene.conversation)
     place = place_of_call(scene)
-    parent = Parent(scene.conversation, turn.id, scene.call_id, model, scene.reach.folders, tools_from, place)
+    parent = Parent(
+        scene.conversation, scene.turn.id, scene.call_id, scene.model, scene.reach.folders, tools_from, place
+    )
     child = child_of(parent, brief, context.directory, context.is_local, context.places.workspace(brief.id))
-    assert child.conversation.lineage is not None
     family = family_of(scene)
-    family.admit(len(child.conversation.lineage.ancestors))
+    family.admit(child.conversation.depth)
     return await wait_for(scene, brief, ChildConversation(scene, family, brief, child))
 
 
@@ -149,12 +148,12 @@ class ChildConversation(Conversation):
 
     async def _withdraw_requests(self, turn_id: str) -> None:
         """Those of a conversation that has been deleted are gone, and must not be stored again."""
-        permissions = self.context.permissions
-        if not permissions.value.awaits(turn_id):
+        context = self.context
+        if not context.permissions.value.awaits(turn_id):
             return
-        if await self.context.store.read(lambda db: table.get(db, self.id)) is not None:
+        if await context.store.read(lambda db: table.get(db, self.id)) is not None:
             with suppress(Refusal, ActorError):
-                await permissions.change(lambda old: old.withdrawn(turn_id))
+                await context.withdraw_requests(turn_id)
 
     def result(self) -> ChildResult:
         if not self._turns:

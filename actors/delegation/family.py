@@ -7,7 +7,7 @@ from actors.jobs import once
 from actors.live import LiveTurn
 from actors.runtime import Job, Wakeup
 from actors.scene import Scene
-from eyas.conversations.announcements import ConversationChanged, RunTreeChanged
+from eyas.conversations.announcements import RunTreeChanged
 from eyas.providers.failures import ProviderError
 from eyas.store import conversations as table
 from eyas.tools.tool import ToolDenied
@@ -64,7 +64,7 @@ class Herald(Job):
             if was_paused != bool(family.paused):
                 was_paused = not was_paused
                 if record := await context.store.read(lambda db: table.get(db, self._id)):
-                    context.announce(record, ConversationChanged(context.summary(record)))
+                    context.announce_change(record)
             await trio.sleep(ANNOUNCE_EVERY)
             await family.changed.wait()
 

@@ -2,7 +2,6 @@
 
 import math
 from contextlib import suppress
-from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -24,7 +23,7 @@ from actors.runtime.cell import stop_together
 from actors.runtime.supervision import ensure_child
 from actors.scene import Scene
 from eyas.agents.children import Brief, Child
-from eyas.conversations.records import Conversation, TurnRequest
+from eyas.conversations.records import Conversation, TurnRequest, latest_replies
 from eyas.conversations.signals import Stop
 from eyas.conversations.views import message_view
 from eyas.errors import not_found
@@ -36,7 +35,7 @@ from eyas.store.storage import Db
 async def rejoin(scene: Scene, child: Conversation) -> ChildResult:
     assert child.lineage is not None
     family = family_of(scene)
-    family.admit(len(child.lineage.ancestors))
+    family.admit(child.depth)
     await _let_finish(scene, family, child.id)
     brief = Brief(task="", role=child.lineage.role, id=child.id)
     return await wait_for(scene, brief, Rejoined(scene, family, brief, Child(child, kept_local=False)))
@@ -44,8 +43,7 @@ async def rejoin(scene: Scene, child: Conversation) -> ChildResult:
 
 async def given_before(scene: Scene, brief: Brief) -> Conversation | None:
     """The child that had this very task before the turn was cut short. Each stands in for one repeat."""
-    replies = takewhile(lambda message: message.role == "assistant", reversed(scene.thread))
-    if not (cut_short := [reply.id for reply in replies if is_cut_short(reply)]):
+    if not (cut_short := [reply.id for reply in latest_replies(scene.thread) if is_cut_short(reply)]):
         return None
     parent_id, began_at = scene.conversation.id, scene.turn.message().created_at
 

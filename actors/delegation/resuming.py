@@ -3,9 +3,7 @@
 Left to itself, the model would start new ones, which know nothing of what the first had done.
 """
 
-import secrets
 from contextlib import suppress
-from itertools import takewhile
 
 from msgspec import Struct
 
@@ -19,7 +17,7 @@ from actors.scene import Scene, scene_of
 from actors.tool_steps import ToolSteps
 from eyas.agents.lineage import Lineage
 from eyas.conversations import records
-from eyas.conversations.blocks import ToolCall, ToolResult
+from eyas.conversations.blocks import ToolCall, ToolResult, new_call_id
 from eyas.errors import Refusal
 from eyas.gate.permissions import Approval
 from eyas.providers.models import ModelRef
@@ -55,8 +53,7 @@ async def take_up_children(scene: Scene, model: ModelRef) -> bool:
 
     name = resume_specialist.definition.name
     calls = [
-        ToolCall(f"call_{secrets.token_hex(8)}", name, {"task": child.title, "conversation": child.id})
-        for child in waited_for.values()
+        ToolCall(new_call_id(), name, {"task": child.title, "conversation": child.id}) for child in waited_for.values()
     ]
     offered = {name: resume_specialist}
     steps = ToolSteps(context, scene.turn, scene.conversation, scene.user, scene.thread, scene.reach, offered)
@@ -92,7 +89,7 @@ def _topmost_lineage(db: Db, conversation_id: str) -> Lineage | None:
 def _open_calls(thread: list[records.Message]) -> set[tuple[str, str]]:
     """By turn, those since the last question that have no result."""
     found: set[tuple[str, str]] = set()
-    for reply in takewhile(lambda message: message.role == "assistant", reversed(thread)):
+    for reply in records.latest_replies(thread):
         answered = {block.call_id for block in reply.blocks if isinstance(block, ToolResult)}
         found |= {(reply.id, one.id) for one in reply.blocks if isinstance(one, ToolCall) and one.id not in answered}
     return found

@@ -69,8 +69,7 @@ async def opencode_run(context: ToolContext, call: Task) -> Output:
 
 
 def may_delegate(context: Context, conversation: Conversation) -> bool:
-    depth = len(conversation.lineage.ancestors) if conversation.lineage else 0
-    return conversation.orchestration != "solo" and depth < context.config.delegation.max_depth
+    return conversation.orchestration != "solo" and conversation.depth < context.config.delegation.max_depth
 
 
 def anywhere(context: Context, conversation: Conversation) -> str | None:

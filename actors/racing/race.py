@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from functools import partial
 from string import ascii_uppercase
 
 import trio
@@ -29,7 +28,6 @@ from eyas.conversations.records import Conversation, Message
 from eyas.conversations.signals import Delegating
 from eyas.conversations.views import message_view
 from eyas.errors import Refusal
-from eyas.gate.permissions import Permissions
 from eyas.privacy.clipping import clipped
 from eyas.racing.decision import decide, unique_insights
 from eyas.racing.records import Race, RaceChange, RaceEnd, RacePhase, Racer, RaceStep, StepKind
@@ -168,10 +166,8 @@ class RaceTurn(Backend):
 
     async def _withdraw(self, racer: Racer) -> None:
         self._change(racer.id, status="cancelled")
-        permissions = self.context.permissions
         for turn in self._turns_of(racer.id):
-            if permissions.value.awaits(turn.id):
-                await permissions.change(partial(Permissions.withdrawn, turn_id=turn.id))
+            await self.context.withdraw_requests(turn.id)
 
     async def _review(self) -> None:
         await self._enter("reviewing", "reviewing")

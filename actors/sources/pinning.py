@@ -69,6 +69,6 @@ async def repin(
     holders = await context.store.write(lambda db: sources.repin(db, field, pinned, changed))
     # A conversation in use would write its record back.
     for holder in holders:
-        if context.conversations.child(f"conversation/{holder.id}").cell:
+        if context.actor_of(holder.id):
             with suppress(Refusal):
                 await conversations.ask(context, projects.people(holder)[0], holder.id, save)

@@ -1,7 +1,5 @@
 """Has a team proposed, for the command `/team` or for a model's call."""
 
-from itertools import takewhile
-
 import trio
 
 from actors import background, placeholders
@@ -13,6 +11,7 @@ from actors.scene import Scene
 from eyas.conversations import compaction
 from eyas.conversations.cards import TeamCard, TeamFallback
 from eyas.conversations.history import mend
+from eyas.conversations.records import latest_replies
 from eyas.errors import Refusal
 from eyas.privacy.clipping import clipped
 from eyas.providers.models import ModelRef, Price
@@ -28,7 +27,7 @@ HISTORY_TOKENS = 4000
 async def on_command(scene: Scene) -> TeamCard | None:
     """None where the question is not the command, or has had its card."""
     goal = proposal.goal_of_command(scene.turn.question or "")
-    replies = takewhile(lambda message: message.role == "assistant", reversed(scene.thread))
+    replies = latest_replies(scene.thread)
     if goal is None or any(reply.meta and isinstance(reply.meta.card, TeamCard) for reply in replies):
         return None
     require_delegation(scene)
@@ -70,8 +69,7 @@ def estimate(context: Context, lead: ModelRef, goal: str, phases: tuple[TeamPhas
 
 
 async def _propose(scene: Scene, goal: str) -> TeamCard:
-    context, meta = scene.context, scene.turn.draft.meta
-    lead, agents = ModelRef(meta.provider or "", meta.model or ""), context.directory.agents
+    context, lead, agents = scene.context, scene.model, scene.context.directory.agents
     phases = None
     fallback: TeamFallback = "no_model"
     if models := background.heartbeat_models(context, lead):

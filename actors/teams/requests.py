@@ -16,7 +16,6 @@ from eyas.conversations.titles import first_words
 from eyas.conversations.views import message_view
 from eyas.errors import not_found
 from eyas.providers.directory import Directory
-from eyas.providers.models import ModelRef
 from eyas.record import new_id
 from eyas.store import conversations as table
 from eyas.store.storage import Db
@@ -54,7 +53,7 @@ async def _team_card(actor: Conversation, turn_id: str) -> tuple[Message, TeamCa
 
 async def _save(actor: Conversation, reply: Message, card: TeamCard, phases: tuple[TeamPhase, ...]) -> Message:
     assert reply.meta is not None
-    context, lead = actor.context, ModelRef(reply.meta.provider or "", reply.meta.model or "")
+    context, lead = actor.context, reply.meta.answered_by
     card = replace(card, phases=phases, estimate=estimate(context, lead, card.goal, phases))
     changed = replace(reply, meta=replace(reply.meta, card=card))
 

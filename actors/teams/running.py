@@ -4,7 +4,6 @@ Each member is a call in the lead's reply. So its result is stored, shown and ma
 turn can tell who has finished.
 """
 
-import secrets
 from typing import Any
 
 from msgspec import Struct
@@ -16,7 +15,7 @@ from actors.scene import Scene, scene_of
 from actors.teams.proposing import require_delegation
 from actors.tool_steps import ToolSteps
 from eyas.agents.children import Brief
-from eyas.conversations.blocks import File, Image, ToolCall, ToolResult
+from eyas.conversations.blocks import File, Image, ToolCall, ToolResult, new_call_id
 from eyas.conversations.records import Conversation
 from eyas.conversations.titles import first_words
 from eyas.providers.models import ModelRef
@@ -65,7 +64,7 @@ class TeamRun:
         for wave in progress.waves_left(self._card, self._results()):
             await steps.run([self._call_for(number) for number in wave], self._model, from_model=False)
         if await self._memory():
-            await steps.run([_call(progress.MEMORY_CALL, {})], self._model, from_model=False)
+            await steps.run([ToolCall(new_call_id(), progress.MEMORY_CALL, {})], self._model, from_model=False)
 
     def _tools(self) -> dict[str, Tool[Any]]:
         """No model is offered these."""
@@ -82,15 +81,16 @@ class TeamRun:
 
     def _call_for(self, number: int) -> ToolCall:
         member = self._members[number]
-        return _call(progress.MEMBER_CALL, {"member": member.name, "task": member.task, "number": number})
+        return ToolCall(
+            new_call_id(), progress.MEMBER_CALL, {"member": member.name, "task": member.task, "number": number}
+        )
 
     async def _work(self, scene: Scene, number: int) -> Output:
         begun = self._begun.get(number)
         return await output_of(scene, rejoin(scene, begun) if begun else run_child(scene, self._brief(number)))
 
     def _brief(self, number: int) -> Brief:
-        member = self._members[number]
-        question = next(message for message in reversed(self._scene.thread) if message.role == "user")
+        member, question = self._members[number], self._scene.question
         # No model has written its task to stand by itself.
         needs_history = self._card.fallback is not None
         return Brief(
@@ -109,7 +109,3 @@ class TeamRun:
 
     async def _memory(self) -> list[memory.TeamEntry]:
         return await self._scene.context.store.read(lambda db: teams.entries(db, self._scene.conversation.id, self._id))
-
-
-def _call(name: str, arguments: dict[str, Any]) -> ToolCall:
-    return ToolCall(f"call_{secrets.token_hex(8)}", name, arguments)

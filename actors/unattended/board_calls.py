@@ -3,16 +3,14 @@
 from msgspec.structs import replace
 
 from actors import board, conversations, rail
-from actors.scene import Scene
-from actors.unattended.passing import as_tool_errors, call_key, real
-from actors.unattended.starting import enter_stage, model_of
+from actors.scene import Scene, as_tool_errors
+from actors.unattended.passing import call_key, real
+from actors.unattended.starting import enter_stage
 from eyas.board.query import BoardQuery
 from eyas.board.stages import Stage
 from eyas.conversations import changes, records
-from eyas.conversations.announcements import ConversationChanged
 from eyas.conversations.views import message_view
 from eyas.privacy.clipping import clipped
-from eyas.providers.models import ModelRef
 from eyas.store import chronicle, runs
 from eyas.store import conversations as table
 from eyas.store.storage import Db
@@ -42,9 +40,8 @@ async def listing(scene: Scene, query: str) -> Output:
 async def read(scene: Scene, card_id: str) -> Output:
     context, card = scene.context, await _card(scene, card_id)
     thread = await context.store.read(lambda db: table.thread(db, card.head_id, MESSAGES_READ))
-    models = {ModelRef(one.meta.provider or "", one.meta.model or "") for one in thread if one.meta}
-    is_local = any(one.provider_id not in context.directory.entries or context.is_local(one) for one in models)
-    if is_local and not context.is_local(model_of(scene)):
+    is_local = any(context.may_be_local(one.meta.answered_by) for one in thread if one.meta)
+    if is_local and not context.is_local(scene.model):
         raise ToolDenied("card_is_local", "That card was worked on with a local model, and you are a remote one.")
     if context.withholds_memory(scene.conversation) and not context.withholds_memory(card):
         raise ToolDenied("card_is_internal", "That card may draw on personal notes, which this conversation may not.")
@@ -59,7 +56,7 @@ async def create(scene: Scene, title: str, stage_name: str) -> Output:
     stage = _stage(scene, stage_name) if stage_name else known.stages(project_id)[0]
     wanted = changes.NewConversation(title=title, project_id=project_id, stage_id=stage.id)
     with as_tool_errors():
-        project = known.effective(known.joined(scene.user.id, project_id)) if project_id else None
+        project = known.starting_from(scene.user.id, project_id)
         card = changes.create(scene.user.id, wanted, changes.Looked(project, projects=known), context.directory)
         card = replace(card, id=call_key(scene, "card", title))
 
@@ -70,7 +67,7 @@ async def create(scene: Scene, title: str, stage_name: str) -> Output:
 
         if not await context.store.write(job):
             return Output(f"You have added that card already.\nConversation: {card.id}")
-        context.announce(card, ConversationChanged(context.summary(card)))
+        context.announce_change(card)
         if stage.agent_id:
             await conversations.ask(context, scene.user.id, card.id, lambda actor: enter_stage(actor, stage, scene))
     return Output(f"Added to {stage.name}.{await _consequence(scene, card.id, stage)}\nConversation: {card.id}")
@@ -89,9 +86,8 @@ async def note(scene: Scene, card_id: str, text: str) -> Output:
     context, card = scene.context, await _card(scene, card_id)
     agent = context.directory.agents.get(scene.conversation.agent_id or "")
     signed = f"{agent.name if agent else 'EYAS'}: {(await real(scene, text))[:10_000]}"
-    asked_at = next(message.created_at for message in reversed(scene.thread) if message.role == "user")
     earlier = await context.store.read(lambda db: chronicle.latest(db, card.id, "note", 100))
-    if not any(one.text == signed and one.at >= asked_at for one in earlier):
+    if not any(one.text == signed and one.at >= scene.question.created_at for one in earlier):
         with as_tool_errors():
             await rail.add_note(context, scene.user.id, card.id, signed)
     return Output("Noted.")

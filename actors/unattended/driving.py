@@ -92,7 +92,8 @@ async def stop(actor: Conversation) -> bool:
     for run in reversed(found):
         await _save(actor, run.to("stopped"), runs.save)
         if run.turn_id:
-            await _withdraw_requests(context, run.turn_id)
+            with suppress(ActorError):
+                await context.withdraw_requests(run.turn_id)
     return bool(found)
 
 
@@ -104,7 +105,7 @@ async def stop_and_wait(context: Context, user_id: str, conversation_id: str) ->
 
 
 def require_able(user: User | None) -> User:
-    if user is None or user.disabled or user.role == "guest":
+    if user is None or not user.may_chat:
         raise Refusal(403, "run_user_disabled", "The user whose run this is can no longer start turns.")
     return user
 
@@ -112,12 +113,6 @@ def require_able(user: User | None) -> User:
 def _has_open_card(record: records.Conversation) -> bool:
     """A task would close it, and be taken for a comment on a plan."""
     return record.open_card is not None and record.open_card.turn_id == record.head_id
-
-
-async def _withdraw_requests(context: Context, turn_id: str) -> None:
-    if context.permissions.value.awaits(turn_id):
-        with suppress(ActorError):
-            await context.permissions.change(lambda old: old.withdrawn(turn_id))
 
 
 async def _next_step(actor: Conversation, run: Run) -> Step:

@@ -1,23 +1,19 @@
 """What `assign_task` and `handoff_to_colleague` do."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from msgspec.structs import replace
 
 from actors import conversations, placeholders
 from actors.conversation import Conversation
 from actors.home_threads import home_thread
-from actors.scene import Scene
+from actors.scene import DeniedElsewhere, Scene, as_tool_errors
 from actors.unattended import driving
-from actors.unattended.starting import admit, model_of, passed_on, terms_for
+from actors.unattended.starting import admit, passed_on, terms_for
 from eyas.agents.agents import Agent
 from eyas.agents.built_in import agent_named
 from eyas.agents.children import Brief, Parent, child_of
 from eyas.agents.projects import Folder
-from eyas.conversations.announcements import ConversationChanged
-from eyas.errors import Refusal
 from eyas.store import conversations as table
 from eyas.store import runs
 from eyas.store.storage import Db
@@ -28,7 +24,7 @@ from eyas.unattended.terms import RunKind
 
 async def assign(scene: Scene, name: str, task: str) -> Output:
     context, agent, task = scene.context, _colleague(scene, name), await real(scene, task)
-    parent = Parent(scene.conversation, scene.turn.id, scene.call_id, model_of(scene), scene.reach.folders)
+    parent = Parent(scene.conversation, scene.turn.id, scene.call_id, scene.model, scene.reach.folders)
     brief = Brief(task=task, role="sub", agent_id=agent.id)
     run = replace(_run(scene, "assigned", agent, brief.id, task), key=call_key(scene, "assign", agent.id, task))
     with as_tool_errors():
@@ -50,7 +46,7 @@ async def assign(scene: Scene, name: str, task: str) -> Output:
             finally:
                 context.scheduler.set()
             if first is None:
-                context.announce(card, ConversationChanged(context.summary(card)))
+                context.announce_change(card)
     told = "has this card already" if first else "is working on it in the background"
     return _pointing(f"{agent.name} {told}.", first or run)
 
@@ -64,11 +60,11 @@ async def hand_off(scene: Scene, name: str, task: str) -> Output:
         if await context.store.read(lambda db: runs.with_key(db, run.key)):
             return _pointing(f"{agent.name} has taken this over already, so no second run was started.", run)
         if await driving.is_busy(actor):
-            raise _Denied(ToolDenied("colleague_busy", f"{agent.name} is busy. Try later, or use assign_task."))
+            raise DeniedElsewhere(ToolDenied("colleague_busy", f"{agent.name} is busy. Try later, or use assign_task."))
         try:
             await admit(scene, run)
         except ToolDenied as denial:
-            raise _Denied(denial) from None
+            raise DeniedElsewhere(denial) from None
         await driving.add(actor, run)
         return _pointing(f"{agent.name} has taken over. Tell the user, and leave the matter to them.", run)
 
@@ -78,8 +74,7 @@ async def hand_off(scene: Scene, name: str, task: str) -> Output:
 
 def call_key(scene: Scene, *parts: str) -> str:
     """The same for a call that is made again in answer to one message, as after a crash."""
-    question = next(message.id for message in reversed(scene.thread) if message.role == "user")
-    return hashlib.sha256(ascii([question, *parts]).encode()).hexdigest()[:25]
+    return hashlib.sha256(ascii([scene.question.id, *parts]).encode()).hexdigest()[:25]
 
 
 async def real(scene: Scene, text: str) -> str:
@@ -87,23 +82,6 @@ async def real(scene: Scene, text: str) -> str:
     if not text.strip():
         raise ToolError("The text is empty.")
     return await placeholders.restore(scene.context, scene.conversation.id, text.strip())
-
-
-class _Denied(Refusal):
-    """Only a Refusal comes back from another conversation's actor."""
-
-    def __init__(self, denial: ToolDenied) -> None:
-        super().__init__(409, denial.code, str(denial))
-
-
-@contextmanager
-def as_tool_errors() -> Iterator[None]:
-    try:
-        yield
-    except _Denied as denied:
-        raise ToolDenied(denied.code, denied.message) from None
-    except Refusal as refusal:
-        raise ToolError(refusal.message) from None
 
 
 def _colleague(scene: Scene, name: str) -> Agent:

@@ -8,7 +8,7 @@ from actors.unattended.driving import require_able
 from actors.unattended.starting import terms_for
 from eyas.agents.agents import Agent
 from eyas.conversations import changes, records
-from eyas.conversations.announcements import ConversationChanged, RoutinesChanged
+from eyas.conversations.announcements import RoutinesChanged
 from eyas.errors import Refusal, not_found
 from eyas.record import new_id, timestamp
 from eyas.store import accounts, runs
@@ -94,7 +94,7 @@ def _start(db: Db, context: Context, routine: Routine, key: str | None) -> tuple
     if runs.is_under_way(db, routine.id):
         raise Refusal(409, "routine_busy", "Its last run has not ended yet.")
     known, agent = context.projects.value, context.directory.colleague(routine.agent_id)
-    project = known.effective(known.joined(routine.user_id, routine.project_id)) if routine.project_id else None
+    project = known.starting_from(routine.user_id, routine.project_id)
     wanted = changes.NewConversation(title=routine.name, project_id=routine.project_id, agent_id=agent.id)
     card = changes.create(routine.user_id, wanted, changes.Looked(project, projects=known), context.directory)
     run = _run(routine, agent, card.id, key)
@@ -118,5 +118,5 @@ def _check(context: Context, user_id: str, fields: RoutineFields) -> None:
 def _changed(context: Context, user_id: str, card: records.Conversation | None = None) -> None:
     context.hub.publish(user_id, RoutinesChanged())
     if card is not None:
-        context.announce(card, ConversationChanged(context.summary(card)))
+        context.announce_change(card)
     context.scheduler.set()

@@ -17,7 +17,6 @@ from eyas.conversations import records
 from eyas.errors import Refusal
 from eyas.privacy.clipping import clipped
 from eyas.providers.failures import ProviderError
-from eyas.providers.models import ModelRef
 from eyas.record import new_id
 from eyas.store import runs
 from eyas.tools.tool import ToolDenied
@@ -93,15 +92,10 @@ def passed_on(scene: Scene, run: Run, folders: tuple[Folder, ...]) -> Run:
         or (run.kind == "handoff" and context.withholds_memory(caller)),
     )
     model = None
-    if context.is_local(own := model_of(scene)):
+    if context.is_local(scene.model):
         agents = context.directory.model_of(agent)
-        model = agents if agents and context.is_local(agents) else own
+        model = agents if agents and context.is_local(agents) else scene.model
     return replace(run, origin_id=terms.origin_id, request=replace(run.request, run=terms, model=model))
-
-
-def model_of(scene: Scene) -> ModelRef:
-    meta = scene.turn.draft.meta
-    return ModelRef(meta.provider or "", meta.model or "")
 
 
 async def admit(scene: Scene, run: Run) -> None:

@@ -91,8 +91,7 @@ async def board_note(context: ToolContext, call: Note) -> Output:
 
 def assignees(context: Context, conversation: Conversation) -> str | None:
     """A child ends with its parent's turn, so it starts nothing that would not."""
-    depth = len(conversation.lineage.ancestors) if conversation.lineage else 0
-    if conversation.parent_id or depth >= context.config.delegation.max_depth:
+    if conversation.parent_id or conversation.depth >= context.config.delegation.max_depth:
         return None
     if not (names := delegation.named(context, conversation, "colleague")):
         return None

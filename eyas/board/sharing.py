@@ -73,6 +73,10 @@ class Projects(Struct, frozen=True):
         kind = self.types[project.type_id]
         return replace(project, **{name: getattr(project, name) or getattr(kind, name) for name in INHERITED})
 
+    def starting_from(self, user_id: str, project_id: str | None) -> Project | None:
+        """The settings of a conversation that this user starts in that project, or moves there."""
+        return self.effective(self.joined(user_id, project_id)) if project_id else None
+
     def stages(self, project_id: str | None) -> tuple[Stage, ...]:
         """Outside any project, those of the built-in type."""
         project = self.all.get(project_id or "")

@@ -1,5 +1,6 @@
 """What a message is made of. A stream yields the same types, text and thinking a piece at a time."""
 
+import secrets
 from typing import Any, Literal, TypeAlias
 
 from eyas.record import Record
@@ -66,3 +67,8 @@ class ToolResult(_Block, frozen=True, tag="tool_result"):
 
 
 Block: TypeAlias = Text | Thinking | Image | File | ToolCall | ToolResult
+
+
+def new_call_id() -> str:
+    """In a form that every provider takes back."""
+    return f"call_{secrets.token_hex(8)}"

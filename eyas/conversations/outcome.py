@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec.structs import astuple
 
 from eyas.conversations.cards import Card
+from eyas.providers.models import ModelRef
 from eyas.providers.reasoning import Level
 from eyas.record import Record
 
@@ -114,3 +115,8 @@ class TurnMeta(Record, frozen=True):
     # With the outcome `waiting_approval`: what it waits on, where that is no tool call.
     card: Card | None = None
     error: TurnError | None = None
+
+    @property
+    def answered_by(self) -> ModelRef:
+        """Of no provider, where the turn never got as far as a model."""
+        return ModelRef(self.provider or "", self.model or "")

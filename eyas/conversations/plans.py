@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import takewhile
 
 from eyas.conversations.cards import PlanCard, PlannedStep
-from eyas.conversations.records import Message, TurnRequest
+from eyas.conversations.records import Message, TurnRequest, latest_replies
 from eyas.json_text import objects_in
 from eyas.text import one_line
 
@@ -28,7 +27,7 @@ def instructions(tools: Collection[str], background: Sequence[str]) -> str:
 
 def is_wanted(request: TurnRequest, thread: Sequence[Message]) -> bool:
     """A message that follows an unanswered plan is a comment on it, so that nothing runs before a plan is answered."""
-    since_question = list(takewhile(lambda message: message.role == "assistant", reversed(thread)))
+    since_question = latest_replies(thread)
     if request.approval_id or any(map(_is_past_planning, since_question)):
         return False
     return request.plan or _awaits_plan(thread[: max(0, len(thread) - len(since_question) - 1)], queued=request.queued)

@@ -1,5 +1,7 @@
 """Conversations and messages as they are stored."""
 
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal, TypeAlias
 
 from msgspec import field
@@ -75,6 +77,11 @@ class Conversation(Record, frozen=True, kw_only=True):
     updated_at: str
 
     @property
+    def depth(self) -> int:
+        """How many conversations have passed work on to this one."""
+        return len(self.lineage.ancestors) if self.lineage else 0
+
+    @property
     def model(self) -> ModelRef | None:
         return ModelRef(self.provider_id, self.model_id) if self.provider_id and self.model_id else None
 
@@ -132,3 +139,12 @@ class Attachment(Record, frozen=True):
     # A turn wrote it.
     produced: bool = False
     created_at: str = field(default_factory=timestamp)
+
+
+def last_question(thread: Sequence[Message]) -> Message | None:
+    return next((message for message in reversed(thread) if message.role == "user"), None)
+
+
+def latest_replies(thread: Sequence[Message]) -> list[Message]:
+    """Those since the last question, the newest first."""
+    return list(takewhile(lambda message: message.role == "assistant", reversed(thread)))

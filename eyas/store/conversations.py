@@ -2,6 +2,7 @@
 
 from eyas.conversations.compaction import Compaction
 from eyas.conversations.records import Attachment, Conversation, Message
+from eyas.errors import not_found
 from eyas.store.rows import Table, to_json
 from eyas.store.storage import Db
 
@@ -59,6 +60,13 @@ def visible_to(user_id: str, table: str = "conversations") -> tuple[str, list[ob
 def seen_by(db: Db, user_id: str, conversation_id: str) -> Conversation | None:
     visible, parameters = visible_to(user_id)
     return _conversations.first(db, f"WHERE {visible} AND id = ?", [*parameters, conversation_id])
+
+
+def require_seen(db: Db, user_id: str, conversation_id: str) -> Conversation:
+    """One that the user may not see is, to them, no conversation at all."""
+    if (conversation := seen_by(db, user_id, conversation_id)) is None:
+        raise not_found("conversation")
+    return conversation
 
 
 def in_project(db: Db, project_id: str) -> list[str]:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import takewhile
 
 from msgspec import Struct
 
 from eyas.conversations.blocks import Block, ToolCall, ToolResult
 from eyas.conversations.cards import TeamCard
-from eyas.conversations.records import Message
+from eyas.conversations.records import Message, latest_replies
 from eyas.privacy.clipping import clipped
 from eyas.teams.roster import numbered, waves
 
@@ -29,7 +28,7 @@ class Accepted(Struct, frozen=True):
 
 def unfinished(thread: Sequence[Message]) -> Accepted | None:
     """The team that was accepted since the last question, until the lead has begun its own answer."""
-    since = [*takewhile(lambda message: message.role == "assistant", reversed(thread))]
+    since = latest_replies(thread)
     for at, reply in enumerate(since):
         card = reply.meta.card if reply.meta else None
         if isinstance(card, TeamCard):

@@ -1,12 +1,11 @@
 """What reading any protocol's stream has in common. Bytes go in and events come out; there is no I/O."""
 
-import secrets
 from abc import ABC, abstractmethod
 from typing import Any
 
 import msgspec
 
-from eyas.conversations.blocks import Text, Thinking, ToolCall
+from eyas.conversations.blocks import Text, Thinking, ToolCall, new_call_id
 from eyas.conversations.outcome import StopReason, Usage
 from eyas.providers.events import Event
 from eyas.providers.failures import ProviderError
@@ -123,7 +122,7 @@ class Reader(ABC):
         if len(self._calls) >= MAX_CALLS:
             return
         if not call_id or any(call.id == call_id for call in self._calls):
-            call_id = f"call_{secrets.token_hex(8)}"
+            call_id = new_call_id()
         replay = None if replay is None else sealed(self.model, replay)
         try:
             if isinstance(arguments, str):
