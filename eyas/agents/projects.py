@@ -13,7 +13,8 @@ PathText = Annotated[str, Meta(max_length=4096)]
 
 class Folder(Record, frozen=True):
     path: PathText
-    name: Annotated[str, Meta(max_length=200)] = ""
+    # It defaults to the name on disk, and the limit holds when it is read back too.
+    name: Annotated[str, Meta(max_length=255)] = ""
 
 
 FolderList: TypeAlias = Annotated[list[PathText | Folder], Meta(max_length=50)]

@@ -84,6 +84,10 @@ def _field(name: str, shape: dict[str, Any], required: bool) -> McpField:
     def limit(*keys: str) -> float | None:
         return next((shape[key] for key in keys if isinstance(shape.get(key), int | float)), None)
 
+    # Servers on version 1 of the Python SDK write an optional field as its type or null.
+    match shape.get("anyOf"):
+        case [dict(inner), {"type": "null"}]:
+            shape = inner | {key: value for key, value in shape.items() if key != "anyOf"}
     options = _options(shape.get("items") or shape)
     return McpField(
         name=name,
@@ -101,7 +105,7 @@ def _field(name: str, shape: dict[str, Any], required: bool) -> McpField:
 
 def _options(shape: dict[str, Any]) -> list[McpOption]:
     if titled := shape.get("oneOf") or shape.get("anyOf"):
-        return [McpOption(one["const"], one.get("title") or one["const"]) for one in titled]
+        return [McpOption(one["const"], one.get("title") or one["const"]) for one in titled if "const" in one]
     values = [value for value in shape.get("enum") or () if isinstance(value, str)]
     labels = dict(zip(values, shape.get("enumNames") or (), strict=False))
     return [McpOption(value, labels.get(value, value)) for value in values]

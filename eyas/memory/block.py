@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from eyas.conversations.compaction import text_tokens
 from eyas.memory.notes import Note
-from eyas.privacy.clipping import clipped
+from eyas.privacy.clipping import MORE, clipped
 
 ASSUMED_WINDOW = 100_000
 MAX_BUDGET = 2000
@@ -103,9 +103,9 @@ def _fitted(notes: Sequence[Note], room: int, with_text: int, can_search: bool) 
 def _entry(note: Note, text: str, *, with_id: bool) -> str:
     """A title that is only the note's first words is not repeated."""
     if not text:
-        body = note.title.removesuffix(" […]") + " […]"
+        body = note.title.removesuffix(MORE) + MORE
     else:
-        body = text if note.text.startswith(note.title.removesuffix(" […]")) else f"{note.title}: {text}"
+        body = text if note.text.startswith(note.title.removesuffix(MORE)) else f"{note.title}: {text}"
     return (f'<note id="{note.id}">' if with_id else "<note>") + defused(body) + "</note>"
 
 

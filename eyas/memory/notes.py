@@ -6,7 +6,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
 from eyas.errors import invalid
-from eyas.privacy.clipping import clipped
+from eyas.privacy.clipping import MORE, clipped
 from eyas.record import Record, new_id, timestamp
 from eyas.text import one_line
 
@@ -66,7 +66,9 @@ def edited(note: Note, patch: NotePatch) -> Note:
 
 
 def title_for(title: str, text: str) -> str:
-    return clipped(one_line(title), MAX_TITLE) or clipped(one_line(text.partition("\n")[0]), _DERIVED_TITLE)
+    if len(title := one_line(title)) > MAX_TITLE:
+        return clipped(title, MAX_TITLE - len(MORE))
+    return title or clipped(one_line(text.partition("\n")[0]), _DERIVED_TITLE)
 
 
 def _tidied(note: Note) -> Note:

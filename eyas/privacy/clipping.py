@@ -8,6 +8,7 @@ from eyas.privacy.scan import scan
 # The characters that must be known on the far side of a cut: enough for any value, and for the keyword before it.
 CONTEXT = 400
 CONTEXT_BYTES = 4 * CONTEXT
+MORE = " […]"
 _WORD_SO_FAR = re.compile(r"[!-~]{0,80}$")
 _REST_OF_WORD = re.compile(r"(?<=[!-~])[!-~]{1,80}")
 _START_OF_VALUE = re.compile(r"\S*\d|\S*\Z")
@@ -16,7 +17,7 @@ _EVERY_TYPE = Policy()
 
 def clipped(text: str, length: int) -> str:
     """The head, and a mark if there was more."""
-    return text if len(text) <= length else head(text, length).rstrip() + " […]"
+    return text if len(text) <= length else head(text, length).rstrip() + MORE
 
 
 def head(text: str, length: int) -> str:

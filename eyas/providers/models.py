@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from msgspec import UNSET, Meta, UnsetType
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from eyas.providers.reasoning import Reasoning
 from eyas.record import Record
 
-Dollars = Annotated[float, Meta(ge=0, le=1e6)]
+MAX_PRICE = 1e6
+MAX_WINDOW = 100_000_000
+
+Dollars = Annotated[float, Meta(ge=0, le=MAX_PRICE)]
 
 
 class ModelRef(Record, frozen=True):
@@ -64,7 +67,7 @@ class ModelPatch(Record, frozen=True):
     """Null takes an override back."""
 
     enabled: bool | UnsetType = UNSET
-    context_window: Annotated[int, Meta(ge=256, le=100_000_000)] | UnsetType | None = UNSET
+    context_window: Annotated[int, Meta(ge=256, le=MAX_WINDOW)] | UnsetType | None = UNSET
     supports_tools: bool | UnsetType | None = UNSET
     supports_images: bool | UnsetType | None = UNSET
 
@@ -84,7 +87,22 @@ def merge_listing(known: Mapping[str, Model], listed: Mapping[str, ModelFacts], 
     """
     listed = {model_id: listed[model_id] for model_id in first if model_id in listed} | dict(listed)
     offered = {
-        model_id: replace(known.get(model_id) or Model(model_id), reported=facts, missing=False)
+        model_id: replace(known.get(model_id) or Model(model_id), reported=_plausible(facts), missing=False)
         for model_id, facts in listed.items()
     }
     return offered | {model.id: replace(model, missing=True) for model in known.values() if model.id not in listed}
+
+
+def _plausible(facts: ModelFacts) -> ModelFacts:
+    """A wild figure is no report. Stored, a price past its limit could not be read back."""
+
+    def size(tokens: int | None) -> int | None:
+        return tokens if tokens and 0 < tokens <= MAX_WINDOW else None
+
+    has_price = facts.price and all(0 <= (rate or 0) <= MAX_PRICE for rate in astuple(facts.price))
+    return replace(
+        facts,
+        context_window=size(facts.context_window),
+        max_output_tokens=size(facts.max_output_tokens),
+        price=facts.price if has_price else None,
+    )

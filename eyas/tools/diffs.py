@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
 
+from eyas.text import split_lines
 from eyas.tools.tool import MAX_OUTPUT_BYTES
 
 CONTEXT = 3
@@ -40,7 +41,7 @@ def unified_diff(name: str, old: str | None, new: str) -> str:
         return ""
     shown = [f"--- {'/dev/null' if old is None else 'a/' + name.lstrip('/')}\n+++ b/{name.lstrip('/')}\n"]
     room = MAX_OUTPUT_BYTES - len(CUT) - len(shown[0].encode(errors="replace"))
-    for line in _hunks(_lines(old or ""), _lines(new)):
+    for line in _hunks(split_lines(old or ""), split_lines(new)):
         if len(line) > MAX_LINE_LENGTH:
             line = line[:MAX_LINE_LENGTH] + "…\n"
         elif not line.endswith("\n"):
@@ -52,12 +53,6 @@ def unified_diff(name: str, old: str | None, new: str) -> str:
         shown.append(line)
     # Bytes that were not text are held as surrogates, which JSON cannot carry.
     return "".join(shown).encode(errors="replace").decode()
-
-
-def _lines(text: str) -> list[str]:
-    # Not splitlines, which also breaks at form feeds.
-    *whole, last = text.split("\n")
-    return [line + "\n" for line in whole] + ([last] if last else [])
 
 
 def _hunks(old: list[str], new: list[str]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from eyas.clis.acp.wire import NOT_FOUND, Json, count
 from eyas.folders.opening import open_folder, open_in
 from eyas.folders.reach import Reach
 from eyas.folders.replacing import replace
+from eyas.text import split_lines
 from eyas.tools.files import explained
 from eyas.tools.files_text import MAX_EDIT_BYTES
 from eyas.tools.tool import ToolError
@@ -47,7 +48,7 @@ def _read(reach: Reach, path: str, line: int, limit: int) -> Json:
     except UnicodeDecodeError:
         return _refusal(f"{path} is not UTF-8 text.")
     if line or limit:
-        text = "".join(text.splitlines(keepends=True)[max(line - 1, 0) :][: limit or None])
+        text = "".join(split_lines(text)[max(line - 1, 0) :][: limit or None])
     return {"result": {"content": text}}
 
 

@@ -170,3 +170,10 @@ def test_content_that_is_no_text_or_image_is_named():
         "[content omitted (audio/wav): it cannot be shown]",
         "[resource a:b: B]",
     ]
+
+
+def test_an_optional_field_as_older_python_servers_write_it_is_a_field_of_its_type():
+    nullable = {"anyOf": [{"type": "integer", "minimum": 1}, {"type": "null"}], "title": "Seats", "default": None}
+    shapes = {"seats": nullable, "note": {"type": "string", "oneOf": [{"title": "No value"}]}}
+    seats, note = forms.fields_of({"properties": shapes})
+    assert (seats.label, seats.kind, seats.minimum, note.kind) == ("Seats", "integer", 1, "text")

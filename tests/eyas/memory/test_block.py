@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from eyas.memory import capture
 from eyas.memory.block import budget_for, recall_block, search_results, whole_note
 from eyas.memory.capture import Fact
-from eyas.memory.notes import NewNote, created
+from eyas.memory.notes import MAX_TITLE, NewNote, created, title_for
 
 
 def note(text, title=""):
@@ -78,3 +78,9 @@ def test_placeholders_are_recognised_also_when_a_model_has_bent_them():
     for text in ("At [EMAIL_1]", "Number [KUNDEN_NR_12]", "At EMAIL_2.", "[phone_1]", r"\[IBAN\_1\]"):
         assert capture.holds_placeholder(Fact("", text)), text
     assert not capture.holds_placeholder(Fact("Code", "Prefers rows[index_1] and UTF_8"))
+
+
+def test_a_title_that_was_shortened_can_be_saved_again():
+    titles = [title_for(title, "text") for title in ("word " * 60, "n" * 300, "n" * MAX_TITLE)]
+    assert max(map(len, titles)) == MAX_TITLE and titles[-1] == "n" * MAX_TITLE
+    assert all(len(title_for("a " * count, "text")) <= MAX_TITLE for count in range(95, 110))
