@@ -1,7 +1,7 @@
 """A raw model call: the same turn as any other, under `jobs`, with nothing stored but its cost."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from actors.backend import Backend, ending_for
 from actors.context import Context
@@ -13,6 +13,9 @@ from eyas.conversations import attachments
 from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Message
 from eyas.conversations.signals import Stop
+from eyas.providers.call import list_models
+from eyas.providers.failures import ProviderError
+from eyas.providers.models import ModelRef
 from eyas.providers.raw import RawRequest
 from eyas.record import new_id
 from eyas.routing import effort
@@ -32,10 +35,23 @@ class RawBackend(Backend):
         return Ending.after(await call_model(self.context, self._call, self.recorder))
 
 
-def raw_call(context: Context, user_id: str, request: RawRequest) -> Call:
+async def raw_call(context: Context, user_id: str, request: RawRequest) -> Call:
     model = request.target(context.directory)
+    if not request.model and request.provider:
+        model = await _loaded_model(context, model.provider_id) or model
     wish = effort.first_wish((effort.stored(request.effort), "request"))
     return Call(Origin("raw", user_id), model.provider_id, request.as_model_request(model), wish)
+
+
+async def _loaded_model(context: Context, provider_id: str) -> ModelRef | None:
+    """Asking LM Studio for any other would make it load that one."""
+    if (entry := context.directory.entry(provider_id)).provider.quirks.is_lm_studio:
+        with suppress(ProviderError):
+            for model_id, facts in (await list_models(context.http, entry.endpoint)).items():
+                # Only a model that is loaded is listed with a window.
+                if facts.context_window and context.directory.usable(ref := ModelRef(provider_id, model_id)):
+                    return ref
+    return None
 
 
 async def start(context: Context, call: Call) -> LiveTurn:

@@ -115,6 +115,9 @@ class Acp(Driver):
         else:
             default = profile.model_id(chosen.current) if (chosen := self._option("model")) else None
             models = await self._offered(chosen) if chosen else {}
+        models = {
+            name: replace(facts, price=facts.price or profile.price(site, name)) for name, facts in models.items()
+        }
         if default not in models:
             return models
         row = replace(models[default], name=f"{profile.name} (Default)", runs=default)

@@ -35,7 +35,11 @@ class ClaudeDriver(Driver):
         servers = [SERVER] if launch.bridge else []
         # With none, it would use its own.
         system = [launch.plan.system or "You are a helpful assistant."]
-        self._listed = (await self._request("initialize", systemPrompt=system, sdkMcpServers=servers)).get("models", [])
+        try:
+            greeting = await self._request("initialize", systemPrompt=system, sdkMcpServers=servers)
+        except ProviderError as error:
+            raise claude_stream.failed_start(error) from None
+        self._listed = greeting.get("models", [])
         if launch.plan.effort == "none":
             await self._request("set_max_thinking_tokens", max_thinking_tokens=0)
         self._applied = (await self._request("get_settings", optional=True)).get("applied") or {}

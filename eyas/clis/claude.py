@@ -52,7 +52,7 @@ _MANAGED = (Path("/etc/claude-code"), Path("/Library/Application Support/ClaudeC
 
 class ClaudeCode(Profile):
     id = "claude-code"
-    name = "Claude Code"
+    name = "Claude Code CLI"
     protocol = "claude"
     binary = "claude"
     override_variable = "EYAS_CLAUDE_CODE_BIN"

@@ -119,6 +119,14 @@ def ending(result: dict[str, Any]) -> StopReason:
     raise ProviderError(error.kind, error.code, f"{PROFILE.name}: {said}")
 
 
+def failed_start(error: ProviderError) -> ProviderError:
+    """A version that lacks one of EYAS's options ends at once. No option is left out for it: most keep it isolated."""
+    if error.code != "cli_exited" or "unknown option" not in error.detail:
+        return error
+    remedy = f"Update it to {PROFILE.tested_versions[-1]} or newer."
+    return ProviderError("other", "cli_too_old", f"{error.detail}\n{remedy}")
+
+
 def kind_of(status: object) -> ErrorKind:
     return failures.from_response(status, {}, b"").kind if isinstance(status, int) else "network"
 

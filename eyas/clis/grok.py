@@ -81,6 +81,7 @@ class Grok(DeviceProfile):
         "web_fetch": ("web_fetch", {"url": "url"}),
     }
     bridged_name = f"{SERVER}__{{}}"
+    bridged_advice = " Find them with search_tool, and call one through use_tool: `tool_name` and `tool_input`."
     bookkeeping = frozenset({"search_tool", "todo_write"})
     needs_ripgrep = False
     inspection = ("inspect", "--json")

@@ -12,11 +12,14 @@ from eyas.clis.acp.wire import Json, at, count, text_of
 from eyas.clis.profile import SERVER, Failed, Plan, Setup, Site
 from eyas.clis.sign_in import DeviceProfile
 from eyas.conversations.outcome import Notice, Usage
+from eyas.providers.catalog import price_of
 from eyas.providers.events import Event
-from eyas.providers.models import ModelFacts
+from eyas.providers.models import ModelFacts, Price
 
 FOLDER = ".kimi-code"
 SERVICE, SERVICE_MODEL = "https://api.kimi.com/coding/v1", "kimi-for-coding"
+# For a model that the API does not list by that name.
+PRICED_AS = "kimi-k2.7-code"
 SETTINGS = {
     "default_permission_mode": "manual",
     "telemetry": False,
@@ -138,6 +141,10 @@ class Kimi(DeviceProfile):
             )
             for alias, model in at(_of_login(site), "models").items()
         }
+
+    def price(self, site: Site, model: str) -> Price | None:
+        """What the same model costs on Kimi's API. What a gateway charges is not known."""
+        return None if site.base_url else price_of("kimi", model.rpartition("/")[2]) or price_of("kimi", PRICED_AS)
 
     def own_words(self, chunk: Json) -> Notice | None:
         text = str(at(chunk, "content").get("text")).lstrip()

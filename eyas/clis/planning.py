@@ -34,7 +34,7 @@ def plan_of(profile: Profile, request: ModelRequest, granted: Grant) -> Plan:
     names = ", ".join(profile.bridged_name.format(tool.name) for tool in granted.bridged[:12])
     about_tools = names and (
         f"Besides your own tools you have EYAS's, such as {names}. Where a text names one by its last part alone, it "
-        "means that one. You have no shell and no memory but EYAS's."
+        f"means that one.{profile.bridged_advice} You have no shell and no memory but EYAS's."
     )
     return Plan(
         provider_id=profile.id,

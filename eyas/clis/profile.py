@@ -143,6 +143,8 @@ class Profile(ABC):
     native_tools: ClassVar[frozenset[str]]
     # How its model names one of EYAS's tools, with `{}` for the plain name.
     bridged_name: ClassVar[str]
+    # For its model, where EYAS's tools are not in its list.
+    bridged_advice: ClassVar[str] = ""
     # What the turn limit counts. With "steps", its driver calls `Host.step`.
     limit_counts: ClassVar[Literal["steps", "calls"]] = "calls"
 

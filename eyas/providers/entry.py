@@ -14,7 +14,7 @@ from eyas.providers.settings import AddedEndpoint, ProviderSettings
 
 CLIS_AT_ONCE = 8
 # Until a CLI has listed its models.
-CLI_WINDOW = 200_000
+CLI_WINDOWS = {"claude-code": 200_000, "grok-cli": 500_000, "kimi-cli": 256_000, "opencode": 200_000}
 
 
 class Entry(Struct, frozen=True):
@@ -75,7 +75,7 @@ def _built_in(provider_id: str) -> Mapping[str, Model]:
 
 
 def _cli_default(provider: Provider) -> Mapping[str, Model]:
-    facts = ModelFacts(name=f"{provider.name} (Default)", context_window=CLI_WINDOW, supports_tools=True)
+    facts = ModelFacts(name=f"{provider.name} (Default)", context_window=CLI_WINDOWS[provider.id], supports_tools=True)
     return {(name := default_model_id(provider.id)): Model(name, facts)}
 
 

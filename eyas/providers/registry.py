@@ -96,7 +96,7 @@ BUILT_IN = (
     Provider("minimax", "MiniMax", "https://api.minimax.io/anthropic", "anthropic"),
     Provider("synthetic", "Synthetic", "https://api.synthetic.new/anthropic", "anthropic", quirks=_SYNTHETIC),
     Provider("xiaomi", "Xiaomi MiMo", "https://api.xiaomimimo.com/anthropic", "anthropic", quirks=_XIAOMI),
-    Provider("claude-code", "Claude Code", "", "anthropic", kind="cli"),
+    Provider("claude-code", "Claude Code CLI", "", "anthropic", kind="cli"),
     Provider("grok-cli", "Grok CLI", "", "responses", kind="cli"),
     Provider("kimi-cli", "Kimi Code CLI", "", kind="cli"),
     Provider("opencode", "OpenCode", "", kind="cli"),

@@ -60,6 +60,8 @@ class ProviderView(Record, frozen=True):
     base_url: str
     default_base_url: str
     max_concurrent: int | None
+    # Until it has been asked, a provider offers only the models that it is known for.
+    models_listed: bool
     model_count: int
     enabled_model_count: int
     # Null but for a CLI.
@@ -105,6 +107,7 @@ def provider_view(entry: Entry, sandbox: FileSandbox, *, auth_failed: bool) -> P
         base_url=entry.endpoint.base_url,
         default_base_url=entry.provider.base_url,
         max_concurrent=entry.max_concurrent,
+        models_listed=bool(entry.listed),
         model_count=len(entry.models),
         enabled_model_count=sum(model.enabled for model in entry.models.values()),
         file_sandbox=sandbox if entry.provider.kind == "cli" else None,

@@ -13,7 +13,7 @@ import threading
 from pathlib import Path
 
 ANSWER = "A plain answer from the fake CLI, and a fairly long one."
-MODELS = ("default", "leaky", "mute", "newer", "dying")
+MODELS = ("default", "leaky", "mute", "newer", "dying", "old")
 
 
 def install(folder):
@@ -40,12 +40,15 @@ class Fake:
     def serve(self):
         if self.model == "dying":
             sys.exit("No room to start.")
+        if self.model == "old":
+            sys.exit("error: unknown option '--thinking-display=summarized'")
         for line in map(json.loads, sys.stdin):
             if self.model == "mute":
                 continue
             if line["type"] == "control_request":
                 self.servers = line["request"].get("sdkMcpServers", self.servers)
-                answer = {"models": [{"value": name, "supportedEffortLevels": ["low"]} for name in MODELS]}
+                listed = [{"value": name, "resolvedModel": f"claude-{name}-1"} for name in MODELS]
+                answer = {"models": [{**row, "supportedEffortLevels": ["low"]} for row in listed]}
                 response = {"subtype": "success", "request_id": line["request_id"], "response": answer}
                 send(type="control_response", response=response)
                 continue

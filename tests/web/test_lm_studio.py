@@ -26,6 +26,11 @@ def test_its_own_list_gives_the_loaded_window_and_a_setting_that_is_never_sent(a
     turn = api.turn(api.new_conversation(title="x", providerId="lmstudio", modelId="qwen/qwen3-8b"), effort="low")
     assert turn.meta["outcome"] == "completed" and not {"thinking", "reasoning_effort"} & provider.calls[-1].keys()
 
+    swapped = [LISTED[1] | {"loaded_instances": LISTED[2]["loaded_instances"]}, LISTED[2] | {"loaded_instances": []}]
+    provider.listing = lambda request: json_response({"models": swapped})
+    api.ok("POST", "/model/complete", {"provider": "lmstudio", "messages": [{"role": "user", "content": "hi"}]})
+    assert provider.calls[-1]["model"] == "idle", "a call that names no model gets the one that is loaded now"
+
 
 def test_an_older_version_is_listed_in_openais_style(api, provider):
     assert list(refreshed(api, provider)) == list(provider.models)

@@ -23,7 +23,7 @@ area = Area()
 @area.route("POST", "/model/complete", "chat", body_limit=LARGE_BODY)
 async def complete(context: Context, caller: Caller, body: RawRequest) -> RawResponse:
     """Ask a model, and get its whole answer."""
-    turn = await raw_call.start(context, raw_call.raw_call(context, caller.user.id, body))
+    turn = await raw_call.start(context, await raw_call.raw_call(context, caller.user.id, body))
     with raw_call.stopped_on_error(turn):
         await turn.settled.wait()
     return raw.response(message_view(turn.message()).content, turn.draft.meta)
@@ -32,7 +32,7 @@ async def complete(context: Context, caller: Caller, body: RawRequest) -> RawRes
 @area.route("POST", "/model/stream", "chat", body_limit=LARGE_BODY, answers=sse.MEDIA_TYPE)
 async def stream(context: Context, caller: Caller, body: RawRequest) -> Response:
     """Ask a model, and get `text` and `thinking` frames, then one `done` or `error`."""
-    return sse.event_stream(_events(context, raw_call.raw_call(context, caller.user.id, body)))
+    return sse.event_stream(_events(context, await raw_call.raw_call(context, caller.user.id, body)))
 
 
 async def _events(context: Context, call: Call) -> AsyncIterator[bytes]:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from actors import background
 from actors.budget import today
 from actors.context import Context
 from eyas.errors import not_found
@@ -13,7 +14,7 @@ from eyas.record import Record
 from eyas.routing import binding, budget, effort
 from eyas.routing.budget import BudgetLevel, Standing
 from eyas.routing.effort import Effort, EffortOptions
-from eyas.routing.tiers import TIERS, BudgetLimits, Tier, TierName
+from eyas.routing.tiers import AUTO_TIERS, TIERS, BudgetLimits, Tier, TierName
 from eyas.store import usage
 from eyas.store.usage import DayFigures, ModelFigures
 from web.routes import Area
@@ -23,7 +24,7 @@ area = Area()
 
 class TierView(Tier, frozen=True, kw_only=True):
     name: TierName
-    # Where its work goes right now: its model, else its fallback.
+    # Where its work goes right now: its model, else its fallback. Background work skips a CLI that is not verified.
     answering: ModelRef | None
     is_local: bool | None
 
@@ -67,7 +68,9 @@ async def get_routing(context: Context) -> RoutingView:
     """The tiers, and whether conversations may be routed among them."""
     routing, views = context.directory.routing, []
     for name in TIERS:
-        tier, answering = routing.tier(name), next(iter(context.directory.tier_models(name)), None)
+        is_seen = name in AUTO_TIERS
+        able = context.directory.tier_models(name) if is_seen else background.models_of(context, name, stay_local=False)
+        tier, answering = routing.tier(name), next(iter(able), None)
         is_local = context.is_local(answering) if answering else None
         views.append(
             TierView(tier.model, tier.fallback, tier.effort, name=name, answering=answering, is_local=is_local)

@@ -10,7 +10,7 @@ from eyas.clis.profile import Failed, Plan, Profile, Site
 from eyas.conversations.outcome import Notice
 from eyas.isolation.system import SYSTEM_PATH
 from eyas.providers.events import Event
-from eyas.providers.models import ModelFacts
+from eyas.providers.models import ModelFacts, Price
 
 
 class AcpProfile(Profile):
@@ -96,6 +96,10 @@ class AcpProfile(Profile):
     def known_models(self, site: Site, session: Json) -> dict[str, ModelFacts]:
         """What is known of its models besides the session's options."""
         return {}
+
+    def price(self, site: Site, model: str) -> Price | None:
+        """For an estimate, where it reports no cost."""
+        return None
 
     def gateway(self, site: Site) -> str | None:
         """The address whose models EYAS has to list, because the CLI does not."""

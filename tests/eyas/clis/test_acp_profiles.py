@@ -1,6 +1,7 @@
 import json
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -8,8 +9,12 @@ from hypothesis import strategies as st
 
 from eyas.clis import grok_checks, sign_in, toml
 from eyas.clis.acp import wire
+from eyas.clis.planning import Grant, plan_of
 from eyas.clis.profile import Plan, profile_of
+from eyas.providers.catalog import price_of
+from eyas.providers.request import ToolDefinition
 from tests.fakes.acp_cli import clean_report
+from tests.fakes.wire import model_request
 
 RUN = Path("/run/home")
 OURS = {"role": "user", "path": f"{RUN}/.grok/config.toml"}
@@ -91,3 +96,19 @@ def test_the_last_whole_code_of_a_login_counts():
     )
 
     assert (said.link, said.code) == ("https://k.example/d?user_code=NEW-2222", "NEW-2222")
+
+
+def test_kimi_is_priced_as_on_its_api_unless_a_gateway_serves_it():
+    own, gateway = (SimpleNamespace(base_url=url) for url in (None, "http://127.0.0.1:9/v1"))
+    price = profile_of("kimi-cli").price
+
+    assert price(own, "kimi-code/kimi-for-coding") == price_of("kimi", "kimi-k2.7-code") != price(own, "kimi-k3")
+    assert price(own, "kimi-k3") and price(gateway, "kimi-k3") is None
+
+
+def test_only_grok_is_told_to_search_for_the_bridged_tools():
+    granted = Grant(bridged=(ToolDefinition("memory_search", "", {}),))
+
+    grok, kimi = (plan_of(profile_of(name), model_request(), granted).system for name in ("grok-cli", "kimi-cli"))
+
+    assert "eyas__memory_search" in grok and "use_tool" in grok and "use_tool" not in kimi

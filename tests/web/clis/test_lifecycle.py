@@ -33,6 +33,8 @@ def test_clis_are_listed_without_a_binary_and_a_bad_override_has_no_fallback(tmp
         api = daemon.api
         clis = [one for one in api.ok("GET", "/model/providers")["providers"] if one["kind"] == "cli"]
         assert [one["id"] for one in clis] == ["claude-code", "grok-cli", "kimi-cli", "opencode"]
+        assert (clis[0]["name"], clis[0]["modelsListed"]) == ("Claude Code CLI", False)
+        assert api.ok("GET", "/model/providers/grok-cli")["models"][0]["contextWindow"] == 500_000
         assert all(one["maxConcurrent"] == 8 and one["fileSandbox"]["mode"] == "auto" for one in clis)
         assert [model["id"] for model in api.ok("GET", CLI)["models"]] == ["claude-code-default"]
         assert api.ok("GET", f"{CLI}/isolation")["runtime"]["error"] == "override-invalid"
@@ -163,6 +165,7 @@ def test_a_cli_does_background_work_only_while_verified(tmp_path):
             provider.script(calling(("write_file", {"path": "a", "content": "b"})))
             provider_turn = api.turn(api.new_conversation(title="Given"))
         assert rows(provider_turn)[0]["code"] == "no_judge"
+        assert not any(tier["answering"] for tier in api.ok("GET", "/routing")["tiers"])
 
 
 def test_the_budget_stops_a_cli_between_its_round_trips(tmp_path):

@@ -92,6 +92,14 @@ def test_a_new_built_in_plugin_is_switched_off_and_a_failed_start_says_why(api):
     assert api.turn(api.new_conversation(providerId="claude-code", modelId="newer")).text == ANSWER
     turn = api.turn(api.new_conversation(providerId="claude-code", modelId="dying"))
     assert "status 1. No room to start." in turn.meta["error"]["detail"]
+    turn = api.turn(api.new_conversation(providerId="claude-code", modelId="old"))
+    assert error_of(turn) == ("other", "cli_too_old") and "or newer" in turn.meta["error"]["detail"]
+
+
+def test_a_models_full_name_stands_for_the_alias_that_runs_it(api):
+    asked = {"provider": "claude-code", "messages": [{"role": "user", "content": "hi"}]}
+    assert api.ok("POST", "/model/complete", asked | {"model": "claude-newer-1"})["model"] == "newer"
+    assert api.post("/model/complete", json=asked | {"model": "claude-newer-2"}).status_code == 400
 
 
 def test_it_sees_only_its_folders_and_its_own_variables(api, shared, project, working):

@@ -16,6 +16,7 @@ export default {
   "error.cli_sandbox_required":
     "Die CLI wurde nicht gestartet: Eine Sandbox ist vorgeschrieben, und dieser Server hat keine.",
   "error.cli_start_timeout": "Die CLI hat zu lange zum Starten gebraucht. Versuche es erneut.",
+  "error.cli_too_old": "Diese Version der CLI ist zu alt für EYAS. Aktualisiere sie.",
   "notice.cli_compacted": "Die CLI hat ihren Kontext gekürzt, damit er ins Modell passt.",
   "notice.cli_no_sandbox":
     "{provider} läuft auf diesem Server ohne Sandbox. EYAS prüft weiterhin jeden Werkzeugaufruf.",

@@ -12,6 +12,7 @@ export default {
   "error.cli_restart": "The CLI has new plugins, which are now switched off. Try again.",
   "error.cli_sandbox_required": "The CLI was not started: a sandbox is required, and this server has none.",
   "error.cli_start_timeout": "The CLI took too long to start. Try again.",
+  "error.cli_too_old": "This version of the CLI is too old for EYAS. Update it.",
   "notice.cli_compacted": "The CLI shortened its context to fit the model.",
   "notice.cli_no_sandbox": "{provider} runs without a sandbox on this server. EYAS still checks each tool call.",
   "reply.realModel": "The provider reports that {model} ran.",

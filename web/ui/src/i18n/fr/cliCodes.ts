@@ -14,6 +14,7 @@ export default {
   "error.cli_restart": "La CLI a de nouveaux plugins, désormais désactivés. Réessayez.",
   "error.cli_sandbox_required": "La CLI n’a pas été lancée : un bac à sable est exigé, et ce serveur n’en a pas.",
   "error.cli_start_timeout": "La CLI a mis trop de temps à démarrer. Réessayez.",
+  "error.cli_too_old": "Cette version de la CLI est trop ancienne pour EYAS. Mettez-la à jour.",
   "notice.cli_compacted": "La CLI a raccourci son contexte pour l’adapter au modèle.",
   "notice.cli_no_sandbox":
     "{provider} s’exécute sans bac à sable sur ce serveur. EYAS contrôle toujours chaque appel d’outil.",
