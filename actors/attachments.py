@@ -45,10 +45,10 @@ async def attach(
 
 
 async def produced(context: Context, conversation_id: str, since_ns: int) -> list[Block]:
-    """Copies of what the turn wrote in the workspace. One over the size limit stays only there."""
+    """Copies of what the turn wrote in the workspace. One that is too large, or finds no room, stays only there."""
     files, blocks = changed_files(context.places.workspace(conversation_id), since_ns), []
     while found := await trio.to_thread.run_sync(next, files, None):
-        with found[1] as content, suppress(Refusal):
+        with found[1] as content, suppress(Refusal, OSError):
             copy = await attach(context, conversation_id, file_name(found[0]), content, produced=True)
             blocks.append(attachments.as_block(copy))
     return blocks

@@ -23,14 +23,13 @@ from actors.model_loop import ModelLoop
 from actors.runtime import Actor, Cell, Exit, Ignore, Reply, spawn
 from actors.store import LOCK_PATIENCE
 from eyas.conversations import changes, records
-from eyas.conversations.announcements import ConversationChanged, ThreadChanged
+from eyas.conversations.announcements import ThreadChanged
 from eyas.conversations.chronicle import tracked
 from eyas.conversations.outcome import Ending
 from eyas.conversations.records import TurnRequest
 from eyas.conversations.titles import first_words
 from eyas.conversations.views import message_view
 from eyas.errors import Refusal, not_found
-from eyas.providers.models import ModelRef
 from eyas.routing.binding import Binding, resolve
 from eyas.routing.calls import Origin
 from eyas.store import agenda, chronicle, compositions
@@ -174,8 +173,12 @@ class Conversation(Actor[Message]):
             return resolve(under(record, request.run), request.model, self.context.directory)
         return Binding(min(request.roster.models, key=self.context.is_local), "override")
 
-    async def save(self, record: records.Conversation, *messages: records.Message) -> None:
-        await self.context.store.write(lambda db: self._store(db, record, *messages))
+    async def save(self, record: records.Conversation, *, also: Callable[[Db], None] = lambda _: None) -> None:
+        def job(db: Db) -> None:
+            also(db)
+            self._store(db, record)
+
+        await self.context.store.write(job)
         self.record = record
 
     def _store(self, db: Db, record: records.Conversation, *messages: records.Message) -> None:
@@ -236,9 +239,8 @@ class Conversation(Actor[Message]):
         if opening is None or self.record.title != (words := first_words(opening)):
             return
         origin = Origin("title", self._as_senders(turn).user_id, self.id)
-        model = ModelRef(meta.provider or "", meta.model or "")
         if spec := title_spec(
-            self.context, origin, opening, model, lambda title: self.address.signal(Retitle(words, title))
+            self.context, origin, opening, meta.answered_by, lambda title: self.address.signal(Retitle(words, title))
         ):
             spawn(self, spec)
 
@@ -248,12 +250,12 @@ class Conversation(Actor[Message]):
             return
         if turn.answers_another:
             return
-        answer, model = message_view(turn.message()).content, ModelRef(meta.provider or "", meta.model or "")
+        answer, model = message_view(turn.message()).content, meta.answered_by
         if spec := capture_spec(self.context, record.user_id, record.project_id, self.id, turn.question, answer, model):
             spawn(self, spec)
 
     def announce(self) -> None:
-        self.context.announce(self.record, ConversationChanged(self.context.summary(self.record)))
+        self.context.announce_change(self.record)
         if self.record.run and self.record.run.is_open:
             self.context.scheduler.set()
 

@@ -17,7 +17,6 @@ from eyas.conversations import changes, records
 from eyas.conversations.announcements import ConversationDeleted, MessageAccepted
 from eyas.conversations.attachments import MAX_BYTES_PER_MESSAGE
 from eyas.conversations.changes import ConversationPatch, NewMessage
-from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Attachment, TurnRequest
 from eyas.conversations.views import message_view
 from eyas.errors import Refusal, too_large
@@ -96,12 +95,9 @@ async def patch(
     before, known = actor.record, actor.context.projects.value
     changed = changes.patch(before, change, replace(looked, projects=known), actor.context.directory)
     is_moved = changed.project_id != before.project_id
-    below = await _prepare_move(actor, changed) if is_moved else []
-    await actor.save(changed)
+    await (_move(actor, changed) if is_moved else actor.save(changed))
     actor.announce()
     warm_up(actor.context, changed)
-    if is_moved:
-        await _leave_behind(actor, before, below)
     if is_moved or known.stage(before) != known.stage(changed):
         await enter_stage(actor, by)
 
@@ -116,16 +112,17 @@ async def enter_stage(actor: Conversation, by: Scene | None = None) -> None:
         await starting.enter_stage(actor, stage, by)
 
 
-async def _prepare_move(actor: Conversation, moved: records.Conversation) -> list[str]:
-    """Its sub-conversations go along, so that they are always seen by the same people."""
+async def _move(actor: Conversation, moved: records.Conversation) -> None:
+    """Its sub-conversations go along in the same transaction, so that they are always seen by the same people."""
     context, before, known = actor.context, actor.record, actor.context.projects.value
     if actor.asker != before.user_id or before.parent_id:
         raise Refusal(403, "not_yours_to_move", "Only its creator can move it. A sub-conversation follows its parent.")
     opens_up = known.is_shared(moved.project_id) and not known.is_shared(before.project_id)
-    below = await context.store.write(lambda db: sharing.take_along(db, moved, opens_up=opens_up))
+    below: list[str] = []
+    await actor.save(moved, also=lambda db: below.extend(sharing.take_along(db, moved, opens_up=opens_up)))
     # Their actors hold the records as they were.
     await stop_together(list(filter(None, map(context.actor_of, below))))
-    return below
+    await _leave_behind(actor, before, below)
 
 
 async def _leave_behind(actor: Conversation, before: records.Conversation, below: list[str]) -> None:
@@ -167,9 +164,7 @@ async def delete(actor: Conversation) -> None:
     actor.stop()
     context.clis.drop_spare(actor.id)
     for turn in context.live.of(actor.id):
-        turn.draft.end(Ending("stopped"))
-        turn.settle()
-        context.live.remove(turn)
+        context.live.call_off(turn)
     context.announce(actor.record, ConversationDeleted(actor.id))
     # Before its files go, so that no tool call writes one afterwards.
     on_their_own = list(filter(None, map(context.actor_of, below)))
@@ -181,7 +176,7 @@ async def delete(actor: Conversation) -> None:
         await trees.sweep(context)
     for gone in below:
         for turn in context.live.of(gone):
-            context.live.remove(turn)
+            context.live.call_off(turn)
         context.announce(actor.record, ConversationDeleted(gone))
     await context.permissions.change(
         lambda old: reduce(Permissions.without_conversation, below, old).without_conversation(actor.id)

@@ -17,6 +17,7 @@ from actors.seat import Seat
 from eyas.agents.agents import DEFAULT_MAX_TURNS
 from eyas.conversations.composition import Composition
 from eyas.conversations.draft import Draft
+from eyas.conversations.outcome import Ending
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.signals import Signal
 
@@ -153,6 +154,12 @@ class LiveTurns:
         del turns[turn.id]
         if not turns:
             del self._turns[turn.conversation_id]
+
+    def call_off(self, turn: LiveTurn) -> None:
+        """For one whose row has gone. Its watchers hear that it has stopped."""
+        turn.draft.end(Ending("stopped"))
+        turn.settle()
+        self.remove(turn)
 
     @contextmanager
     def watching(self, conversation_id: str, watcher: Watcher) -> Iterator[None]:

@@ -1,7 +1,6 @@
 """The backend of a conversation's turn on an API or local model: asks, runs the tools that are called, asks again."""
 
 import itertools
-import secrets
 import time
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -12,19 +11,18 @@ from actors.backend import Backend
 from actors.context import Context
 from actors.live import LiveTurn
 from actors.model_call import AnswerBroken, call_model, call_with_failover
-from actors.prompting import Material, Prompter, gather, sections_for
+from actors.prompting import Material, Prompter, gather_for, sections_for
 from actors.scene import Scene
 from actors.tool_offer import Offer
 from actors.tool_steps import ToolSteps
 from eyas.conversations import compaction, plans
 from eyas.conversations.attachments import omit_images
-from eyas.conversations.blocks import ToolCall
+from eyas.conversations.blocks import ToolCall, new_call_id
 from eyas.conversations.history import alternating, mend, speaking_last
 from eyas.conversations.outcome import Ending, StopReason
 from eyas.conversations.records import Conversation
 from eyas.conversations.sections import Section, joined
 from eyas.conversations.signals import StepStarted
-from eyas.conversations.views import message_view
 from eyas.folders.reach import Reach
 from eyas.gate.resuming import cut_short_work
 from eyas.providers.failures import ProviderError
@@ -59,14 +57,10 @@ class ModelLoop(Backend):
 
     async def answer(self) -> Ending:
         context, turn, conversation = self.context, self.turn, self._conversation
-        if conversation.user_id not in context.projects.value.people(conversation):
-            return Ending("stopped")  # Its sender was removed while it waited.
         began_ns = time.time_ns() - CLOCK_SLACK_NS
-        self._material = material = await gather(context, conversation, turn.parent_id)
-        if not material.user.may_chat:
-            return Ending("stopped")  # Or locked out, or made a guest.
-        turn.question = message_view(material.question).content if material.question else ""
-        turn.answers_another = bool(material.question and material.question.author_id not in (None, material.user.id))
+        if (material := await gather_for(context, conversation, turn)) is None:
+            return Ending("stopped")
+        self._material = material
         binding = await routing.route(context, conversation, turn, follows_up=len(material.thread) > 1)
         self._wish = effort_wish(conversation, binding, context.directory)
         self._reach, skipped_folders = await folders.reach_of(context, conversation, material.user)
@@ -78,7 +72,7 @@ class ModelLoop(Backend):
             self.recorder.note(notice)
 
         scene = Scene(context, turn, conversation, material.user, material.thread, self._reach)
-        if turn.question.lstrip().startswith("/team") and not conversation.lineage:
+        if (turn.question or "").lstrip().startswith("/team") and not conversation.lineage:
             from actors.teams.proposing import on_command
 
             if team := await on_command(scene):
@@ -93,7 +87,7 @@ class ModelLoop(Backend):
         steps = ToolSteps(context, turn, conversation, material.user, material.thread, self._reach, self._offer.tools)
         approval = context.permissions.value.approvals.get(turn.request.approval_id or "")
         if approval and approval.status == "approved" and approval.is_open(timestamp()):
-            call = ToolCall(f"call_{secrets.token_hex(8)}", approval.tool, approval.input)
+            call = ToolCall(new_call_id(), approval.tool, approval.input)
             await steps.run([call], model, from_model=False)
         if turn.request.approval_id and (plan := plans.waiting_in(material.thread)):
             return turn.draft.wait_on(plan)  # To approve an older call is not to approve the plan.

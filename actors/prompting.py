@@ -12,6 +12,7 @@ from actors import background
 from actors.attachments import extract_text
 from actors.context import Context
 from actors.listeners import Listener
+from actors.live import LiveTurn
 from actors.runtime.cell import current_cell
 from eyas.conversations import attachments, clock, compaction
 from eyas.conversations.blocks import File, Text
@@ -21,6 +22,7 @@ from eyas.conversations.history import mend, with_rejections
 from eyas.conversations.prompt import Briefing, Setting, system_sections
 from eyas.conversations.records import Conversation, Message, last_question
 from eyas.conversations.sections import Section
+from eyas.conversations.views import message_view
 from eyas.providers.models import ModelRef
 from eyas.providers.registry import EMBEDDED
 from eyas.providers.request import PromptMessage
@@ -102,6 +104,19 @@ async def gather(context: Context, conversation: Conversation, last_id: str | No
     material = replace(material, briefing=await with_skills(context, conversation, material.briefing))
     thread = context.live.overlay(turns, conversation.id, material.thread)
     return replace(material, thread=with_rejections(thread, context.permissions.value.rejected(conversation.id)))
+
+
+async def gather_for(context: Context, conversation: Conversation, turn: LiveTurn) -> Material | None:
+    """None where its sender was removed, locked out or made a guest while it waited."""
+    if conversation.user_id not in context.projects.value.people(conversation):
+        return None
+    material = await gather(context, conversation, turn.parent_id)
+    if not material.user.may_chat:
+        return None
+    question = material.question
+    turn.question = message_view(question).content if question else ""
+    turn.answers_another = question is not None and question.author_id not in (None, material.user.id)
+    return material
 
 
 class Prompter:

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from actors.conversation import Conversation
 from actors.live import LiveTurn
 from eyas.conversations import queue, records
-from eyas.conversations.outcome import Ending
 from eyas.conversations.queue import Entry
 from eyas.conversations.records import Message
 from eyas.store import branches
@@ -82,6 +81,4 @@ async def withdraw(actor: Conversation, message_id: str) -> None:
     finally:
         turn.request = request
     turn.draft.note({"code": "withdrawn"})
-    turn.draft.end(Ending("stopped"))
-    turn.settle()
-    actor.context.live.remove(turn)
+    actor.context.live.call_off(turn)

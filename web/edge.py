@@ -13,6 +13,8 @@ from eyas.security.hosts import refusal_for
 # How long the rest of a refused upload is read and dropped. Hanging up on it would hide the refusal.
 LINGER = 5.0
 
+# In the scope of a request that changes something: an event that is set when its handler has ended.
+CHANGE_MADE = "eyas.change_made"
 _ON_EVERY_RESPONSE = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-origin")]
 
 
@@ -30,7 +32,7 @@ class Edge:
         if scope["type"] == "websocket":
             await (_refuse(refusal, send, "websocket.") if refusal else self._app(scope, receive, send))
             return
-        exchange = _Exchange(receive, send)
+        exchange = _Exchange(scope, receive, send)
         await (_refuse(refusal, exchange.send) if refusal else self._app(scope, exchange.receive, exchange.send))
         await exchange.finish()
 
@@ -39,13 +41,16 @@ class _Exchange:
     """Holds a response's end back until Quart has returned, because quart-trio cancels the clean-up
     that Hypercorn does on it, and the connection would then never close."""
 
-    def __init__(self, receive: Any, send: Any) -> None:
-        self._receive, self._send = receive, send
+    def __init__(self, scope: Any, receive: Any, send: Any) -> None:
+        self._scope, self._receive, self._send = scope, receive, send
         self._body_is_open = True
         self._ending: Any = None
 
     async def receive(self) -> Any:
         message = await self._receive()
+        if message["type"] == "http.disconnect" and not self._body_is_open and CHANGE_MADE in self._scope:
+            # Quart cancels the handler at this news, and half a change is worse than none or all of it.
+            await self._scope[CHANGE_MADE].wait()
         self._body_is_open = message.get("more_body", False)
         return message
 

@@ -19,6 +19,7 @@ from actors.context import Context
 from eyas.errors import Refusal, invalid, too_large
 from eyas.record import Record
 from eyas.security.access import Access, Caller
+from web.edge import CHANGE_MADE
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
 T = TypeVar("T")
@@ -48,6 +49,8 @@ class Route:
     answers: object
     # Only for a large answer that holds no secret: a compressed length gives away what repeats.
     is_packed: bool
+    # Otherwise its handler runs to its end, whether or not the client waits for that.
+    ends_with_client: bool
 
 
 class Area:
@@ -64,12 +67,12 @@ class Area:
         body_limit: int = SMALL_BODY,
         answers: object = None,
         is_packed: bool = False,
+        ends_with_client: bool = False,
     ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
             hints = get_type_hints(handler, include_extras=True)
-            self.routes.append(
-                Route(method, path, access, status, body_limit, handler, hints, answers or hints["return"], is_packed)
-            )
+            shape, ends = answers or hints["return"], ends_with_client or method == "GET"
+            self.routes.append(Route(method, path, access, status, body_limit, handler, hints, shape, is_packed, ends))
             return handler
 
         return register
@@ -119,7 +122,13 @@ async def serve(route: Route, /, **arguments: Any) -> Response:
         arguments["upload"] = (await request.files).get("file")
         if arguments["upload"] is None:
             raise invalid("file", "Send the file as the multipart field `file`.")
-    result = await route.handler(**arguments)
+    ended = trio.Event()
+    if not route.ends_with_client:
+        request.scope[CHANGE_MADE] = ended  # type: ignore[literal-required]
+    try:
+        result = await route.handler(**arguments)
+    finally:
+        ended.set()
     if route.is_packed and request.accept_encodings["gzip"]:
         headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
         return Response(gzip.compress(msgspec.json.encode(result), 1), route.status, headers, "application/json")

@@ -26,6 +26,7 @@ class Family:
         # The earlier children that have stood in for a repeat of their task.
         self.repeated: set[str] = set()
         self.changed = Wakeup()
+        self.has_herald = False
 
     def admit(self, depth: int) -> None:
         limits = self._limits
@@ -69,9 +70,16 @@ class Herald(Job):
             await family.changed.wait()
 
 
+def limits_of(scene: Scene) -> Family:
+    """It starts nothing, so another actor may call it, even after the turn has ended."""
+    scene.turn.family = scene.turn.family or Family(scene.context)
+    return scene.turn.family
+
+
 def family_of(scene: Scene) -> Family:
-    turn = scene.turn
-    if turn.family is None:
-        turn.family = Family(scene.context)
-        turn.spawn(once("herald", Herald(scene.context, scene.conversation.id, turn.family)))
-    return turn.family
+    """For a turn that is about to have children."""
+    family = limits_of(scene)
+    if not family.has_herald:
+        family.has_herald = True
+        scene.turn.spawn(once("herald", Herald(scene.context, scene.conversation.id, family)))
+    return family

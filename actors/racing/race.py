@@ -14,7 +14,7 @@ from actors.delegation.child import ChildResult, run_child
 from actors.delegation.family import family_of
 from actors.live import LiveTurn
 from actors.model_loop import CLOCK_SLACK_NS
-from actors.prompting import gather
+from actors.prompting import gather_for
 from actors.racing import promoting, trees
 from actors.racing.reviewing import Reviewer
 from actors.runtime import Exit
@@ -26,7 +26,6 @@ from eyas.conversations.blocks import Text
 from eyas.conversations.outcome import Ending, TurnError, Usage
 from eyas.conversations.records import Conversation, Message
 from eyas.conversations.signals import Delegating
-from eyas.conversations.views import message_view
 from eyas.errors import Refusal
 from eyas.privacy.clipping import clipped
 from eyas.racing.decision import decide, unique_insights
@@ -66,11 +65,8 @@ class RaceTurn(Backend):
 
     async def answer(self) -> Ending:
         context, turn, conversation = self.context, self.turn, self._conversation
-        if conversation.user_id not in context.projects.value.people(conversation):
+        if (material := await gather_for(context, conversation, turn)) is None:
             return Ending("stopped")
-        material = await gather(context, conversation, turn.parent_id)
-        assert material.question is not None
-        turn.question = message_view(material.question).content
         reach, skipped = await folders.reach_of(context, conversation, material.user)
         self._scene = Scene(context, turn, conversation, material.user, material.thread, reach)
         self._race = replace(self._race, folders=trees.outermost(reach.folders))
@@ -82,7 +78,7 @@ class RaceTurn(Backend):
         turn.report(Delegating(1))
         self.tasks.start_soon(self._keep_watch)
         try:
-            ending = await self._hold(material.question)
+            ending = await self._hold(self._scene.question)
         except Refusal as refusal:
             ending = Ending.failed(TurnError("rejected", refusal.code, refusal.message))
         self._race = replace(self._race, error=ending.error)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from actors.context import Context
 from actors.conversation import Conversation
-from actors.delegation.family import family_of
+from actors.delegation.family import limits_of
 from actors.scene import Scene
 from actors.unattended import driving
 from eyas.agents.agents import DEFAULT_MAX_TURNS, DELEGATED_MAX_TURNS, Agent
@@ -102,7 +102,7 @@ async def admit(scene: Scene, run: Run) -> None:
     """Raises ToolDenied."""
     if run.terms.hops > MOST_HOPS:
         raise ToolDenied("run_chain_too_long", f"{MOST_HOPS} runs have followed one another. A person has to go on.")
-    family_of(scene).admit(len(run.terms.ancestors))
+    limits_of(scene).admit(len(run.terms.ancestors))
     limits = scene.context.config.delegation
     count, usd = await scene.context.store.read(lambda db: runs.tally(db, run.origin_id))
     if count >= limits.max_children:

@@ -134,6 +134,12 @@ def test_a_shared_conversation_has_no_placeholder_for_a_note_and_takes_none_from
 
         ada.sse("POST", f"{one}/thread/{reply}/regenerate").finish()
         assert captures() == 2
+        roster = [{"providerId": "vllm", "modelId": model} for model in provider.models]
+        api.ok("PUT", "/god-mode/roster", {"models": roster, "chair": roster[0]})
+        api.ok("PATCH", one, {"godMode": True, "raceConfirmed": True})
+        assert ada.sse("POST", f"{one}/thread/{reply}/regenerate").finish().meta["outcome"] == "completed"
+        assert captures() == 2
+        api.ok("PATCH", one, {"godMode": False})
         allow(ada, "write_file")
         one_call(ada, provider, conversation, write("a", "[EMAIL_1] [EMAIL_2]"), content="Write addresses")
         written = (workspace_of(api, conversation) / "a").read_text()

@@ -20,7 +20,7 @@ from web.routes import LARGE_BODY, Area
 area = Area()
 
 
-@area.route("POST", "/model/complete", "chat", body_limit=LARGE_BODY)
+@area.route("POST", "/model/complete", "chat", body_limit=LARGE_BODY, ends_with_client=True)
 async def complete(context: Context, caller: Caller, body: RawRequest) -> RawResponse:
     """Ask a model, and get its whole answer."""
     turn = await raw_call.start(context, await raw_call.raw_call(context, caller.user.id, body))

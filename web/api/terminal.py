@@ -45,7 +45,7 @@ async def close_terminal(context: Context, caller: Caller, conversation_id: str)
     return Done()
 
 
-@area.route("POST", f"{RELAY_PATH}/<text:call>", "public", answers="text/event-stream")
+@area.route("POST", f"{RELAY_PATH}/<text:call>", "public", answers="text/event-stream", ends_with_client=True)
 async def relay_terminal_call(context: Context, call: str) -> Response:
     """A model call of a terminal's. It takes that terminal's secret in place of the provider's key, and no login."""
     from actors.terminal import relay
