@@ -46,6 +46,7 @@ def test_a_cli_is_installed_and_then_explains_its_shared_login(daemon, visit):
     expect(block(page, "Sign-in")).to_contain_text(re.compile("Not signed in.*shares its login.*claude auth login"))
     expect(block(page, "Isolation")).to_contain_text(re.compile("not for the installed one.*eyas doctor --prove"))
     expect(block(page, "Sandbox")).to_contain_text("Kernel file sandbox")
+    expect(block(page, "Models")).to_contain_text("has not read this CLI")
     expect(button(page, "Verify now")).to_have_count(0)
     assert page.evaluate(OVERFLOWING) == 0
 
@@ -120,6 +121,7 @@ def test_a_reply_shows_its_last_plan_and_an_error_leads_to_the_panel(api, grok, 
     steps = answers(page).get_by_role("group", name="Plan").get_by_role("listitem")
     expect(answers(page)).to_have_attribute("aria-busy", "false")
     expect(steps).to_have_text(["*Step* 1", "*Step* 2"])
+    expect(answers(page).get_by_title("The provider reports")).to_have_text("→ small")
     expect(steps.first.get_by_role("img")).to_have_accessible_name("Done")
 
     grok(report=HOOKED)

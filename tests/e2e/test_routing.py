@@ -58,6 +58,9 @@ def test_tiers_are_filled_and_route_a_conversation_while_that_is_allowed(visit, 
     expect(titles).to_contain_text("vLLM · fake-smallLocal")
     pick(heartbeat, "Model", "Not set")
     expect(titles).to_contain_text("No call")
+    expect(page.get_by_role("listitem").filter(has_text="Tool checks")).to_contain_text("You are asked")
+    pick(page.get_by_role("group", name="Prompt enhancer"), "Model", "fake-large")
+    eventually(lambda: tier(api, "prompt_enhancer")["model"])
 
     page.get_by_role("link", name="New conversation").click()
     pick(page, "Model", "Auto routing")
@@ -98,8 +101,9 @@ def test_a_spent_budget_leads_to_its_tab_and_the_analysis_shows_where_it_went(vi
     expect(page.get_by_role("img", name="Failure rate. Highest: vLLM · fake-large, with 100%.")).to_be_visible()
     failed = page.get_by_role("row", name="vLLM · fake-large").get_by_role("cell")
     eventually(lambda: failed.all_inner_texts()[:3] == ["\N{EN DASH}", "1", "1"])
+    page.get_by_role("link", name="Open usage").click()
     page.get_by_text("Show as a table").click()
-    expect(page.get_by_role("table", name="By day").get_by_role("cell").first).to_have_text("$1.50")
+    expect(page.get_by_role("table", name="Day").get_by_role("cell").first).to_have_text("$1.50")
     assert all(url.startswith("http://127.") for url in requested)
 
 

@@ -58,6 +58,8 @@ export default {
   "cliRisk.opencode":
     "Solange sie läuft, bietet sie ihre API auf einem Loopback-Port an, hinter einem zufälligen Passwort.",
   "cli.sandbox": "Datei-Sandbox des Kernels",
+  "cli.notListed":
+    "EYAS hat die Modelle dieser CLI noch nicht gelesen. Sie läuft daher mit Modell und Aufwand ihrer eigenen Einstellung. Melde sie an, schalte sie ein und aktualisiere dann.",
   "cliSandbox.active": "Die CLI sieht nur die Systemordner, einen eigenen Home-Ordner und die Ordner des Gesprächs.",
   "cliSandbox.auto":
     "Die CLI läuft ohne sie, und EYAS prüft weiterhin jeden Werkzeugaufruf. Um das zu verbieten, setze security.cliSandbox auf required.",

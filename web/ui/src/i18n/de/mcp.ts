@@ -33,7 +33,7 @@ export default {
   "mcp.deleteText":
     "Der Server wird beendet, seine Schlüssel und seine Anmeldung werden gelöscht. Agenten verlieren seine Tools.",
   "mcp.leftOut": "Diese Tools können keinem Modell angeboten werden:",
-  "mcp.toMemory": "Zum Gedächtnis",
+  "mcp.toImport": "Notizen importieren",
 
   "mcp.searchOffers": "Tools, Ressourcen und Prompts suchen",
   "mcp.toolsHint": "In der Liste eines Agenten steht {allTools} für alle.",

@@ -54,6 +54,8 @@ export default {
   "cliRisk.kimi-cli": "Signed in, it asks its service for an organisation’s system prompt.",
   "cliRisk.opencode": "While it runs, it serves its API on a loopback port, behind a random password.",
   "cli.sandbox": "Kernel file sandbox",
+  "cli.notListed":
+    "EYAS has not read this CLI’s models yet, so it runs the model and effort that it is set to itself. Sign it in and switch it on, then refresh.",
   "cliSandbox.active": "The CLI sees only the system’s folders, a home of its own and the conversation’s folders.",
   "cliSandbox.auto":
     "The CLI runs without one, and EYAS still checks each tool call. To forbid that, set security.cliSandbox to required.",

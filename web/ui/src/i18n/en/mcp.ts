@@ -31,7 +31,7 @@ export default {
   "mcp.signedIn": "Signed in to {name}. All users’ calls go under this account.",
   "mcp.deleteText": "The server is stopped, and its keys and sign-in are deleted. Agents lose its tools.",
   "mcp.leftOut": "These tools cannot be offered to a model:",
-  "mcp.toMemory": "Open Memory",
+  "mcp.toImport": "Import its notes",
 
   "mcp.searchOffers": "Search tools, resources and prompts",
   "mcp.toolsHint": "In an agent’s list, {allTools} stands for all of them.",

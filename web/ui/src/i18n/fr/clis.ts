@@ -57,6 +57,8 @@ export default {
   "cliRisk.kimi-cli": "Une fois connectée, elle demande à son service le prompt système d’une organisation.",
   "cliRisk.opencode": "Pendant son exécution, elle sert son API sur un port local, derrière un mot de passe aléatoire.",
   "cli.sandbox": "Bac à sable du noyau",
+  "cli.notListed":
+    "EYAS n’a pas encore lu les modèles de cette CLI : elle utilise le modèle et l’effort de son propre réglage. Connectez-la, activez-la, puis actualisez.",
   "cliSandbox.active":
     "La CLI ne voit que les dossiers du système, son propre dossier personnel et les dossiers de la conversation.",
   "cliSandbox.auto":

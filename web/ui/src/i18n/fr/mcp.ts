@@ -32,7 +32,7 @@ export default {
   "mcp.signedIn": "Connecté à {name}. Les appels de tous les utilisateurs passent par ce compte.",
   "mcp.deleteText": "Le serveur est arrêté, ses clés et sa connexion sont supprimées. Les agents perdent ses outils.",
   "mcp.leftOut": "Ces outils ne peuvent pas être proposés à un modèle :",
-  "mcp.toMemory": "Ouvrir la mémoire",
+  "mcp.toImport": "Importer ses notes",
 
   "mcp.searchOffers": "Rechercher des outils, ressources et prompts",
   "mcp.toolsHint": "Dans la liste d’un agent, {allTools} les désigne tous.",

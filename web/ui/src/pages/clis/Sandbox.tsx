@@ -14,7 +14,9 @@ export function Sandbox({ status, reason, mode }: Schema["FileSandbox"]) {
             <strong>{t("cli.sandbox")}</strong>
             <Badge tone={status === "active" ? "success" : "danger"}>{t(`sandbox.${status}`)}</Badge>
           </div>
-          <p class="hint">{t(status === "active" ? "cliSandbox.active" : `cliSandbox.${mode}`)}</p>
+          <p class="hint">
+            {status === "active" ? `${t("cliSandbox.active")} ${t(`sandbox.active.${mode}`)}` : t(`cliSandbox.${mode}`)}
+          </p>
         </div>
         {reason && (
           <Callout tone="warning" quiet>

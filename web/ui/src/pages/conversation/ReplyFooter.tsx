@@ -59,14 +59,18 @@ function Answerer({
   const [why, tierName] = [`binding.${binding}`, `tier.${tier}`];
   const title = [
     t("reply.answeredBy", { model: label }),
-    realModel && realModel !== model && t("reply.realModel", { model: realModel }),
     isKey(why) && t(why),
     isKey(tierName) && t("reply.tier", { tier: t(tierName) }),
   ];
   return (
-    <span class="answerer" title={title.filter(Boolean).join(" ")}>
-      {label}
-    </span>
+    <>
+      <span class="answerer" title={title.filter(Boolean).join(" ")}>
+        {label}
+      </span>
+      {realModel && realModel !== model && (
+        <span title={t("reply.realModel", { model: realModel })}>→ {realModel}</span>
+      )}
+    </>
   );
 }
 

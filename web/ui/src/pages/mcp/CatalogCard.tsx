@@ -63,8 +63,8 @@ export function CatalogCard({ entry, installed, onInstalled }: Props) {
           {t(installed ? "mcp.installed" : "mcp.install")}
         </Button>
         {memoryStore ? (
-          <Link class="button ghost" href="/memory">
-            {t("mcp.toMemory")}
+          <Link class="button ghost" href="/import">
+            {t("mcp.toImport")}
           </Link>
         ) : (
           <Button variant="ghost" onClick={() => setShowsGuide(!showsGuide)}>

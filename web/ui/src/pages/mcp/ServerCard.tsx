@@ -134,7 +134,7 @@ function Cause({ server: { blockedReason, error, leftOut, status } }: { server: 
   if (blockedReason) {
     return (
       <ProblemNote problem={new Problem("memory_store_blocked", blockedReason)} quiet>
-        <Link href="/memory">{t("mcp.toMemory")}</Link>
+        <Link href="/import">{t("mcp.toImport")}</Link>
       </ProblemNote>
     );
   }

@@ -1,76 +1,60 @@
-import { ChartColumn } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { api } from "../../api/http";
 import type { Schema } from "../../api/types";
 import { ProblemNote } from "../../components/Callout";
-import { BarChart, ColumnChart } from "../../components/Charts";
+import { ColumnChart } from "../../components/Charts";
 import { Disclosure } from "../../components/Disclosure";
-import { Empty, Loading } from "../../components/Empty";
+import { Loading } from "../../components/Empty";
 import { Totals } from "../../components/Facts";
 import { Choice } from "../../components/Form";
-import { Table } from "../../components/Table";
-import { usePolled } from "../../components/usePolled";
 import { t } from "../../i18n";
-import { day, dollars, duration, number, percent } from "../../i18n/format";
+import { day, number } from "../../i18n/format";
 import { Section } from "../../shell/Page";
-import { modelLabel, providerName } from "../../state/models";
+import { providerName } from "../../state/models";
 import { isAdmin } from "../../state/session";
-import { allTokens, daily, type Figures, known, purposeName, whole } from "./figures";
-import { POLL_EVERY, scope, ScopeBar, type Usernames, useUsernames } from "./scope";
+import { daily, type Figures, purposeName } from "./figures";
+import {
+  FiguresTable,
+  Largest,
+  MEASURES,
+  type MeasureName,
+  modelRows,
+  NoCalls,
+  type Row,
+  useUsage,
+  written,
+} from "./measures";
+import { scope, ScopeBar, type Usernames, useUsernames } from "./scope";
 
 type Report = Schema["UsageReport"];
-type Row = [label: string, Figures];
 type Facet = "model" | "provider" | "purpose" | "user";
 
-const PLOTTED = 8;
-
-const compact = (value: number) => number(value, { notation: "compact" });
-const milliseconds = (value: number) => duration(Math.round(value));
-
-const measures = (): [title: string, value: (of: Figures) => number | null, format: typeof whole][] => [
-  [t("analysis.cost"), ({ usd }) => usd, dollars],
-  [t("usage.tokens"), allTokens, compact],
-  [t("analysis.calls"), ({ calls }) => calls, whole],
+const PLOTTED: MeasureName[] = ["cost", "tokens", "calls"];
+const TOTALLED: MeasureName[] = [...PLOTTED, "failureRate", "firstToken"];
+const LISTED: MeasureName[] = [
+  "cost",
+  "calls",
+  "unpriced",
+  "failures",
+  "input",
+  "cacheRead",
+  "cacheWrite",
+  "output",
+  "tools",
 ];
 
 export function Usage() {
-  const query = scope();
   const names = useUsernames();
-  const { value, problem } = usePolled(
-    POLL_EVERY,
-    () => api.get("/observability/usage", { query }),
-    Object.values(query),
-  );
+  const { value, problem } = useUsage();
   return (
     <>
       <Section title={t("analysis.overview")} hint={t(isAdmin.value ? "analysis.overviewHint" : "usage.ownHint")}>
         <ScopeBar names={names} />
         <ProblemNote problem={problem} />
-        {!value ? (
-          !problem && <Loading />
-        ) : value.total ? (
-          <Overview total={value.total} />
-        ) : (
-          <div class="card">
-            <Empty icon={ChartColumn} text={t("analysis.empty")} />
-          </div>
-        )}
+        {!value ? !problem && <Loading /> : value.total ? <Overview total={value.total} /> : <NoCalls />}
       </Section>
       {value?.total && (
         <>
-          <Section title={t("analysis.byDay")}>
-            <div class="thirds">
-              {measures().map(([title, of, format]) => (
-                <ColumnChart title={title} points={daily(value.days, query.days, of)} format={format} />
-              ))}
-            </div>
-            <Disclosure class="as-table" summary={t("analysis.asTable")}>
-              <FiguresTable
-                title={t("analysis.day")}
-                rows={value.days.toReversed().map((one) => [day(one.day), one])}
-              />
-            </Disclosure>
-          </Section>
+          <ByDay days={value.days} />
           <Breakdown report={value} names={names} />
         </>
       )}
@@ -81,39 +65,41 @@ export function Usage() {
 function Overview({ total }: { total: Figures }) {
   return (
     <>
-      <Totals
-        of={[
-          ...measures().map(([title, of, format]): [string, string] => [title, known(of(total), format)]),
-          [t("analysis.failureRate"), percent(total.failures / total.calls)],
-          [t("analysis.firstToken"), known(total.meanFirstTokenMs, milliseconds)],
-        ]}
-      />
+      <Totals of={TOTALLED.map((name) => [t(MEASURES[name].title), written(name, total)])} />
       {total.unpricedCalls > 0 && <p class="hint">{t("analysis.unpriced", { count: number(total.unpricedCalls) })}</p>}
     </>
+  );
+}
+
+function ByDay({ days }: Pick<Report, "days">) {
+  const rows = days.toReversed().map((one): Row => [day(one.day), one]);
+  return (
+    <Section title={t("analysis.byDay")}>
+      <div class="thirds">
+        {PLOTTED.map((name) => {
+          const { title, of, format } = MEASURES[name];
+          return <ColumnChart title={t(title)} points={daily(days, scope().days, of)} format={format} />;
+        })}
+      </div>
+      <Disclosure class="as-table" summary={t("analysis.asTable")}>
+        <FiguresTable title={t("analysis.day")} rows={rows} measures={LISTED} />
+      </Disclosure>
+    </Section>
   );
 }
 
 function Breakdown({ report, names }: { report: Report; names: Usernames }) {
   const [chosen, choose] = useState<Facet>("model");
   const facets: Record<Facet, Row[]> = {
-    model: report.models.map((one) => [modelLabel({ providerId: one.provider, modelId: one.model }), one]),
+    model: modelRows(report),
     provider: report.providers.map((one) => [providerName(one.name), one]),
     purpose: report.purposes.map((one) => [purposeName(one.name), one]),
     user: report.users.map((one) => [names.get(one.name) ?? "…", one]),
   };
   const offered = (Object.keys(facets) as Facet[]).filter((facet) => facets[facet].length);
   const facet = offered.includes(chosen) ? chosen : "model";
-  const rows = facets[facet];
-  const largest = (of: (figures: Figures) => number | null) =>
-    rows
-      .map(([label, figures]) => ({ label, value: of(figures) }))
-      .sort((a, b) => (b.value ?? -1) - (a.value ?? -1))
-      .slice(0, PLOTTED);
   return (
-    <Section
-      title={t("usage.breakdown")}
-      hint={rows.length > PLOTTED ? t("usage.largest", { count: PLOTTED }) : undefined}
-    >
+    <Section title={t("usage.breakdown")}>
       <div class="watch-bar">
         <Choice
           label={t("usage.breakdown")}
@@ -122,37 +108,8 @@ function Breakdown({ report, names }: { report: Report; names: Usernames }) {
           onChange={choose}
         />
       </div>
-      <div class="thirds">
-        {measures().map(([title, of, format]) => (
-          <BarChart title={title} points={largest(of)} format={format} />
-        ))}
-      </div>
-      <FiguresTable title={t(`usage.${facet}`)} rows={rows} />
+      <Largest rows={facets[facet]} measures={PLOTTED} />
+      <FiguresTable title={t(`usage.${facet}`)} rows={facets[facet]} measures={LISTED} />
     </Section>
-  );
-}
-
-function FiguresTable({ title, rows }: { title: string; rows: Row[] }) {
-  const column = (title: string, key: keyof Figures, format = whole) => ({
-    title,
-    numeric: true,
-    cell: ([, figures]: Row) => known(figures[key], format),
-  });
-  return (
-    <Table
-      label={title}
-      rows={rows}
-      columns={[
-        { title, cell: ([label]) => label },
-        column(t("analysis.cost"), "usd", dollars),
-        column(t("analysis.calls"), "calls"),
-        column(t("usage.unpriced"), "unpricedCalls"),
-        column(t("analysis.failures"), "failures"),
-        column(t("usage.input"), "inputTokens", compact),
-        column(t("usage.cacheRead"), "cacheReadTokens", compact),
-        column(t("usage.output"), "outputTokens", compact),
-        column(t("usage.tools"), "toolCalls"),
-      ]}
-    />
   );
 }

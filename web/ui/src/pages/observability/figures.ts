@@ -1,4 +1,4 @@
-// How sums of model calls are written, here and in the providers' analysis.
+// How sums of model calls are written.
 import type { Schema } from "../../api/types";
 import { isKey, language, t } from "../../i18n";
 import { number } from "../../i18n/format";
@@ -13,7 +13,7 @@ export const known = (value: number | null, format = whole) => (value === null ?
 type Tokens = Pick<Figures, "inputTokens" | "cacheReadTokens" | "cacheWriteTokens" | "outputTokens">;
 
 /** With what was read from a cache or written to one. */
-export const promptTokens = (of: Tokens) =>
+const promptTokens = (of: Tokens) =>
   of.inputTokens === null ? null : of.inputTokens + (of.cacheReadTokens ?? 0) + (of.cacheWriteTokens ?? 0);
 
 export const allTokens = (of: Tokens) => (of.outputTokens === null ? null : (promptTokens(of) ?? 0) + of.outputTokens);

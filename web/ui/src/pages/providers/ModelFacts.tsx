@@ -3,6 +3,7 @@ import { Badge } from "../../components/Badge";
 import { t } from "../../i18n";
 import { levelName } from "../../i18n/explain";
 import { day, number } from "../../i18n/format";
+import { providerName } from "../../state/models";
 
 const rate = (usd: number) => number(usd, { style: "currency", currency: "USD", maximumFractionDigits: 3 });
 
@@ -29,13 +30,16 @@ export function ModelFacts({ model }: { model: Model }) {
         </span>
       </div>
       {model.realModelId !== model.id && <p class="hint">{t("model.runs", { model: model.realModelId })}</p>}
-      <p class="hint">{model.reasoning ? <Reasoning {...model.reasoning} /> : t("reasoning.unknown")}</p>
+      <p class="hint">{model.reasoning ? <Reasoning {...model} /> : t("reasoning.unknown")}</p>
     </>
   );
 }
 
 /** The daemon leaves out the fields that have their default. */
-function Reasoning({ levels = [], default: usual, control, source, verified }: Partial<Schema["Reasoning"]>) {
+function Reasoning({ providerId, reasoning }: Model) {
+  const { levels = [], default: usual, control, source, verified }: Partial<Schema["Reasoning"]> = reasoning ?? {};
+  // A setting that the provider reports, and takes no level for.
+  const setIn = usual && source !== "catalog" ? providerName(providerId) : "";
   const isSwitch = control === "switch";
   const names = levels.map((level) => levelName(level, isSwitch)).join(", ");
   const origin =
@@ -47,7 +51,9 @@ function Reasoning({ levels = [], default: usual, control, source, verified }: P
   return (
     <>
       <span class="soft">
-        {names ? t("reasoning.levels", { levels: names }) : t("reasoning.noControl")}
+        {names
+          ? t("reasoning.levels", { levels: names })
+          : t(setIn ? "reasoning.setThere" : "reasoning.noControl", { setIn })}
         {usual && ` · ${t("reasoning.default", { level: levelName(usual, isSwitch) })}`}
       </span>{" "}
       <span class="unbroken">({origin})</span>

@@ -115,6 +115,7 @@ export function ProviderPanel({ id, isNew, onClose }: Props) {
           >
             <ProblemNote problem={refreshing.problem}>{t("provider.listUnchanged")}</ProblemNote>
             {found !== null && <Callout tone="success">{t("provider.found", { count: found })}</Callout>}
+            {isCli && !provider.modelsListed && <p class="hint">{t("cli.notListed")}</p>}
             <ModelRows provider={provider} />
           </Section>
           {provider.custom && isAdmin.value && (

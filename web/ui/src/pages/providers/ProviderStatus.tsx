@@ -10,7 +10,12 @@ export function ProviderStatus({ provider, standing }: { provider: Provider; sta
   if (!provider.enabled) return <Badge>{t("provider.off")}</Badge>;
   if (provider.kind === "cli" && !standing) return null;
   if (standing?.status === "violation") return <Badge tone="danger">{t("cliStatus.violation")}</Badge>;
-  if (standing?.status === "auth-required") return <Badge tone="warning">{t("cliStatus.auth-required")}</Badge>;
+  if (standing?.status === "auth-required")
+    return (
+      <Badge tone="danger" title={t("signIn.banner", provider)}>
+        {t("cliStatus.auth-required")}
+      </Badge>
+    );
   if (!provider.active) return <Badge tone="warning">{t("provider.needsKey")}</Badge>;
   if (provider.authFailed)
     return (

@@ -1,4 +1,5 @@
 import { api } from "../../api/http";
+import type { Tier } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { ProblemNote } from "../../components/Callout";
 import { Switch } from "../../components/Form";
@@ -7,9 +8,7 @@ import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { directory, findTier, loadDirectory, modelLabel } from "../../state/models";
 import { isAdmin } from "../../state/session";
-import { type ShownTier, TierRow } from "./TierRow";
-
-const SHOWN: ShownTier[] = ["triage", "quick", "standard", "complex", "code", "heartbeat"];
+import { TierRow } from "./TierRow";
 
 export function RoutingTiers() {
   const { problem, apply } = useChanges();
@@ -19,6 +18,8 @@ export function RoutingTiers() {
         <ul class="card rows">
           <BackgroundWork work="titles" tier="heartbeat" />
           <BackgroundWork work="summaries" tier="heartbeat" />
+          <BackgroundWork work="memory" tier="heartbeat" />
+          <BackgroundWork work="judge" tier="heartbeat" />
           <BackgroundWork work="triage" tier="triage" />
         </ul>
       </Section>
@@ -45,19 +46,24 @@ export function RoutingTiers() {
             <span>{t("routing.fallback")}</span>
             <span>{t("effort.label")}</span>
           </div>
-          {SHOWN.map((name) => {
-            const tier = findTier(name);
-            return tier && <TierRow key={name} name={name} tier={tier} />;
-          })}
+          {directory.value?.routing.tiers.map((tier) => (
+            <TierRow key={tier.name} tier={tier} />
+          ))}
         </div>
       </Section>
     </>
   );
 }
 
-function BackgroundWork({ work, tier }: { work: "titles" | "summaries" | "triage"; tier: ShownTier }) {
-  const { answering, isLocal } = findTier(tier) ?? {};
-  const withoutModel = t(`background.${work}Without`);
+function BackgroundWork({
+  work,
+  tier,
+}: {
+  work: "titles" | "summaries" | "memory" | "judge" | "triage";
+  tier: Tier["name"];
+}) {
+  const { model, answering, isLocal } = findTier(tier) ?? {};
+  const withoutModel = t(model ? "background.unable" : `background.${work}Without`);
   return (
     <li class="row wraps">
       <div>

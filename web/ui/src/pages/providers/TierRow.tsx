@@ -10,11 +10,10 @@ import { levelName } from "../../i18n/explain";
 import { findModel, loadDirectory, modelLabel } from "../../state/models";
 import { isAdmin } from "../../state/session";
 
-export type ShownTier = Exclude<Tier["name"], "prompt_enhancer">;
 type Change = Partial<Pick<Tier, "model" | "fallback" | "effort">>;
 
-export function TierRow({ name, tier }: { name: ShownTier; tier: Tier }) {
-  const { model, fallback, effort, answering } = tier;
+export function TierRow({ tier }: { tier: Tier }) {
+  const { name, model, fallback, effort, answering } = tier;
   const { problem, apply } = useChanges();
   const [adjustment, setAdjustment] = useState("");
   const leading = findModel(model) ? model : answering;
