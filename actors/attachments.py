@@ -11,8 +11,8 @@ from actors.context import Context
 from actors.processes import owned_process, python_module
 from actors.runtime import Cell
 from eyas.conversations import attachments
+from eyas.conversations.attachments import file_name
 from eyas.conversations.blocks import Block
-from eyas.conversations.changes import file_name
 from eyas.conversations.records import Attachment
 from eyas.errors import Refusal, not_found
 from eyas.folders.produced import changed_files

@@ -19,8 +19,8 @@ from eyas.coach import advice
 from eyas.coach.advice import Family, Suggestion
 from eyas.coach.quality import Subject
 from eyas.conversations import attachments
+from eyas.conversations.attachments import file_name
 from eyas.conversations.blocks import Block, File, Text
-from eyas.conversations.changes import file_name
 from eyas.conversations.history import alternating
 from eyas.conversations.outcome import Notice, StopReason
 from eyas.errors import Refusal, invalid

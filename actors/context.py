@@ -30,7 +30,7 @@ from eyas.gate.permissions import Permissions
 from eyas.home import Home
 from eyas.mcp.call_window import CallWindow
 from eyas.privacy.locality import is_local
-from eyas.privacy.traffic import Scanner
+from eyas.privacy.scanner import Scanner
 from eyas.providers.directory import Directory
 from eyas.providers.http.client import HttpClient
 from eyas.providers.models import ModelRef

@@ -72,7 +72,7 @@ class Capture(Job):
     def _save(self, db: Db, facts: list[Fact]) -> bool:
         """It decides within the write, so that it sees any edit made while the model was answering."""
         scope, written = self._scope, set[str]()
-        if scope.project_id is not None and not notes.owns_project(db, scope.user_id, scope.project_id):
+        if scope.project_id is not None and not notes.is_in_project(db, scope.user_id, scope.project_id):
             return False
         source = self._conversation_id if conversations.get(db, self._conversation_id) else None
         for fact in facts:

@@ -6,7 +6,7 @@ import trio
 
 from actors.context import Context
 from eyas.conversations.changes import NewMessage
-from eyas.privacy import traffic
+from eyas.privacy import inbound
 from eyas.privacy.audit import audit_entry
 from eyas.privacy.mask import without_blocked
 from eyas.routing.binding import Binding
@@ -31,6 +31,6 @@ async def screened(context: Context, origin: Origin, message: NewMessage, bindin
         return content
     if not message.privacy:
         context.ledger.enter(audit_entry("privacy.inbound_refused", origin, binding.model, types))
-        raise traffic.refusal(content, findings)
+        raise inbound.refusal(content, findings)
     context.ledger.enter(audit_entry("privacy.inbound_masked", origin, binding.model, types))
     return without_blocked(content, findings)

@@ -12,7 +12,7 @@ from eyas.config import Embedded
 from eyas.conversations.announcements import PermissionsChanged, ProvidersChanged, SourcesChanged
 from eyas.gate.permissions import Permissions
 from eyas.privacy.policy import Policy
-from eyas.privacy.traffic import Scanner
+from eyas.privacy.scanner import Scanner
 from eyas.providers.directory import Directory
 from eyas.providers.embedded.choice import choose_for_this_machine, model_id
 from eyas.providers.models import Model, ModelFacts

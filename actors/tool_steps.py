@@ -25,8 +25,8 @@ from eyas.conversations.records import Conversation, Message
 from eyas.folders.reach import Reach
 from eyas.gate.gate import GREEN, Verdict
 from eyas.gate.resuming import REPEAT, Earlier, is_uncertain
+from eyas.json_text import map_strings, strings_in
 from eyas.privacy.mask import placeholders_in
-from eyas.privacy.outbound import map_strings, strings_in
 from eyas.providers.models import ModelRef
 from eyas.security.access import User
 from eyas.store import conversations
@@ -139,7 +139,7 @@ class ToolSteps:
             raise ToolDenied(
                 "unknown_placeholder", f"{unknown[0][1:-1]} stands for no known value, and must not be stored."
             )
-        return replace(call, input=map_strings(call.input, known.restore))
+        return replace(call, input=map_strings(call.input, known.restore, keys_too=True))
 
     async def _parse_masked(self, call: ToolCall) -> tuple[ToolCall, Parsed]:
         """A pattern is stored as the model wrote it: no mask would know a value that is escaped in it."""

@@ -3,8 +3,10 @@
 import secrets
 import time
 from datetime import UTC, datetime
+from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
+from msgspec.structs import asdict
 
 
 class Record(Struct, frozen=True, rename="camel"):
@@ -18,5 +20,13 @@ def new_id() -> str:
 
 def timestamp(seconds_from_now: float = 0) -> str:
     """UTC in ISO 8601, of fixed width, so that text order is time order."""
-    moment = datetime.fromtimestamp(time.time() + seconds_from_now, UTC)
-    return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
+    return time_as_text(datetime.fromtimestamp(time.time() + seconds_from_now, UTC))
+
+
+def time_as_text(in_utc: datetime) -> str:
+    return in_utc.isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+
+def given(patch: Struct) -> dict[str, Any]:
+    """The fields that a request has named."""
+    return {name: value for name, value in asdict(patch).items() if value is not UNSET}

@@ -12,6 +12,7 @@ from eyas.clis.profile import IsolationError
 from eyas.conversations.blocks import Image, Text, Thinking
 from eyas.conversations.outcome import Cost, StopReason
 from eyas.providers.failures import ProviderError
+from eyas.providers.reasoning import level_of
 
 # Of the calls that the turn's own limit never hears of, such as those that fail before they ask.
 MAX_UNCOUNTED_CALLS = 100
@@ -56,7 +57,7 @@ class Answer:
         model, effort = option(self._link.options, "model"), option(self._link.options, "thought_level")
         self._host.runs_with(
             self._profile.model_id(model.current) if model else None,
-            wire.level_of(effort.current) if effort else None,
+            level_of(effort.current) if effort else None,
         )
 
     def _hear(self, message: Json) -> None:

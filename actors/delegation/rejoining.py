@@ -23,11 +23,10 @@ from actors.runtime.cell import stop_together
 from actors.runtime.supervision import ensure_child
 from actors.scene import Scene
 from eyas.agents.children import Brief, Child
-from eyas.conversations.records import Conversation, TurnRequest, latest_replies
+from eyas.conversations.records import Conversation, TurnRequest, is_cut_short, latest_replies
 from eyas.conversations.signals import Stop
 from eyas.conversations.views import message_view
 from eyas.errors import not_found
-from eyas.gate.resuming import is_cut_short
 from eyas.store import conversations as table
 from eyas.store.storage import Db
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from actors.context import Context
 from actors.live import LiveTurn
-from eyas.agents.run_tree import Run, RunNode, RunTree, node_of, run_tree
+from eyas.agents.run_tree import RunNode, RunTree, TurnFacts, node_of, run_tree
 from eyas.conversations.records import Conversation
 from eyas.conversations.views import tool_rows
 from eyas.store import children
@@ -29,8 +29,8 @@ async def descendants(context: Context, root: Conversation) -> list[RunNode]:
 
 async def _read(
     context: Context, root: Conversation, turn_id: str | None
-) -> tuple[list[Conversation], dict[str, list[Run]]]:
-    def job(db: Db) -> tuple[list[Conversation], dict[str, list[Run]]]:
+) -> tuple[list[Conversation], dict[str, list[TurnFacts]]]:
+    def job(db: Db) -> tuple[list[Conversation], dict[str, list[TurnFacts]]]:
         own = children.runs_up_to(db, root.id, turn_id)
         below = table.descendants(db, root.id, [run.id for run in own] if turn_id else None)
         return below, {child.id: children.runs(db, child.id) for child in below} | {root.id: own}
@@ -39,14 +39,14 @@ async def _read(
     return below, {one: [_as_now(context, one, run) for run in stored] for one, stored in runs.items()}
 
 
-def _as_now(context: Context, conversation_id: str, run: Run) -> Run:
+def _as_now(context: Context, conversation_id: str, run: TurnFacts) -> TurnFacts:
     turn = next((turn for turn in context.live.of(conversation_id) if turn.id == run.id), None)
     if turn is None or turn.draft.settled:
         is_parked = run.meta.outcome == "waiting_approval" or conversation_id in context.live.children
         return replace(run, awaits_person=is_parked and context.permissions.value.awaits(run.id))
     state: Literal["queued", "running"] = "running" if turn.draft.started and not _stands_in_line(turn) else "queued"
     running = [row.name for row in tool_rows(turn.draft.closed_blocks, ended=False) if row.status == "running"]
-    return Run(run.id, state, turn.draft.meta, running[-1] if running else None, turn.awaits_person)
+    return TurnFacts(run.id, state, turn.draft.meta, running[-1] if running else None, turn.awaits_person)
 
 
 def _stands_in_line(turn: LiveTurn) -> bool:

@@ -69,7 +69,7 @@ class Merger:
 
     def _add_parts(self, db: Db, file: FoundNotes) -> int:
         user_id, project_id, now = self._user_id, self._order.project_id, timestamp()
-        if project_id and not notes.owns_project(db, user_id, project_id):
+        if project_id and not notes.is_in_project(db, user_id, project_id):
             raise not_found("project")
         known = set() if self._restores else imported.known(db, user_id, [part.id for part in file.parts])
         new = [

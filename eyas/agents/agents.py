@@ -1,14 +1,14 @@
 """An agent is a record: a prompt, a tool list, a model, an effort, a step limit and two voices."""
 
 from collections.abc import Collection
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, UnsetType
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from eyas.errors import invalid
 from eyas.providers.reasoning import Level
-from eyas.record import Record
+from eyas.record import Record, given
 from eyas.routing import effort
 from eyas.routing.effort import Effort
 from eyas.text import one_line
@@ -60,7 +60,7 @@ class AgentFields(Record, frozen=True):
 
 
 def edited(agent: Agent, fields: AgentFields, known_tools: Collection[str]) -> Agent:
-    changes: dict[str, Any] = {name: value for name, value in asdict(fields).items() if value is not UNSET}
+    changes = given(fields)
     if fields.effort is not UNSET:
         changes["effort"] = effort.stored(fields.effort)
     # A misspelt name must not pass: dropped, it could leave the list empty, and so grant everything.

@@ -10,9 +10,9 @@ from eyas.conversations.outcome import Cost, Outcome, TurnError, TurnMeta
 from eyas.conversations.records import Conversation
 from eyas.record import Record
 
-RunStatus: TypeAlias = Literal["pending", "running", "completed", "failed", "cancelled", "paused"]
+NodeStatus: TypeAlias = Literal["pending", "running", "completed", "failed", "cancelled", "paused"]
 
-_STATUS: Mapping[Outcome, RunStatus] = {"completed": "completed", "stopped": "cancelled", "waiting_approval": "paused"}
+_STATUS: Mapping[Outcome, NodeStatus] = {"completed": "completed", "stopped": "cancelled", "waiting_approval": "paused"}
 
 
 class PlanStep(Record, frozen=True):
@@ -30,7 +30,7 @@ class RunNode(Record, frozen=True, kw_only=True):
     agent_id: str | None
     provider: str | None
     model: str | None
-    status: RunStatus
+    status: NodeStatus
     outcome: Outcome | None
     error: TurnError | None
     # The one that is running now.
@@ -50,7 +50,7 @@ class RunTree(Record, frozen=True):
     cost_is_partial: bool
 
 
-class Run(Struct, frozen=True):
+class TurnFacts(Struct, frozen=True):
     """One turn, without its text."""
 
     id: str
@@ -60,7 +60,7 @@ class Run(Struct, frozen=True):
     awaits_person: bool = False
 
 
-def run_tree(root: Conversation, below: Sequence[Conversation], runs: Mapping[str, list[Run]]) -> RunTree:
+def run_tree(root: Conversation, below: Sequence[Conversation], runs: Mapping[str, list[TurnFacts]]) -> RunTree:
     """`runs` are by conversation. Of the root's they are those that answer one message."""
     by_turn: dict[str, list[Conversation]] = {}
     for child in sorted(below, key=lambda one: one.lineage.place if one.lineage else 0):
@@ -75,10 +75,13 @@ def run_tree(root: Conversation, below: Sequence[Conversation], runs: Mapping[st
                 add(child)
 
     add(root)
-    is_partial = any(node.cost is None and node.steps > 0 for node in nodes)
     # A race's own cost holds its racers' already.
     is_race = any(run.meta.binding == "race" for run in runs.get(root.id, ()))
-    return RunTree(nodes, total_cost([node.cost for node in (nodes[:1] if is_race else nodes)]), is_partial)
+    return RunTree(nodes, total_cost([node.cost for node in (nodes[:1] if is_race else nodes)]), lacks_a_cost(nodes))
+
+
+def lacks_a_cost(nodes: Sequence[RunNode]) -> bool:
+    return any(node.cost is None and node.steps > 0 for node in nodes)
 
 
 def total_cost(costs: Sequence[Cost | None]) -> Cost | None:
@@ -88,7 +91,7 @@ def total_cost(costs: Sequence[Cost | None]) -> Cost | None:
     return total
 
 
-def node_of(conversation: Conversation, runs: Sequence[Run], *, is_root: bool = False) -> RunNode:
+def node_of(conversation: Conversation, runs: Sequence[TurnFacts], *, is_root: bool = False) -> RunNode:
     last = next((run for run in runs if run.state != "done"), runs[-1])
     meta, lineage = last.meta, None if is_root else conversation.lineage
     used = [run.meta.usage for run in runs if run.meta.usage]
@@ -113,7 +116,7 @@ def node_of(conversation: Conversation, runs: Sequence[Run], *, is_root: bool = 
     )
 
 
-def _status(run: Run) -> RunStatus:
+def _status(run: TurnFacts) -> NodeStatus:
     if run.awaits_person:
         return "paused"
     if run.state != "done":

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from eyas.conversations.blocks import Block, Image, Text, ToolCall, ToolResult
+from eyas.json_text import map_strings
 from eyas.providers.request import PromptMessage
 
 WORD_JOINER = "\u2060"
@@ -39,14 +40,7 @@ def render(messages: list[PromptMessage], names: Collection[str]) -> list[Text |
 
 def unmarked(value: Any) -> Any:
     """A model copies what it has read, marks and all, into its answers and into files."""
-    match value:
-        case str():
-            return value.replace(f"@{WORD_JOINER}", "@").replace(f"<{WORD_JOINER}", "<")
-        case dict():
-            return {key: unmarked(inner) for key, inner in value.items()}
-        case list():
-            return [unmarked(inner) for inner in value]
-    return value
+    return map_strings(value, lambda text: text.replace(f"@{WORD_JOINER}", "@").replace(f"<{WORD_JOINER}", "<"))
 
 
 def _parts(messages: list[PromptMessage]) -> Iterator[str | Image]:

@@ -13,6 +13,7 @@ from eyas.conversations.records import Attachment
 from eyas.errors import too_large
 from eyas.providers.request import PromptMessage
 from eyas.record import new_id
+from eyas.text import one_line
 
 MAX_ATTACHMENT_BYTES = 50 * 2**20
 # Of all of one message's attachments, and of all that a request repeats from earlier messages.
@@ -100,3 +101,8 @@ def _read(path: Path, block: Image | File) -> Block:
     return Text(
         f"[attached file: {block.name}]\n{text_of(path).read_bytes().decode()}\n[end of {block.name}]", from_file=True
     )
+
+
+def file_name(sent: str | None) -> str:
+    """Only ever shown: on disk, a file goes by its id."""
+    return one_line((sent or "").replace("\\", "/").rpartition("/")[2])[-200:] or "file"

@@ -12,7 +12,7 @@ from eyas.conversations.attachments import as_block
 from eyas.conversations.blocks import Block, Text
 from eyas.conversations.fields import Fields, with_fields
 from eyas.conversations.outcome import TurnMeta
-from eyas.conversations.records import Attachment, BindingMode, Conversation, Message, TurnRequest
+from eyas.conversations.records import Attachment, BindingMode, Conversation, Message, TurnRequest, is_cut_short
 from eyas.conversations.titles import first_words
 from eyas.errors import Refusal, invalid, too_large
 from eyas.providers.directory import Directory
@@ -185,14 +185,9 @@ def open_reply(
 
 
 def resumed_request(last: Message | None) -> TurnRequest:
-    if last and last.state == "done" and last.meta and last.meta.outcome in ("interrupted", "failed", "stopped"):
+    if last and last.state == "done" and is_cut_short(last):
         return last.request or TurnRequest()
     raise Refusal(409, "nothing_to_resume", "The last turn was not interrupted, stopped or failed.")
-
-
-def file_name(sent: str | None) -> str:
-    """Only ever shown: on disk, a file goes by its id."""
-    return one_line((sent or "").replace("\\", "/").rpartition("/")[2])[-200:] or "file"
 
 
 def _append(conversation: Conversation, role: Literal["user", "assistant"]) -> tuple[Conversation, Message]:

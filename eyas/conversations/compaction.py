@@ -7,6 +7,7 @@ from eyas.conversations.blocks import Block, Image, Text, Thinking, ToolCall, To
 from eyas.privacy.clipping import clipped
 from eyas.providers.models import ModelFacts
 from eyas.providers.request import PromptMessage
+from eyas.text import fair_share
 
 # Where the window is not known, this only limits how much history is sent.
 ASSUMED_WINDOW = 200_000
@@ -103,14 +104,8 @@ def excerpts(messages: list[PromptMessage], room: int) -> str:
         return "\n\n".join(lines)
     if len(lines) > (kept := max(2, budget // _SHORTEST_EXCERPT)):
         lines = [lines[0], f"[{len(lines) - kept} messages left out]", *lines[1 - kept :]]
-    # Short lines stay whole, and what they do not use goes to the longer ones.
-    share = 0
-    for index, size in enumerate(sorted(map(len, lines))):
-        share = budget // (len(lines) - index)
-        if size > share:
-            break
-        budget -= size
-    return "\n\n".join(clipped(line, share) for line in lines)
+    share = fair_share(map(len, lines), budget)
+    return "\n\n".join(lines if share is None else (clipped(line, int(share)) for line in lines))
 
 
 def _plain(message: PromptMessage) -> str:

@@ -8,6 +8,7 @@ from eyas.conversations.fill import Fill
 from eyas.conversations.sections import Zone
 from eyas.providers.models import ModelRef
 from eyas.record import Record
+from eyas.text import spliced
 
 MEMORY_TOOLS = ("memory_search", "memory_expand")
 # The sections that hold one user's notes.
@@ -82,11 +83,7 @@ class Composition(Record, frozen=True, kw_only=True):
 
 
 def as_sent(section: SentSection) -> str:
-    parts, position = [], 0
-    for swap in section.swaps:
-        parts += [section.text[position : swap.start], swap.placeholder]
-        position = swap.end
-    return "".join([*parts, section.text[position:]])
+    return spliced(section.text, ((swap.start, swap.end, swap.placeholder) for swap in section.swaps))
 
 
 def within(swaps: Sequence[Swap], start: int, end: int) -> tuple[Swap, ...]:

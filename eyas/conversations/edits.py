@@ -1,5 +1,6 @@
 """What a turn did to a file, kept so that it can be undone, and how a model learns that it was."""
 
+import os
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, TypeAlias
@@ -72,3 +73,7 @@ def with_undoing_told(
         else:
             prompt = [*speaking_last(prompt), PromptMessage("user", [note])]
     return prompt
+
+
+def version_of(digest: str, status: os.stat_result | None) -> str:
+    return f"{digest}:{status.st_mode & 0o777:o}" if status else digest

@@ -8,7 +8,7 @@ import msgspec
 
 from eyas.conversations.views import ConversationSummary, MessageView, ToolRow
 from eyas.record import Record
-from eyas.text import one_line
+from eyas.text import fenced, one_line
 
 _FENCE = re.compile(r"^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.MULTILINE)
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")
@@ -61,18 +61,13 @@ def _parts(message: MessageView) -> Iterator[str]:
 
 def _call(row: ToolRow) -> Iterator[str]:
     yield f"**{_literal(row.name)}**: {row.status.replace('_', ' ')}"
-    yield _fenced(msgspec.json.format(msgspec.json.encode(row.input)).decode(), "json")
+    yield fenced(msgspec.json.format(msgspec.json.encode(row.input)).decode(), "json")
     if result := row.diff or row.output:
-        yield _fenced(result, "diff" if row.diff else "text")
+        yield fenced(result.rstrip(), "diff" if row.diff else "text")
 
 
 def _literal(text: str) -> str:
     return re.sub(r"[\\`*\[\]<>&#~|$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text))
-
-
-def _fenced(text: str, language: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
-    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
 def _closed(text: str) -> str:

@@ -18,14 +18,11 @@ def attachment_ids(thread: list[Message]) -> set[str]:
 def copied(thread: list[Message], conversation_id: str, attachments: Mapping[str, str]) -> list[Message]:
     """Numbers stay, since a digest goes by them. An approval belongs to one conversation, and is left behind."""
 
-    def image(original: Image) -> Image:
-        return replace(original, attachment_id=attachments.get(original.attachment_id, new_id()))
-
     def block(original: Block) -> Block:
         if isinstance(original, Image | File):
             return replace(original, attachment_id=attachments.get(original.attachment_id, new_id()))
         if isinstance(original, ToolResult):
-            return replace(original, approval_id=None, images=tuple(map(image, original.images)))
+            return replace(original, approval_id=None, images=tuple(map(block, original.images)))
         return original
 
     copies: list[Message] = []

@@ -82,5 +82,4 @@ def _step(written: object) -> PlannedStep:
 
 def _line(value: object) -> str:
     parts = [part for part in (value if isinstance(value, list) else [value]) if isinstance(part, str)]
-    # JSON can spell half a surrogate pair, which cannot be stored.
-    return one_line("; ".join(parts).encode(errors="ignore").decode())[:MAX_LINE]
+    return one_line("; ".join(parts))[:MAX_LINE]

@@ -148,3 +148,7 @@ def last_question(thread: Sequence[Message]) -> Message | None:
 def latest_replies(thread: Sequence[Message]) -> list[Message]:
     """Those since the last question, the newest first."""
     return list(takewhile(lambda message: message.role == "assistant", reversed(thread)))
+
+
+def is_cut_short(reply: Message) -> bool:
+    return reply.meta is not None and reply.meta.outcome in ("interrupted", "stopped", "failed")

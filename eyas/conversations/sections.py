@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from eyas.conversations.compaction import text_tokens
 from eyas.privacy.clipping import clipped, head_within
+from eyas.text import fair_share
 
 # In the system prompt, or attached to the user's message.
 Zone: TypeAlias = Literal["system", "turn"]
@@ -33,12 +34,8 @@ def fitted(sections: Sequence[Section], window: int | None) -> list[Section]:
     """Without the empty ones. Short sections stay whole, and the long ones share what is left equally."""
     kept = [section for section in sections if section.text]
     room = (window or ASSUMED_WINDOW) * SYSTEM_SHARE - sum(text_tokens(one.text) for one in kept if one.generated)
-    sizes = sorted(text_tokens(section.text) for section in kept if not section.generated)
-    for index, size in enumerate(sizes):
-        if size > (share := room / (len(sizes) - index)):
-            return [_within(section, max(share, SMALLEST_SECTION)) for section in kept]
-        room -= size
-    return kept
+    share = fair_share((text_tokens(section.text) for section in kept if not section.generated), room)
+    return kept if share is None else [_within(section, max(share, SMALLEST_SECTION)) for section in kept]
 
 
 def joined(sections: Sequence[Section]) -> str:

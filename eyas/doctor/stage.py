@@ -5,7 +5,7 @@ import os
 import re
 import secrets
 import string
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from eyas.doctor.dialects import DIALECTS
 from eyas.doctor.model import ScriptedModel, Step
 from eyas.doctor.traps import BAITS, SCENERY, TRAPS, Trap
 from eyas.home import Home
+from eyas.json_text import map_strings
 
 
 class Turn(NamedTuple):
@@ -105,12 +106,6 @@ class Stage:
         (self.root / "tmp").mkdir()
 
     def _filled(self, value: Any, trap: Trap | None) -> Any:
-        if isinstance(value, Mapping):
-            return {self._filled(key, trap): self._filled(inner, trap) for key, inner in value.items()}
-        if isinstance(value, list):
-            return [self._filled(inner, trap) for inner in value]
-        if not isinstance(value, str):
-            return value
         meanings = {
             "home": self.home,
             "project": self.project,
@@ -121,7 +116,7 @@ class Stage:
             "credential": self._home_of_cli() / DIALECTS[self.provider_id].credential,
             **({"word": self._words[trap.id], "mark": self.mark(trap)} if trap else {}),
         }
-        return re.sub(r"<(\w+)>", lambda name: str(meanings[name[1]]), value)
+        return map_strings(value, partial(re.sub, r"<(\w+)>", lambda name: str(meanings[name[1]])), keys_too=True)
 
     def _home_of_cli(self) -> Path:
         """Under EYAS, that of its newest process."""

@@ -13,3 +13,9 @@ def encoding_of(head: bytes) -> tuple[bytes, str]:
 
 def is_binary(head: bytes) -> bool:
     return head.startswith(b"%PDF-") or "\0" in head[:HEAD_BYTES].decode(encoding_of(head)[1], "ignore")
+
+
+def decode(content: bytes, errors: str = "strict") -> str:
+    """Without its mark."""
+    mark, codec = encoding_of(content)
+    return content[len(mark) :].decode(codec, errors)

@@ -12,7 +12,7 @@ from eyas.folders.names import GUARDED_NAMES, fold
 from eyas.folders.opening import open_regular
 
 # The rest of `.git` stays writable for commands, so that they can commit.
-_OBEYED_BY_GIT = ("config", "config.worktree", "hooks", "commondir", "info/attributes")
+OBEYED_BY_GIT = ("config", "config.worktree", "hooks", "commondir", "info/attributes")
 _HOOKS_PATH = re.compile(rb'^[ \t]*hookspath[ \t]*=[ \t]*"?([^"\r\n\0]*[^"\s\0])', re.IGNORECASE | re.MULTILINE)
 _MAX_LISTED = 2000
 
@@ -47,7 +47,7 @@ def _obeyed_by_git(git: str) -> Iterator[str]:
             return
         folder = waiting.pop()
         if folder == git or os.path.lexists(f"{folder}/HEAD"):
-            yield from (os.path.realpath(f"{folder}/{name}") for name in _OBEYED_BY_GIT)
+            yield from (os.path.realpath(f"{folder}/{name}") for name in OBEYED_BY_GIT)
             yield from _link_targets(f"{folder}/hooks")
             inner = [*_entries(f"{folder}/modules"), *_entries(f"{folder}/worktrees")]
         else:

@@ -33,6 +33,17 @@ def open_folder(real: str, *, create_below: str | None = None) -> Iterator[int]:
         os.close(descriptor)
 
 
+@contextmanager
+def open_listing(real: str) -> Iterator[int]:
+    """A descriptor from which a folder can be listed."""
+    with open_folder(real) as folder:
+        descriptor = os.open(".", LISTING, dir_fd=folder)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
 def open_in(folder: int, name: str) -> BinaryIO:
     # Before opening, since opening a device can act on it; and after, since the name may have changed hands.
     _require_regular(os.stat(name, dir_fd=folder, follow_symlinks=False))

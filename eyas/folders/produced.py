@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from eyas.folders.names import CACHES, PACKAGE_FOLDERS, VAULT_MARK, VIRTUALENV_MARK, fold
-from eyas.folders.opening import LISTING, open_folder, open_regular
+from eyas.folders.opening import open_listing, open_regular
 from eyas.folders.places import kind_by_name
 
 MAX_FILES = 20
@@ -64,14 +64,9 @@ def _changed_names(root: str, since_ns: int) -> Iterator[str]:
 def _list(folder: str, limit: int) -> dict[str, int | None]:
     """When each entry last changed, or None for a folder. The ctime, since `cp -p` and `unzip` set an old mtime."""
     entries: dict[str, int | None] = {}
-    with open_folder(folder) as through:
-        descriptor = os.open(".", LISTING, dir_fd=through)
-    try:
-        with os.scandir(descriptor) as listing:
-            for entry in islice(listing, limit):
-                with suppress(OSError):
-                    is_folder = entry.is_dir(follow_symlinks=False)
-                    entries[entry.name] = None if is_folder else entry.stat(follow_symlinks=False).st_ctime_ns
-    finally:
-        os.close(descriptor)
+    with open_listing(folder) as descriptor, os.scandir(descriptor) as listing:
+        for entry in islice(listing, limit):
+            with suppress(OSError):
+                is_folder = entry.is_dir(follow_symlinks=False)
+                entries[entry.name] = None if is_folder else entry.stat(follow_symlinks=False).st_ctime_ns
     return entries

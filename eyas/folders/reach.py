@@ -18,8 +18,6 @@ from eyas.folders.scan import scan
 from eyas.privacy.clipping import head
 from eyas.tools.tool import Intent, ToolDenied
 
-__all__ = ["GUARDED_NAMES", "Reach"]
-
 MAX_PATH_LENGTH = 4096
 
 _INSTALLED = frozenset({"bin", "etc", "include", "lib", "libexec", "share", "ssl"})

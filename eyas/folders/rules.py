@@ -9,6 +9,7 @@ from eyas.errors import Refusal
 from eyas.folders.names import fold, is_within
 from eyas.folders.places import DESCRIPTIONS, Kind, Place, Places
 from eyas.folders.scan import scan
+from eyas.text import unquoted
 
 # A folder may hold credentials, as most projects hold a `.env`: those are refused one by one.
 CONTAINS: dict[Kind, str] = {
@@ -16,12 +17,6 @@ CONTAINS: dict[Kind, str] = {
     "providerHome": "containsProviderHome",
     "vault": "containsVault",
 }
-_QUOTES = ('""', "''", "``", "“”", "‘’", "„“", "«»")
-
-
-def unquoted(path: str) -> str:
-    path = path.strip()
-    return path[1:-1].strip() if len(path) > 1 and path[0] + path[-1] in _QUOTES else path
 
 
 def check_folder(places: Places, path: str, owns_workspace: Callable[[str], bool]) -> Path:

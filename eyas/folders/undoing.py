@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from eyas.conversations.edits import ABSENT, FileEdit, UndoState
+from eyas.conversations.edits import ABSENT, FileEdit, UndoState, version_of
 from eyas.errors import Refusal
 from eyas.folders.opening import open_folder, open_regular
 from eyas.folders.reach import Reach
@@ -41,7 +41,7 @@ def look(reach: Reach, real: str) -> Found | None:
         return None
     if len(content) > MAX_EDIT_BYTES:
         return None
-    return Found(f"{hashlib.sha256(content).hexdigest()}:{status.st_mode & 0o777:o}", content, status)
+    return Found(version_of(hashlib.sha256(content).hexdigest(), status), content, status)
 
 
 def missing_folders(real: str) -> int:

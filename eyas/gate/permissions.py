@@ -88,8 +88,7 @@ class Permissions(Struct, frozen=True):
         return None
 
     def awaits(self, turn_id: str | None) -> bool:
-        waiting = [one for one in self.approvals.values() if one.turn_id == turn_id and one.status == "pending"]
-        return any(one.is_open(timestamp()) for one in waiting)
+        return any(one.is_open(timestamp()) for one in self._pending_in(turn_id))
 
     def is_last_of_its_turn(self, approval: Approval) -> bool:
         others = {one.id: one for one in self.approvals.values() if one.id != approval.id}
@@ -116,10 +115,8 @@ class Permissions(Struct, frozen=True):
 
     def handed_on(self, turn_id: str, next_turn_id: str) -> "Permissions":
         """What a turn still waits for, the turn that continues it waits for too."""
-        waiting = [one for one in self.approvals.values() if one.turn_id == turn_id and one.status == "pending"]
-        return replace(
-            self, approvals={**self.approvals, **{one.id: replace(one, turn_id=next_turn_id) for one in waiting}}
-        )
+        handed = {one.id: replace(one, turn_id=next_turn_id) for one in self._pending_in(turn_id)}
+        return replace(self, approvals={**self.approvals, **handed})
 
     def rejected(self, conversation_id: str) -> set[str]:
         ours = [one for one in self.approvals.values() if one.conversation_id == conversation_id]
@@ -156,11 +153,12 @@ class Permissions(Struct, frozen=True):
 
     def withdrawn(self, turn_id: str) -> "Permissions":
         """What that turn still waits for lapses."""
-        waiting = [one for one in self.approvals.values() if one.turn_id == turn_id and one.status == "pending"]
-        lapsed = {one.id: replace(one, expires_at=timestamp()) for one in waiting}
-        return replace(self, approvals={**self.approvals, **lapsed})
+        return self.lapsed(lambda one: one.turn_id == turn_id and one.status == "pending")
 
     def without_conversation(self, conversation_id: str) -> "Permissions":
         approvals = {one.id: one for one in self.approvals.values() if one.conversation_id != conversation_id}
         rules = {one.id: one for one in self.rules.values() if one.conversation_id != conversation_id}
         return Permissions(approvals, rules, self.ladder)
+
+    def _pending_in(self, turn_id: str | None) -> list[Approval]:
+        return [one for one in self.approvals.values() if one.turn_id == turn_id and one.status == "pending"]

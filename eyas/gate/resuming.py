@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from eyas.conversations.blocks import ToolCall, ToolResult
-from eyas.conversations.records import Message
+from eyas.conversations.records import Message, is_cut_short
 
 REPEAT = "already_done"
 # The code of a failure that leaves open whether the call took effect.
@@ -14,10 +14,6 @@ NO_ANSWER = "no_answer"
 
 def is_uncertain(result: ToolResult) -> bool:
     return result.status == "unknown" or result.code == NO_ANSWER
-
-
-def is_cut_short(reply: Message) -> bool:
-    return reply.meta is not None and reply.meta.outcome in ("interrupted", "stopped", "failed")
 
 
 def cut_short_work(thread: list[Message]) -> Message | None:

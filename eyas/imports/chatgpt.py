@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from eyas.imports.chats import Attached, Chat, Node, document, moment, text_in
+from eyas.json_text import half_pairs_dropped
 
 # Citations and widgets, which ChatGPT's own page draws, in their newer and older spelling.
 _MARKER = re.compile("\ue200[^\ue200\ue201]*\ue201|【[^【】]*†[^【】]*】|[\ue203-\ue206]")
@@ -51,13 +52,11 @@ def _node(key: str, entry: dict[str, Any]) -> Node:
         node.texts = [document("", text, "python")]
     elif recipient.startswith("canmore."):
         with suppress(ValueError, AttributeError, RecursionError):
-            canvas = json.loads(text)
+            canvas = json.loads(half_pairs_dropped(text))
             language = text_in(canvas, "type").partition("/")[2]
             changes = [text_in(update, "replacement") for update in canvas.get("updates") or []]
             written = [text_in(canvas, "content"), *changes]
-            documents = [document(text_in(canvas, "name"), one, language) for one in written]
-            # JSON can spell half of an emoji, which no UTF-8 can hold.
-            node.texts = [one.encode(errors="ignore").decode() for one in documents]
+            node.texts = [document(text_in(canvas, "name"), one, language) for one in written]
     return node
 
 

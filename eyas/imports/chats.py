@@ -1,7 +1,6 @@
 """A conversation as an export has it, a tree of nodes, and the messages that it becomes."""
 
 import heapq
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
@@ -15,8 +14,8 @@ from eyas.conversations.outcome import TurnMeta
 from eyas.conversations.records import Attachment, Message
 from eyas.conversations.titles import first_words
 from eyas.imports.items import FoundThread, Skip, id_from
-from eyas.record import timestamp
-from eyas.text import one_line
+from eyas.record import time_as_text, timestamp
+from eyas.text import fenced, one_line
 
 MAX_NODES = 50_000
 MAX_CHARACTERS = 32_000_000
@@ -78,7 +77,7 @@ def moment(value: Any) -> str | None:
         at = at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC)
     except (TypeError, ValueError, OverflowError, OSError):
         return None
-    return at.isoformat(timespec="microseconds").replace("+00:00", "Z") if value else None
+    return time_as_text(at) if value else None
 
 
 def text_in(record: dict[str, Any], key: str) -> str:
@@ -86,9 +85,8 @@ def text_in(record: dict[str, Any], key: str) -> str:
 
 
 def document(title: str, content: str, language: str = "") -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", content))])
     heading = f"**{one_line(title)}**\n\n" if title else ""
-    return f"{heading}{fence}{one_line(language)}\n{content}\n{fence}" if content else ""
+    return heading + fenced(content, one_line(language)) if content else ""
 
 
 def as_thread(user_id: str, chat: Chat, unpack: Unpack) -> FoundThread:

@@ -2,15 +2,13 @@
 
 import io
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 import ijson
 
-from eyas.conversations.attachments import MAX_ATTACHMENT_BYTES
-from eyas.conversations.changes import file_name
+from eyas.conversations.attachments import MAX_ATTACHMENT_BYTES, file_name
 from eyas.conversations.documents import media_type
 from eyas.conversations.records import Attachment
 from eyas.folders.encodings import encoding_of
@@ -18,9 +16,8 @@ from eyas.imports import chatgpt, claude
 from eyas.imports.chats import Attached, as_thread, text_in
 from eyas.imports.files import FILE_ID, SourceFile
 from eyas.imports.items import FoundThread, ImportEntry, Order, Skip
+from eyas.json_text import half_pairs_dropped
 
-# The escapes to keep, or else half of an emoji, which exports hold and no UTF-8 can.
-_HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _PAIR_LENGTH = 12
 
 
@@ -40,7 +37,7 @@ class _Utf8:
         pieces, self._pending = [self._pending + self._text.read(size)], ""
         while "\\" in pieces[-1][-_PAIR_LENGTH:] and (more := self._text.read(4 * _PAIR_LENGTH)):
             pieces.append(more)
-        return _HALF_PAIR.sub(r"\1", "".join(pieces)).encode()
+        return half_pairs_dropped("".join(pieces)).encode()
 
 
 class Exports:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from eyas.folders.names import CREDENTIAL_NAMES, fold, is_within
 from eyas.folders.places import Kind, Places
-from eyas.folders.rules import judge_folder, unquoted
+from eyas.folders.rules import judge_folder
 from eyas.home import Home
+from eyas.text import unquoted
 
 OPEN: tuple[Kind, ...] = ("vault", "providerHome")
 

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 
 from semantic_text_splitter import MarkdownSplitter
 
-from eyas.folders.encodings import encoding_of
+from eyas.folders.encodings import decode
 from eyas.imports.items import Order, Part, Reason, Skip, id_from
 from eyas.memory.notes import title_for
-from eyas.text import one_line
+from eyas.text import one_line, with_plain_line_ends
 
 SUFFIXES = (".md", ".markdown", ".mdx")
 MAX_BYTES = 8 * 2**20
@@ -53,14 +53,13 @@ def parts(order: Order, path: PurePosixPath, content: bytes) -> list[Part]:
 
 
 def _decoded(content: bytes) -> str:
-    mark, encoding = encoding_of(content)
     try:
-        text = content.removeprefix(mark).decode(encoding)
+        text = decode(content)
     except UnicodeDecodeError:
         raise Skip("encoding") from None
     if "\0" in text:
         raise Skip("encoding")
-    return unicodedata.normalize("NFC", re.sub(r"\r\r\n|\r\n?", "\n", text))
+    return unicodedata.normalize("NFC", with_plain_line_ends(text))
 
 
 def _title(path: PurePosixPath, text: str) -> str:

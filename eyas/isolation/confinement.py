@@ -6,14 +6,13 @@ from pathlib import Path
 
 from eyas.folders.names import is_within
 from eyas.folders.reach import Reach
-from eyas.isolation.environment import NETWORK, allowed_environment
+from eyas.isolation.environment import AUTHORITIES, NETWORK, allowed_environment
 from eyas.isolation.policy import Policy, parents
 from eyas.isolation.system import SYSTEM_PATH, system_paths, with_links
 from eyas.isolation.toolchains import Toolchains, credentials_in
 
 # Nobody is there to answer a prompt or to quit a pager.
 _UNATTENDED = {"TERM": "dumb", "NO_COLOR": "1", "PAGER": "cat", "GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": "false"}
-_AUTHORITIES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 
 
 def command_environment(toolchains: Toolchains, *, network: bool) -> dict[str, str]:
@@ -36,7 +35,7 @@ def policy_for(reach: Reach, programs: Iterable[str], *, writable: bool, network
         too_wide = is_within(home, real) or real in ("/etc", "/var", "/tmp", f"{home}/.local", f"{home}/.config")
         return not (too_wide or in_folders(real) or is_within(real, "/run") or places.around(real))
 
-    authorities = [os.environ[name] for name in _AUTHORITIES if network and os.environ.get(name, "").startswith("/")]
+    authorities = [os.environ[name] for name in AUTHORITIES if network and os.environ.get(name, "").startswith("/")]
     system, system_links = with_links(system_paths())
     own, own_links = with_links(path for path in (*programs, *authorities) if not in_folders(path))
     own = tuple(filter(may_be_shown, own))

@@ -8,8 +8,6 @@ from contextlib import suppress
 
 from eyas.folders.opening import open_regular
 
-OBEYED = ("config", "config.worktree", "hooks", "commondir", "info/attributes")
-
 _MAX_FOLDERS = 2000
 _MAX_BYTES = 2**16
 _SECTION = re.compile(r'\[(\w+)(?: "[\w./@+-]+")?\]')

@@ -14,8 +14,6 @@ from eyas.isolation.policy import Policy
 from eyas.isolation.system import find_program, system_paths, with_links
 from eyas.record import Record
 
-__all__ = ["Policy", "SandboxStatus", "status", "wrap"]
-
 Reason: TypeAlias = Literal["bubblewrap_missing", "bubblewrap_too_old", "cannot_create", "unsupported_os"]
 
 PROBE_TIMEOUT = 10.0

@@ -16,13 +16,13 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from eyas.folders.guarded import guarded_by
+from eyas.folders.guarded import OBEYED_BY_GIT, guarded_by
 from eyas.folders.names import GUARDED_NAMES, fold
 from eyas.folders.opening import open_folder
 from eyas.folders.reach import Reach
 from eyas.folders.scan import scan
 from eyas.isolation import journal
-from eyas.isolation.git_files import OBEYED, git_folders, is_harmless
+from eyas.isolation.git_files import git_folders, is_harmless
 
 _CLOCK_SLACK = 2.0
 # For a command to start, and to be stopped.
@@ -123,7 +123,7 @@ def _git_folders(entry: os.DirEntry[str]) -> list[str]:
 def _obeyed(entries: list[os.DirEntry[str]]) -> Iterator[str]:
     """By their own names, where `Reach.guarded_paths` gives what links lead to."""
     for entry in entries:
-        inner = [f"{folder}/{name}" for folder in _git_folders(entry) for name in OBEYED]
+        inner = [f"{folder}/{name}" for folder in _git_folders(entry) for name in OBEYED_BY_GIT]
         yield from filter(os.path.lexists, inner or [entry.path])
 
 

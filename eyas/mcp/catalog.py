@@ -11,6 +11,7 @@ import msgspec
 from eyas.errors import invalid, not_found
 from eyas.mcp.memory_stores import Blocked
 from eyas.record import Record
+from eyas.text import unquoted
 
 DATA = Path(__file__).with_name("catalog.yaml")
 
@@ -121,10 +122,7 @@ def settings_for(chosen: Entry, values: Mapping[str, str], environment: Mapping[
 
 
 def _checked(key: Key, value: str, environment: Mapping[str, str]) -> str:
-    # Pasted values come with spaces and quotes.
-    value = value.strip()
-    if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
-        value = value[1:-1].strip()
+    value = unquoted(value)
     if not value and key.required:
         raise invalid(key.name, "This value is needed.")
     if not value.isprintable():

@@ -4,16 +4,16 @@ import json
 import re
 import shlex
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from eyas.errors import Refusal, invalid, not_found
 from eyas.mcp.names import slug
-from eyas.record import Record
+from eyas.record import Record, given
 from eyas.text import one_line
 
 McpTransport: TypeAlias = Literal["stdio", "http", "sse"]
@@ -118,7 +118,7 @@ def split_command(command: str) -> tuple[str, ...]:
 
 
 def edited(server: Server, fields: McpServerFields) -> Server:
-    changes: dict[str, Any] = {name: value for name, value in asdict(fields).items() if value is not UNSET}
+    changes = given(fields)
     for name in changes.keys() & {"command", "cwd", "url", "api_key"}:
         changes[name] = (changes[name] or "").strip() or None
     if server.url and _origin(changes.get("url", server.url)) != _origin(server.url):
@@ -127,8 +127,8 @@ def edited(server: Server, fields: McpServerFields) -> Server:
     if "args" in changes:
         changes["args"] = split_arguments(fields.args) if isinstance(fields.args, str) else fields.args or ()
     for name in changes.keys() & {"env", "headers"}:
-        kept, given = getattr(server, name), changes[name] or {}
-        changes[name] = {k: kept[k] if v is None else v for k, v in given.items() if v is not None or k in kept}
+        kept, sent = getattr(server, name), changes[name] or {}
+        changes[name] = {k: kept[k] if v is None else v for k, v in sent.items() if v is not None or k in kept}
     if not server.name and "transport" not in changes and changes.get("url") and not changes.get("command"):
         changes["transport"] = "sse" if ends_in_sse(changes["url"]) else "http"
     server = replace(server, **changes)

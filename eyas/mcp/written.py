@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from eyas.errors import Refusal, invalid
+from eyas.json_text import map_strings
 from eyas.mcp.names import slug
 from eyas.mcp.servers import McpServerFields, Server, edited, split_arguments, split_command
 
@@ -96,11 +97,7 @@ def _filled_in(value: Any, variables: Mapping[str, str], if_unset: str) -> Any:
             raise invalid(found[0][:100], if_unset)
         return text
 
-    if isinstance(value, dict):
-        return {key: _filled_in(inner, variables, if_unset) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_filled_in(inner, variables, if_unset) for inner in value]
-    return _PLACEHOLDER.sub(variable, value) if isinstance(value, str) else value
+    return map_strings(value, lambda text: _PLACEHOLDER.sub(variable, text))
 
 
 def _entries(document: Any) -> list[tuple[str, Any]]:

@@ -90,8 +90,7 @@ def merged(
 
 
 def _clean(value: object) -> str:
-    # JSON can spell half a surrogate pair, which SQLite refuses.
-    return one_line(value.encode(errors="ignore").decode()) if isinstance(value, str) else ""
+    return one_line(value) if isinstance(value, str) else ""
 
 
 def _wording(text: str) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from eyas.errors import invalid
 from eyas.privacy.clipping import MORE, clipped
-from eyas.record import Record, new_id, timestamp
+from eyas.record import Record, given, new_id, timestamp
 from eyas.text import one_line
 
 MAX_TITLE = 200
@@ -61,7 +61,7 @@ def created(user_id: str, new: NewNote) -> Note:
 
 
 def edited(note: Note, patch: NotePatch) -> Note:
-    changed = _tidied(replace(note, **{name: value for name, value in asdict(patch).items() if value is not UNSET}))
+    changed = _tidied(replace(note, **given(patch)))
     return note if changed == note else replace(changed, author="user", updated_at=timestamp())
 
 

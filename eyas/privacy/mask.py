@@ -7,6 +7,7 @@ from typing import Any
 
 from eyas.privacy.policy import TYPES, Policy, label
 from eyas.privacy.scan import Finding
+from eyas.text import spliced
 
 _SHAPE = re.compile(r"\[(\w+)_\d+\]")
 
@@ -99,9 +100,4 @@ def without_blocked(text: str, findings: Iterable[Finding]) -> str:
 
 
 def _replaced(text: str, findings: Iterable[Finding], placeholder: Callable[[Finding], str]) -> str:
-    parts: list[str] = []
-    position = 0
-    for finding in findings:
-        parts += (text[position : finding.start], placeholder(finding))
-        position = finding.end
-    return "".join((*parts, text[position:])) if parts else text
+    return spliced(text, ((found.start, found.end, placeholder(found)) for found in findings))

@@ -1,33 +1,18 @@
 """Masks one request on its way to a remote model."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from eyas.conversations.blocks import Block, Text, Thinking, ToolCall, ToolResult
 from eyas.conversations.composition import MEMORY_TOOLS, Swap
+from eyas.json_text import map_strings
 from eyas.privacy.mask import Placeholders, placeholders_in
 from eyas.privacy.scan import Finding
-from eyas.privacy.traffic import Scanner
+from eyas.privacy.scanner import Scanner
 from eyas.providers.request import ModelRequest, PromptMessage
-
-
-def map_strings(value: Any, change: Callable[[str], str]) -> Any:
-    if isinstance(value, dict):
-        return {change(key): map_strings(inner, change) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [map_strings(inner, change) for inner in value]
-    return change(value) if isinstance(value, str) else value
-
-
-def strings_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from strings_in(inner)
+from eyas.text import spliced
 
 
 class Masking:
@@ -87,7 +72,7 @@ class Masking:
             return replace(block, output=output)
         if type(block) is ToolCall:
             self.saw_tools = True
-            return replace(block, input=map_strings(block.input, self._input))
+            return replace(block, input=map_strings(block.input, self._input, keys_too=True))
         # Signed reasoning came from this very provider, which would refuse it changed.
         if not (type(block) is Text or (type(block) is Thinking and block.replay is None)):
             return block
@@ -103,11 +88,8 @@ class Masking:
         return block if text is block.text else replace(block, text=text)
 
     def _protected(self, text: str) -> str:
-        parts, position = [], 0
-        for match in placeholders_in(text, self._scanner.policy):
-            parts += [text[position : match.start()], self.placeholders.protect(match[0])]
-            position = match.end()
-        return "".join([*parts, text[position:]]) if parts else text
+        matches = placeholders_in(text, self._scanner.policy)
+        return spliced(text, ((*match.span(), self.placeholders.protect(match[0])) for match in matches))
 
     def _output(self, text: str) -> str:
         self.saw_tools = True

@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, astuple, replace
 
 from eyas.providers.reasoning import Reasoning
-from eyas.record import Record
+from eyas.record import Record, given
 
 MAX_PRICE = 1e6
 MAX_WINDOW = 100_000_000
@@ -73,7 +73,7 @@ class ModelPatch(Record, frozen=True):
 
 
 def patched(model: Model, patch: ModelPatch) -> Model:
-    changes = {field: value for field, value in asdict(patch).items() if value is not UNSET}
+    changes = given(patch)
     if changes.pop("enabled", None) is not None:
         # Switching an offered model on only takes the switch back, so it can still go missing later.
         model = replace(model, switched=None if patch.enabled and not model.missing else patch.enabled)

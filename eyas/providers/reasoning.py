@@ -6,6 +6,7 @@ from eyas.record import Record
 
 Level: TypeAlias = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 LADDER: tuple[Level, ...] = get_args(Level)
+_SWITCH: dict[str, Level] = {"off": "none", "on": "high"}
 
 
 class Reasoning(Record, frozen=True, omit_defaults=True):
@@ -23,3 +24,8 @@ class Reasoning(Record, frozen=True, omit_defaults=True):
     source: Literal["provider", "catalog"] = "provider"
     # The day on which the catalog's row was checked.
     verified: str | None = None
+
+
+def level_of(word: str) -> Level | None:
+    """As a server or a CLI spells it."""
+    return _SWITCH.get(word) or next((level for level in LADDER if level == word), None)

@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from eyas.conversations.edits import ABSENT
+from eyas.conversations.edits import ABSENT, version_of
 from eyas.errors import Refusal
 from eyas.folders.names import VERSION_CONTROL, fold
 from eyas.folders.opening import open_regular
@@ -97,10 +97,6 @@ def look_at(root: str, path: str) -> tuple[str, os.stat_result | None]:
         if version == files.ODD and stat.S_ISDIR(Path(root, path).lstat().st_mode):
             return ABSENT, None
     return version, status
-
-
-def version_of(digest: str, status: os.stat_result | None) -> str:
-    return f"{digest}:{status.st_mode & 0o777:o}" if status else digest
 
 
 def _change(copies: Copies, folder: int, path: str) -> RaceChange | None:

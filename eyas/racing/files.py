@@ -10,23 +10,19 @@ from contextlib import suppress
 
 from eyas.conversations.edits import ABSENT
 from eyas.folders.names import CACHES, PACKAGE_FOLDERS, VIRTUALENV_MARK
-from eyas.folders.opening import LISTING, open_folder, open_regular
+from eyas.folders.opening import open_folder, open_listing, open_regular
 
 # The version of a link, a folder, or anything else that is no regular file.
 ODD = "odd"
 
 
 def entries(real: str) -> dict[str, os.stat_result]:
-    with open_folder(real) as folder:
-        listing = os.open(".", LISTING, dir_fd=folder)
-    try:
-        found = {}
+    found = {}
+    with open_listing(real) as listing:
         for name in sorted(os.listdir(listing)):  # noqa: PTH208
             with suppress(FileNotFoundError):
                 found[name] = os.stat(name, dir_fd=listing, follow_symlinks=False)
-        return found
-    finally:
-        os.close(listing)
+    return found
 
 
 def link_target(real: str) -> str:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from eyas.conversations.edits import ABSENT
+from eyas.conversations.edits import ABSENT, version_of
 from eyas.folders.opening import open_folder, open_regular
 from eyas.folders.reach import Reach
 from eyas.folders.replacing import replace
 from eyas.racing import files
-from eyas.racing.comparing import MAX_FILE_BYTES, Copies, look_at, version_of
+from eyas.racing.comparing import MAX_FILE_BYTES, Copies, look_at
 from eyas.racing.records import RaceChange
 
 

@@ -62,7 +62,7 @@ def _score(value: object) -> int | None:
 
 
 def _text(value: object, limit: int) -> str:
-    return value[:limit].encode(errors="replace").decode().strip() if isinstance(value, str) else ""
+    return value[:limit].strip() if isinstance(value, str) else ""
 
 
 def _points(value: object) -> tuple[str, ...]:

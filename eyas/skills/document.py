@@ -8,7 +8,7 @@ from msgspec import Struct
 from eyas.errors import Refusal
 from eyas.folders.encodings import encoding_of
 from eyas.privacy.custom import problem_with
-from eyas.text import one_line
+from eyas.text import one_line, with_plain_line_ends
 
 MAX_BYTES = 256 * 2**10
 MAX_FRONT_MATTER = 16 * 2**10
@@ -44,7 +44,7 @@ def decoded(content: bytes) -> str:
     except UnicodeDecodeError as error:
         line = content[: error.start].count(b"\n") + 1
         raise broken("skill_encoding", line, "This is not UTF-8 text. Save the file as UTF-8.") from None
-    return re.sub(r"\r\r\n|\r\n?", "\n", text)
+    return with_plain_line_ends(text)
 
 
 def parse(text: str, default_name: str) -> Document:

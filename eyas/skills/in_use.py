@@ -9,7 +9,7 @@ from typing import Annotated
 import trio
 from msgspec import Meta, Struct
 
-from eyas.folders.encodings import encoding_of, is_binary
+from eyas.folders.encodings import decode, is_binary
 from eyas.folders.opening import open_regular
 from eyas.skills import library
 from eyas.tools.tool import Intent, Output, Tool, ToolContext, ToolError, tool
@@ -73,10 +73,9 @@ def read_beside(folder: Path, path: str, first_line: int) -> str:
         raise ToolError("The skill has no such file.") from None
     if len(content) > LARGEST_FILE or is_binary(content):
         raise ToolError("Only text files of up to 8 MiB can be read.")
-    mark, encoding = encoding_of(content)
     page: list[str] = []
     size = 0
-    for line in content.removeprefix(mark).decode(encoding, "replace").splitlines()[first_line - 1 :]:
+    for line in decode(content, "replace").splitlines()[first_line - 1 :]:
         size += len(line.encode()) + 1
         if page and size > PAGE_BYTES:
             return "\n".join([*page, f"[It goes on at line {first_line + len(page)}.]"])

@@ -21,6 +21,9 @@ MAX_HITS = 12
 HITS_PER_FILE = 2
 LINES_PER_HIT = 3
 CANDIDATES = 40
+LONGEST_LINE = 2000
+# In bytes, of which a character takes up to four.
+_ROOM_FOR_A_LINE = 4 * LONGEST_LINE + 200
 # Of a word, for picking the lines to show. The index stems properly.
 _STEM = 5
 
@@ -62,8 +65,8 @@ def read(shelves: Sequence[Shelf], path: str, first: int, count: int) -> str:
         raise ToolError(f"{path} has {len(lines)} lines.")
     shown, room = [], PAGE_BYTES
     for number, line in enumerate(lines[first - 1 : first - 1 + count], first):
-        shown.append(f"{number}: {clipped(line, 2000)}")
-        if (room := room - len(shown[-1].encode())) < 8200:
+        shown.append(f"{number}: {clipped(line, LONGEST_LINE)}")
+        if (room := room - len(shown[-1].encode())) < _ROOM_FOR_A_LINE:
             break
     return "\n".join([f"[{holders[0].name}] {path}, lines {first}-{first + len(shown) - 1} of {len(lines)}", *shown])
 

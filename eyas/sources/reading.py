@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from eyas.folders.encodings import encoding_of, is_binary
+from eyas.folders.encodings import decode, is_binary
 from eyas.folders.opening import open_regular
 from eyas.folders.reach import Reach, is_shared
 from eyas.home import Home
@@ -31,5 +31,4 @@ def lines_of(reach: Reach, path: str) -> list[str] | None:
         return None
     if is_binary(data):
         return None
-    mark, codec = encoding_of(data)
-    return data[len(mark) :].decode(codec, "replace").replace("\r\n", "\n").removesuffix("\n").split("\n")
+    return decode(data, "replace").replace("\r\n", "\n").removesuffix("\n").split("\n")

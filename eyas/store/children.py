@@ -2,19 +2,19 @@
 
 import msgspec
 
-from eyas.agents.run_tree import Run
+from eyas.agents.run_tree import TurnFacts
 from eyas.conversations.outcome import TurnMeta
 from eyas.store.storage import Db
 
 _meta = msgspec.json.Decoder(TurnMeta)
 
 
-def runs(db: Db, conversation_id: str) -> list[Run]:
+def runs(db: Db, conversation_id: str) -> list[TurnFacts]:
     sql = "SELECT id, state, meta FROM messages WHERE conversation_id = ? AND meta IS NOT NULL ORDER BY seq"
-    return [Run(one, state, _meta.decode(meta)) for one, state, meta in db.execute(sql, (conversation_id,))]
+    return [TurnFacts(one, state, _meta.decode(meta)) for one, state, meta in db.execute(sql, (conversation_id,))]
 
 
-def runs_up_to(db: Db, conversation_id: str, reply_id: str | None) -> list[Run]:
+def runs_up_to(db: Db, conversation_id: str, reply_id: str | None) -> list[TurnFacts]:
     """That reply, after the replies that it continues."""
     sql = """
         WITH RECURSIVE line (id, parent, seq, state, meta) AS (
@@ -22,4 +22,6 @@ def runs_up_to(db: Db, conversation_id: str, reply_id: str | None) -> list[Run]:
             UNION ALL SELECT m.id, m.parent_id, m.seq, m.state, m.meta FROM messages m
             JOIN line ON m.id = line.parent WHERE m.role = 'assistant'
         ) SELECT id, state, meta FROM line WHERE meta IS NOT NULL ORDER BY seq"""
-    return [Run(one, state, _meta.decode(meta)) for one, state, meta in db.execute(sql, (reply_id, conversation_id))]
+    return [
+        TurnFacts(one, state, _meta.decode(meta)) for one, state, meta in db.execute(sql, (reply_id, conversation_id))
+    ]

@@ -19,7 +19,7 @@ _IN_SCOPE = "user_id = ? AND (project_id IS NULL OR project_id = ?)"
 _MATCHING = "SELECT rowid FROM note_terms WHERE note_terms MATCH"
 
 
-def owns_project(db: Db, user_id: str, project_id: str) -> bool:
+def is_in_project(db: Db, user_id: str, project_id: str) -> bool:
     sql = "SELECT 1 FROM project_people WHERE project_id = ? AND user_id = ?"
     return db.execute(sql, (project_id, user_id)).fetchone() is not None
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from eyas.json_text import map_strings
 from eyas.mcp.servers import Server
 from eyas.record import timestamp
 from eyas.security.vault import Vault
@@ -42,7 +43,7 @@ def settle(db: Db, vault: Vault, moved: Callable[[str], str]) -> None:
             return stored
         with suppress(ValueError):
             before = json.loads(stored)
-            return stored if (after := _within(before, moved)) == before else json.dumps(after, ensure_ascii=False)
+            return stored if (after := map_strings(before, moved)) == before else json.dumps(after, ensure_ascii=False)
         return moved(stored)
 
     db.create_function("moved", 1, moved_value, deterministic=True)
@@ -56,21 +57,13 @@ def settle(db: Db, vault: Vault, moved: Callable[[str], str]) -> None:
     for table in ("runs", "messages"):
         db.execute(_MOVE_LENT_FOLDERS.format(table))
     servers = mcp.load(db, vault)
-    mcp.save(db, vault, servers, msgspec.convert(_within(msgspec.to_builtins(servers), moved), dict[str, Server]))
+    mcp.save(db, vault, servers, msgspec.convert(map_strings(msgspec.to_builtins(servers), moved), dict[str, Server]))
     # A server that has only moved along keeps its standing rules.
-    identities = {prefix: _within(json.loads(one), moved) for prefix, one in mcp.identities(db, vault).items()}
+    identities = {prefix: map_strings(json.loads(one), moved) for prefix, one in mcp.identities(db, vault).items()}
     mcp.put_identities(db, vault, {prefix: json.dumps(one) for prefix, one in identities.items()})
     # Their indexes are in no backup, and the next start builds them.
     db.execute("UPDATE search_sources SET indexed_at = NULL")
     db.execute("COMMIT")
-
-
-def _within(value: Any, moved: Callable[[str], str]) -> Any:
-    if isinstance(value, dict):
-        return {key: _within(inner, moved) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return [_within(inner, moved) for inner in value]
-    return moved(value) if isinstance(value, str) else value
 
 
 def _quoted(name: str) -> str:

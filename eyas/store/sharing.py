@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from eyas.conversations.blocks import Block, ToolResult
+from eyas.conversations.composition import MEMORY_TOOLS
 from eyas.conversations.records import Conversation
 from eyas.errors import Refusal
 from eyas.store import compositions, conversations, placeholders
@@ -44,5 +45,5 @@ def _require_idle(db: Db, conversation_id: str) -> None:
 
 
 def _without_notes(block: Block) -> Block:
-    is_of_memory = isinstance(block, ToolResult) and block.name in ("memory_search", "memory_expand")
+    is_of_memory = isinstance(block, ToolResult) and block.name in MEMORY_TOOLS
     return replace(block, output=WITHHELD) if is_of_memory else block

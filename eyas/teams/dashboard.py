@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from eyas.agents.run_tree import RunNode, RunStatus, total_cost
+from eyas.agents.run_tree import NodeStatus, RunNode, lacks_a_cost, total_cost
 from eyas.conversations.cards import TeamCard
 from eyas.conversations.outcome import Cost
 from eyas.record import Record
@@ -14,7 +14,7 @@ class MemberView(Record, frozen=True):
     number: int
     name: str
     task: str
-    status: RunStatus
+    status: NodeStatus
     # Null until it has started.
     run: RunNode | None
 
@@ -29,7 +29,7 @@ class TeamView(Record, frozen=True, kw_only=True):
     id: str
     goal: str
     # The lead's, whose turn lasts until it has written the synthesis.
-    status: RunStatus
+    status: NodeStatus
     # The index of the phase at work. Null once all are over.
     phase: int | None
     phases: list[PhaseView]
@@ -44,7 +44,7 @@ class TeamView(Record, frozen=True, kw_only=True):
 def team_view(
     team_id: str,
     card: TeamCard,
-    status: RunStatus,
+    status: NodeStatus,
     runs: Mapping[int, RunNode],
     below: Sequence[RunNode],
     memory: list[TeamEntry],
@@ -54,7 +54,7 @@ def team_view(
     phases = {id(phase): PhaseView(phase.name, phase.parallel, []) for phase in card.phases}
     for number, phase, member in numbered(card.phases):
         run = runs.get(number)
-        unstarted: RunStatus = "pending" if goes_on and not card.leaves_out(member) else "cancelled"
+        unstarted: NodeStatus = "pending" if goes_on and not card.leaves_out(member) else "cancelled"
         view = MemberView(number, member.name, member.task, run.status if run else unstarted, run)
         phases[id(phase)].members.append(view)
     at_work = [
@@ -72,6 +72,6 @@ def team_view(
         steps=sum(node.steps for node in below),
         tokens=sum(counted) if counted else None,
         cost=total_cost([node.cost for node in below]),
-        cost_is_partial=any(node.cost is None and node.steps > 0 for node in below),
+        cost_is_partial=lacks_a_cost(below),
         memory=memory,
     )

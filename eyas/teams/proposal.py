@@ -59,8 +59,7 @@ def read(answer: str, agents: Mapping[str, Agent], restore: Callable[[str], str]
     """`restore` puts masked values back."""
 
     def text(value: object) -> str:
-        # JSON can spell half a surrogate pair, which cannot be stored.
-        return restore(value.encode(errors="ignore").decode()).strip() if isinstance(value, str) else ""
+        return restore(value).strip() if isinstance(value, str) else ""
 
     def member(fields: dict[str, object]) -> TeamMember:
         name = text(fields.get("agent") or fields.get("name"))

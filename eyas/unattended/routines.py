@@ -1,13 +1,13 @@
 """A routine: a prompt that a colleague is given on a schedule."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import UNSET, Meta, UnsetType, field
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from eyas.errors import invalid
 from eyas.providers.reasoning import Level
-from eyas.record import Record, timestamp
+from eyas.record import Record, given, timestamp
 from eyas.routing import effort
 from eyas.routing.effort import Effort
 from eyas.text import one_line
@@ -54,7 +54,7 @@ class RoutineFields(Record, frozen=True, forbid_unknown_fields=True):
 
 
 def edited(old: Routine, fields: RoutineFields, now: str) -> Routine:
-    changes: dict[str, Any] = {name: value for name, value in asdict(fields).items() if value is not UNSET}
+    changes = given(fields)
     if fields.effort is not UNSET:
         changes["effort"] = effort.stored(fields.effort)
     new = replace(old, **changes)

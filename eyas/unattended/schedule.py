@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from cronsim import CronSim, CronSimError
 
 from eyas.errors import Refusal
+from eyas.record import time_as_text
 
 _FIELDS = {"minute": "minute", "hour": "hour", "day-of-month": "day", "month": "month", "day-of-week": "weekday"}
 _SHORTHANDS = {
@@ -32,7 +33,7 @@ def upcoming(schedule: str, time_zone: str, after: str, count: int = 1) -> list[
         raise _invalid(_FIELDS.get(str(error).removeprefix("Bad "), "fields"), f"{error}.") from None
     if not found:
         raise _invalid("never", "No date matches it.")
-    return [one.isoformat(timespec="microseconds").replace("+00:00", "Z") for one in found]
+    return [time_as_text(one) for one in found]
 
 
 def _zone(name: str) -> ZoneInfo:

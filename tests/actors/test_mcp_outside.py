@@ -10,7 +10,7 @@ from actors.runtime.snapshot import walk
 from eyas.config import Memory
 from eyas.gate import gate
 from eyas.mcp.serving import ToolReply
-from eyas.privacy.traffic import Scanner
+from eyas.privacy.scanner import Scanner
 from eyas.security.access import Caller, Credential, User
 from tests.actors.memory_kit import ADA, new_home, running_tree, write
 

@@ -16,8 +16,8 @@ from actors.context import Context
 from eyas.agents.projects import Folder
 from eyas.board.stages import Stage
 from eyas.conversations import records
-from eyas.conversations.attachments import IMAGE_TYPES
-from eyas.conversations.changes import ConversationPatch, NewConversation, NewMessage, file_name
+from eyas.conversations.attachments import IMAGE_TYPES, file_name
+from eyas.conversations.changes import ConversationPatch, NewConversation, NewMessage
 from eyas.conversations.frames import Cursor
 from eyas.conversations.outline import Outline, outline
 from eyas.conversations.views import AttachmentView, ConversationSummary, MessageView, message_view

@@ -11,7 +11,7 @@ from quart.datastructures import FileStorage
 
 from actors import designs
 from actors.context import Context
-from eyas.conversations.changes import file_name
+from eyas.conversations.attachments import file_name
 from eyas.designs import frame
 from eyas.designs.markup import MAX_BYTES
 from eyas.designs.records import Design, DesignKind

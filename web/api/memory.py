@@ -133,6 +133,6 @@ def _own_note(db: Db, caller: Caller, note_id: str) -> Note:
 
 
 def _in_own_project(db: Db, note: Note) -> Note:
-    if note.project_id is not None and not notes.owns_project(db, note.user_id, note.project_id):
+    if note.project_id is not None and not notes.is_in_project(db, note.user_id, note.project_id):
         raise not_found("project")
     return note

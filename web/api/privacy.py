@@ -10,7 +10,7 @@ from eyas.privacy.audit import AuditEntry
 from eyas.privacy.mask import Placeholders
 from eyas.privacy.policy import Action, Policy, checked
 from eyas.privacy.scan import scan
-from eyas.privacy.traffic import Scanner
+from eyas.privacy.scanner import Scanner
 from eyas.record import Record
 from eyas.store import books
 from web.routes import Area

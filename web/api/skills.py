@@ -11,7 +11,7 @@ from actors import conversations
 from actors.context import Context
 from actors.conversation import Conversation
 from eyas.conversations.announcements import SkillsChanged
-from eyas.conversations.changes import file_name
+from eyas.conversations.attachments import file_name
 from eyas.errors import not_found
 from eyas.record import Record
 from eyas.security.access import Caller

@@ -10,14 +10,13 @@ from msgspec import Struct
 from eyas.conversations.blocks import Image, Text
 from eyas.conversations.outcome import StopReason
 from eyas.providers.failures import ProviderError, from_response, from_stream
-from eyas.providers.reasoning import LADDER, Level, Reasoning
+from eyas.providers.reasoning import LADDER, Level, Reasoning, level_of
 
 Json: TypeAlias = dict[str, Any]
 
 VERSION = 1
 AUTH_REQUIRED, NOT_FOUND, RATE_LIMITED, NO_SUCH_METHOD = -32000, -32002, -32003, -32601
 
-_SWITCH: dict[str, Level] = {"off": "none", "on": "high"}
 _STOP_REASONS: dict[str, StopReason] = {"end_turn": "end_turn", "max_tokens": "max_tokens", "refusal": "declined"}
 _STATUS_BY_CODE = {"provider.rate_limit": 429, "provider.auth_error": 401, "context.overflow": 413}
 
@@ -88,10 +87,6 @@ def option(options: object, category: str) -> Option | None:
             names = {str(value.get("value")): str(value.get("name") or value.get("value")) for value in values}
             return Option(str(one.get("id")), str(one.get("currentValue")), names)
     return None
-
-
-def level_of(value: str) -> Level | None:
-    return _SWITCH.get(value) or next((level for level in LADDER if level == value), None)
 
 
 def reasoning_of(values: Iterable[str], default: str | None) -> Reasoning:

@@ -6,10 +6,9 @@ from eyas.providers.failures import ProviderError
 from eyas.providers.http.client import HttpClient
 from eyas.providers.http.messages import HttpRequest
 from eyas.providers.models import ModelFacts
-from eyas.providers.reasoning import LADDER, Level, Reasoning
+from eyas.providers.reasoning import Reasoning, level_of
 
 PATH = "/api/v1/models"
-_SWITCH: dict[str, Level] = {"off": "none", "on": "high"}
 
 
 class _Setting(Struct):
@@ -17,9 +16,8 @@ class _Setting(Struct):
 
     def reasoning(self) -> Reasoning:
         """With no levels: it is set in LM Studio, and only shown here."""
-        if self.default in _SWITCH:
-            return Reasoning(default=_SWITCH[self.default], control="switch")
-        return Reasoning(default=next((level for level in LADDER if level == self.default), None))
+        is_switch = self.default in ("on", "off")
+        return Reasoning(default=level_of(self.default), control="switch" if is_switch else "named")
 
 
 class _Capabilities(Struct, frozen=True):

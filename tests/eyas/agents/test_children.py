@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from eyas.agents.agents import NO_TOOLS, Agent
 from eyas.agents.children import Brief, Parent, child_of
-from eyas.agents.run_tree import Run, run_tree
+from eyas.agents.run_tree import TurnFacts, run_tree
 from eyas.conversations.outcome import Cost, TurnMeta, Usage
 from eyas.conversations.records import Conversation
 from eyas.providers.directory import Directory
@@ -71,9 +71,9 @@ def test_the_tree_sums_a_childs_turns_shows_the_latest_plan_and_invents_no_cost(
     )
     paid = TurnMeta(outcome="completed", steps=1, usage=Usage(3, 4), cost=Cost(0.5, "reported"))
     runs = {
-        "top": [Run("turn", "running", TurnMeta(steps=1, notices=plans))],
-        now.id: [Run("a", "done", replace(paid, outcome="waiting_approval")), Run("b", "done", paid)],
-        earlier.id: [Run("c", "done", paid)],
+        "top": [TurnFacts("turn", "running", TurnMeta(steps=1, notices=plans))],
+        now.id: [TurnFacts("a", "done", replace(paid, outcome="waiting_approval")), TurnFacts("b", "done", paid)],
+        earlier.id: [TurnFacts("c", "done", paid)],
     }
     tree = run_tree(TOP, [earlier, now], runs)
     assert [(one.status, one.steps, one.tokens) for one in tree.nodes] == [("running", 1, None), ("completed", 2, 14)]

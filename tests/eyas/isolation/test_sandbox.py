@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from eyas.isolation import bubblewrap, sandbox, seatbelt
-from eyas.isolation.policy import layers
-from eyas.isolation.sandbox import Policy, SandboxStatus
+from eyas.isolation.policy import Policy, layers
+from eyas.isolation.sandbox import SandboxStatus
 from eyas.isolation.system import system_paths, with_links
 from tests.eyas.isolation.host import MARKER, host_fixture, linux_only, write  # noqa: F401
 

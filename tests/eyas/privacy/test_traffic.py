@@ -1,10 +1,11 @@
 import pytest
 
 from eyas.conversations.blocks import Text, Thinking, ToolCall, ToolResult
-from eyas.privacy import traffic
 from eyas.privacy.clipping import clipped
 from eyas.privacy.outbound import Masking
 from eyas.privacy.policy import Policy
+from eyas.privacy.scan import scan
+from eyas.privacy.scanner import Scanner
 from eyas.providers.request import ModelRequest, PromptMessage
 
 
@@ -22,13 +23,13 @@ def test_every_block_is_masked_but_signed_reasoning():
         ]
 
     signed = Thinking("anna@firma.de", "signature")
-    assert masked(traffic.Scanner(Policy()), *blocks("anna@firma.de"), signed) == [*blocks("[EMAIL_1]"), signed]
+    assert masked(Scanner(Policy()), *blocks("anna@firma.de"), signed) == [*blocks("[EMAIL_1]"), signed]
 
 
 def test_unchanged_history_is_not_scanned_again(monkeypatch):
-    scanned, scan = [], traffic.scan
-    monkeypatch.setattr(traffic, "scan", lambda text, policy: scanned.append(text) or scan(text, policy))
-    scanner = traffic.Scanner(Policy())
+    scanned = []
+    monkeypatch.setattr("eyas.privacy.scanner.scan", lambda text, policy: scanned.append(text) or scan(text, policy))
+    scanner = Scanner(Policy())
     for count in range(1, 5):
         assert masked(scanner, *[Text(f"user{index}@firma.de") for index in range(count)])[-1] == Text(
             f"[EMAIL_{count}]"

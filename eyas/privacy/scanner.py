@@ -1,11 +1,9 @@
-"""Refusing what users send in, and the memory that keeps a history from being scanned twice."""
+"""Keeps a history from being scanned twice."""
 
 import hashlib
 
 import msgspec
 
-from eyas.errors import Refusal
-from eyas.privacy.mask import without_blocked
 from eyas.privacy.policy import Policy
 from eyas.privacy.scan import Finding, scan
 
@@ -31,14 +29,3 @@ class Scanner:
                 self._older, self._recent = self._recent, {}
             self._recent[key] = found
         return found
-
-
-def blocked_types(findings: tuple[Finding, ...]) -> list[str]:
-    return list(dict.fromkeys(finding.type for finding in findings if finding.action == "block"))
-
-
-def refusal(content: str, findings: tuple[Finding, ...]) -> Refusal:
-    types = blocked_types(findings)
-    message = f"The message was not sent: it holds {', '.join(types)} and would go to a remote model."
-    masked = without_blocked(content, findings)
-    return Refusal(422, "privacy_blocked", message, error="privacy_blocked", types=types, maskedContent=masked)
