@@ -68,6 +68,13 @@ class Home:
             finally:
                 self.daemon_file.unlink(missing_ok=True)
 
+    def has_database(self) -> bool:
+        """SQLite would take an emptied file for a new one, and drop its log."""
+        return self.database.exists() and self.database.stat().st_size > 0
+
+    def no_daemon(self) -> StartError:
+        return StartError(f"No daemon runs on {self.data}. Start one with `eyas serve`.")
+
     def is_claimed(self) -> bool:
         try:
             with self.lock_file.open() as lock:

@@ -112,7 +112,7 @@ class Chat:
                 if isinstance(error, ConnectionRejected) and error.status_code == 401:
                     raise StartError("EYAS has no owner yet. Open the set-up link that `eyas serve` printed.") from None
                 if trio.current_time() >= give_up_at:
-                    raise StartError(f"No daemon runs on {self._home.data}. Start one with `eyas serve`.") from None
+                    raise self._home.no_daemon() from None
                 await trio.sleep(0.2)
 
     async def _read(self, socket: WebSocketConnection, terminal: Terminal) -> bool:

@@ -3,7 +3,6 @@
 import os
 
 import trio
-from msgspec.structs import replace
 
 from eyas.cli.console import ask_secret
 from eyas.errors import StartError
@@ -28,10 +27,7 @@ def reset_password(username: str | None) -> int:
             user = _user(home, username)
             password_hash = trio.run(passwords.hash_password, _new_password(user))
             with files.writing(home.database) as db:
-                db.execute("BEGIN IMMEDIATE")
-                accounts.update_user(db, replace(user, password_hash=password_hash, disabled=False))
-                accounts.delete_sessions(db, user.id, except_id="")
-                db.commit()
+                accounts.let_back_in(db, user, password_hash)
     print(f"{user.username} can log in with the new password. Their sessions have ended; their API keys still work.")
     return 0
 
@@ -57,7 +53,7 @@ def forget_secrets() -> int:
 
 def _installed_home() -> Home:
     home = Home(os.environ)
-    if not (home.database.exists() and home.database.stat().st_size):
+    if not home.has_database():
         raise StartError(f"There is no database in {home.data}. Set EYAS_HOME as the daemon has it.")
     return home
 

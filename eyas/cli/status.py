@@ -19,8 +19,7 @@ NOT_RUNNING = 3
 def status(*, as_json: bool) -> int:
     home = Home(os.environ)
     if (daemon := LocalDaemon.of(home)) is None:
-        stopped = f"No daemon runs on {home.data}. Start one with `eyas serve`."
-        print(json.dumps({"running": False, "data": str(home.data)}) if as_json else stopped)
+        print(json.dumps({"running": False, "data": str(home.data)}) if as_json else home.no_daemon())
         return NOT_RUNNING
     needs_setup = daemon.call("GET", "/setup")["needed"]
     nodes = [] if needs_setup else list(_walk(daemon.call("GET", "/admin/actors")["root"]))

@@ -28,7 +28,7 @@ FIXED_LINES = 4
 def top() -> int:
     home = Home(os.environ)
     if LocalDaemon.of(home) is None:
-        raise StartError(f"No daemon runs on {home.data}. Start one with `eyas serve`.")
+        raise home.no_daemon()
     feed = Feed(home)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         rows = [view.row_line(row, 160) for row in view.tree_rows(feed.tree.root, ())]

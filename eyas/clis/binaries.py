@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from eyas.clis.profile import Binary, Profile
+from eyas.isolation.system import path_folders
 from eyas.providers.failures import ProviderError
 
 
@@ -40,9 +41,7 @@ def on_path(profile: Profile, environment: Mapping[str, str]) -> Binary | None:
 
 
 def _which(name: str, environment: Mapping[str, str]) -> Path | None:
-    # A relative entry would name an agent's own files.
-    folders = [entry for entry in environment.get("PATH", "").split(":") if entry.startswith("/")]
-    found = shutil.which(name, path=":".join(folders))
+    found = shutil.which(name, path=":".join(path_folders(environment)))
     return Path(found) if found else None
 
 

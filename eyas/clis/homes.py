@@ -28,10 +28,16 @@ def home_of(home: Home, provider_id: str) -> Path:
     return home.data.resolve() / "cli-homes" / provider_id
 
 
+def unfit_folder(home: Path) -> Path | None:
+    """Of those that lead to its runs, the first that is a link or no folder."""
+    leading = (home.parent, home, home / RUNS)
+    return next((one for one in leading if one.is_symlink() or (one.exists() and not one.is_dir())), None)
+
+
 def new_run(home: Path) -> Path:
+    if unfit := unfit_folder(home):
+        raise IsolationError(Failed("check_failed", f"{unfit} is a link or no folder. Remove it."))
     for folder in (home.parent, home, home / RUNS):
-        if folder.is_symlink() or (folder.exists() and not folder.is_dir()):
-            raise IsolationError(Failed("check_failed", f"{folder} is a link or no folder. Remove it."))
         folder.mkdir(mode=0o700, exist_ok=True)
     run = home / RUNS / new_id()
     for folder in (run, run / TEMPORARY, run / EMPTY_FOLDER):

@@ -14,6 +14,7 @@ from eyas.errors import too_large
 from eyas.providers.request import PromptMessage
 from eyas.record import new_id
 from eyas.text import one_line
+from eyas.whole_files import whole_file
 
 MAX_ATTACHMENT_BYTES = 50 * 2**20
 # Of all of one message's attachments, and of all that a request repeats from earlier messages.
@@ -32,14 +33,8 @@ def save(folder: Path, conversation_id: str, name: str, content: IO[bytes]) -> A
     attachment = Attachment(new_id(), conversation_id, name, media_type(content.read(4096), name), size)
     folder.mkdir(parents=True, exist_ok=True)
     content.seek(0)
-    try:
-        with (folder / attachment.id).open("xb") as file:
-            shutil.copyfileobj(content, file)
-            file.flush()
-            os.fsync(file.fileno())
-    except OSError:
-        (folder / attachment.id).unlink(missing_ok=True)
-        raise
+    with whole_file(folder / attachment.id) as file:
+        shutil.copyfileobj(content, file)
     return attachment
 
 

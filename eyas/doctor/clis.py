@@ -94,12 +94,10 @@ def _home(installation: Installation, profile: Profile) -> Iterator[Finding]:
     home = homes.home_of(installation.home, profile.id)
     # The data folder's own check reports one that cannot be looked into.
     with suppress(OSError):
-        for folder in (home.parent, home, home / homes.RUNS):
-            if folder.is_symlink() or (folder.exists() and not folder.is_dir()):
-                problem = f"{folder} is a link or no folder, so EYAS refuses to run this CLI."
-                yield found("failure", problem, "Remove it. The next run creates it again.")
-                return
-        if not home.exists():
+        if unfit := homes.unfit_folder(home):
+            problem = f"{unfit} is a link or no folder, so EYAS refuses to run this CLI."
+            yield found("failure", problem, "Remove it. The next run creates it again.")
+        elif not home.exists():
             yield found("ok", f"The first run creates {home}.")
         elif is_open_to_others(home):
             yield found("warning", f"{home} is open to other users, and holds the CLI's sign-in.", closing(home))

@@ -93,7 +93,7 @@ def _servers(installation: Installation) -> tuple[list[Server], list[str]]:
     problems: list[str] = []
     with suppress(StartError, OSError):
         servers, problems = written.from_file(home.mcp_file, installation.environment)
-        if home.database.exists() and home.database.stat().st_size:
+        if home.has_database():
             with files.reading(home.database) as db:
                 servers += mcp.load(db, Vault(home.master_key)).values()
     return [server for server in servers if server.enabled], problems

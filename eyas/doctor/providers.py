@@ -14,7 +14,7 @@ from eyas.store import providers as table
 def providers(installation: Installation) -> Iterator[Finding]:
     found, home = partial(Finding, "providers", "Providers"), installation.home
     try:
-        if not (home.database.exists() and home.database.stat().st_size):
+        if not home.has_database():
             return
         with files.reading(home.database) as db:
             directory = table.load(db, Vault(home.master_key), known_providers(installation.environment))

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 SYSTEM_PATH = (
@@ -40,14 +40,14 @@ def with_links(paths: Iterable[str]) -> tuple[tuple[str, ...], tuple[tuple[str, 
     return tuple(dict.fromkeys(real.values())), tuple((path, to) for path, to in real.items() if path != to)
 
 
-def daemon_path() -> list[str]:
+def path_folders(environment: Mapping[str, str] = os.environ) -> list[str]:
     """Without relative entries, which would name the agent's own files."""
-    return [os.path.normpath(entry) for entry in os.environ.get("PATH", "").split(":") if entry.startswith("/")]
+    return [os.path.normpath(entry) for entry in environment.get("PATH", "").split(":") if entry.startswith("/")]
 
 
 def find_program(name: str, not_within: Iterable[Path] = ()) -> str | None:
     """The system's copy first: the daemon's PATH may be bare, or lead into a project."""
-    for folder in (*SYSTEM_PATH, *daemon_path()):
+    for folder in (*SYSTEM_PATH, *path_folders()):
         found = shutil.which(name, path=folder)
         if found and not any(map(Path(found).resolve().is_relative_to, not_within)):
             return os.path.realpath(found)

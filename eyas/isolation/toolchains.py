@@ -10,7 +10,7 @@ from glob import escape, glob
 from pathlib import Path
 
 from eyas.folders.opening import open_regular
-from eyas.isolation.system import daemon_path
+from eyas.isolation.system import path_folders
 
 # The variable that names a manager's folder, that folder's usual place, the parts needed, and the one with programs.
 _MANAGERS = (
@@ -37,7 +37,7 @@ class Toolchains:
         self.paths: list[str] = []
         self.search_path: list[str] = []
         self.variables: dict[str, str] = {}
-        for entry in daemon_path():
+        for entry in path_folders():
             self._add_programs(entry)
         for manager in _MANAGERS:
             self._add_manager(*manager)

@@ -8,8 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from eyas.errors import Refusal, StartError
-from eyas.providers.settings import Protocol as Protocol
-from eyas.providers.settings import clean_url
+from eyas.providers.settings import Protocol, clean_url
 
 Kind: TypeAlias = Literal["api", "local", "cli"]
 

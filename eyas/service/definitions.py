@@ -13,7 +13,7 @@ from eyas.errors import StartError
 from eyas.folders.places import Places
 from eyas.home import Home
 from eyas.isolation.environment import NETWORK
-from eyas.isolation.system import SYSTEM_PATH
+from eyas.isolation.system import SYSTEM_PATH, path_folders
 
 LABEL = "local.eyas"
 SYSTEM_UNIT = Path("/etc/systemd/system/eyas.service")
@@ -89,9 +89,8 @@ def service_for(environment: Mapping[str, str]) -> Service:
     """Starts this very EYAS, on the same home and with the same programs as a shell with that environment."""
     home = Home(environment)
     places = Places(home, environment, ())
-    own = [entry for entry in environment.get("PATH", "").split(":") if entry.startswith("/")]
     usual = [folder for folder in SYSTEM_PATH if Path(folder).is_dir()]
-    variables = {"PATH": ":".join(dict.fromkeys([*own, *usual])), "EYAS_HOME": str(home.root)}
+    variables = {"PATH": ":".join(dict.fromkeys([*path_folders(environment), *usual])), "EYAS_HOME": str(home.root)}
     for name, folder in (("EYAS_DATA_DIR", home.data), ("EYAS_WORKSPACES_DIR", places.workspaces)):
         if environment.get(name):
             variables[name] = str(folder)

@@ -1,5 +1,7 @@
 """Users, and the sessions and API keys that stand for them."""
 
+from msgspec.structs import replace
+
 from eyas.security.access import Credential, User
 from eyas.store.rows import Table
 from eyas.store.storage import Db
@@ -45,3 +47,11 @@ def delete_credential(db: Db, user_id: str, credential_id: str) -> bool:
 
 def delete_sessions(db: Db, user_id: str, except_id: str) -> None:
     db.execute("DELETE FROM credentials WHERE user_id = ? AND kind = 'session' AND id != ?", (user_id, except_id))
+
+
+def let_back_in(db: Db, locked_out: User, password_hash: str) -> None:
+    """For a command that has the database to itself, and so makes its own transaction."""
+    db.execute("BEGIN IMMEDIATE")
+    update_user(db, replace(locked_out, password_hash=password_hash, disabled=False))
+    delete_sessions(db, locked_out.id, except_id="")
+    db.commit()

@@ -18,7 +18,7 @@ def open_data(home: Home) -> None:
 
 
 def require_not_lost(home: Home) -> None:
-    """The key is made after the database. SQLite would take an emptied file for a new one, and drop its log."""
-    if home.master_key.exists() and not (home.database.exists() and home.database.stat().st_size):
+    """The key is made after the database."""
+    if home.master_key.exists() and not home.has_database():
         remedy = f"Put it back, or restore a backup into an empty home. To start afresh, move {home.data} away."
         raise files.DatabaseFault(f"The database {home.database} is missing or empty.", remedy)

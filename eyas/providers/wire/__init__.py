@@ -3,7 +3,8 @@
 import functools
 from importlib import import_module
 
-from eyas.providers.registry import Endpoint, Protocol
+from eyas.providers.registry import Endpoint
+from eyas.providers.settings import Protocol
 from eyas.providers.wire.adapter import Adapter
 
 _CLASSES: dict[Protocol, str] = {
