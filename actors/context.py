@@ -124,5 +124,11 @@ class Context:
         """Of a provider that has been removed since, nobody can say that it was not."""
         return answered_by.provider_id not in self.directory.entries or self.is_local(answered_by)
 
+    def is_own(self, model: ModelRef) -> bool:
+        """It runs on the user's own hardware, so nobody bills for it."""
+        entry = self.directory.entry(model.provider_id)
+        is_served = entry.provider.kind == "local" or (entry.settings.added is not None and self.is_local(model))
+        return is_served and not self.directory.facts(model).remote
+
     def is_local(self, model: ModelRef) -> bool:
         return is_local(model, self.directory, self.privacy.value.policy, self.config)

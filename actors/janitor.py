@@ -35,9 +35,10 @@ class Janitor(Actor[Never]):
         await self._index_messages()
 
     async def _sweep_expired(self) -> None:
-        from actors.retention import sweep
+        from actors.retention import sweep, sweep_routines
 
         with suppress(StoreUnavailable, OSError):  # The next sweep will do.
+            await sweep_routines(self._context)
             await sweep(self._context.store, self._context.home, self._context.config.retention)
 
     async def _index_messages(self) -> None:

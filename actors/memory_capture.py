@@ -108,5 +108,6 @@ def capture_spec(
         return None
     if not query_terms(ends_of(question, SEARCHED)):
         return None
-    job = Capture(context, Scope(user_id, project_id), conversation_id, question, answer, models)
+    scope = Scope(user_id, project_id, is_local=context.may_be_local(answered_by))
+    job = Capture(context, scope, conversation_id, question, answer, models)
     return once(f"memory/{new_id()[-6:]}", job)

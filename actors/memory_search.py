@@ -22,7 +22,7 @@ async def find(context: Context, scope: Scope, text: str, *, strict: bool) -> li
     by_meaning: list[Note] = []
 
     async def ask_the_model() -> None:
-        if ids := await embeddings.nearest(scope, ends_of(text, EMBEDDED)):
+        if ids := await embeddings.nearest(Scope(user_id, scope.project_id), ends_of(text, EMBEDDED)):
             by_meaning.extend(await context.store.read(lambda db: notes.visible(db, scope, ids)))
 
     async with trio.open_nursery() as nursery:

@@ -161,8 +161,7 @@ def _expected_cost(context: Context, call: Call) -> float:
     usage = Usage(prompt_tokens(request), min(output_limit(request) or EXPECTED_OUTPUT, LONGEST_OUTPUT))
     if price := price_for(call.model, usage.input_tokens, context.directory, context.config):
         return max(cost_of(price, usage), last or 0.0)
-    is_own = entry.provider.kind == "local" or (entry.settings.added is not None and context.is_local(call.model))
-    if last or (is_own and not request.facts.remote):
+    if last or context.is_own(call.model):
         return last or 0.0
     return cost_of(DEAR, usage) if last is None else math.ulp(0.0)
 

@@ -13,6 +13,7 @@ from actors.live import LiveTurn
 from actors.model_call import AnswerBroken, call_model, call_with_failover
 from actors.prompting import Material, Prompter, gather_for, sections_for
 from actors.scene import Scene
+from actors.staying_local import stays_local
 from actors.tool_offer import Offer
 from actors.tool_steps import ToolSteps
 from eyas.conversations import compaction, plans
@@ -46,6 +47,7 @@ CLOCK_SLACK_NS = 20_000_000
 class ModelLoop(Backend):
     _material: Material
     _reach: Reach
+    _scene: Scene
     _wish: Wish | None
 
     def __init__(self, context: Context, conversation: Conversation, turn: LiveTurn) -> None:
@@ -71,7 +73,7 @@ class ModelLoop(Backend):
         for notice in filter(None, [binding.notice, *skipped_folders]):
             self.recorder.note(notice)
 
-        scene = Scene(context, turn, conversation, material.user, material.thread, self._reach)
+        self._scene = scene = Scene(context, turn, conversation, material.user, material.thread, self._reach)
         if (turn.question or "").lstrip().startswith("/team") and not conversation.lineage:
             from actors.teams.proposing import on_command
 
@@ -92,9 +94,11 @@ class ModelLoop(Backend):
         if turn.request.approval_id and (plan := plans.waiting_in(material.thread)):
             return turn.draft.wait_on(plan)  # To approve an older call is not to approve the plan.
         if material.thread[-1].role == "assistant" and not steps.outcome:
+            from actors.delegation.family import carry_over
             from actors.delegation.resuming import take_up_children
             from actors.teams.running import run_accepted
 
+            await carry_over(scene)
             steps.had_side_effects |= await take_up_children(scene, model)
             steps.had_side_effects |= not conversation.lineage and await run_accepted(scene, model)
         ending = await self._loop(steps, routing.candidates(context, conversation, binding))
@@ -185,6 +189,7 @@ class ModelLoop(Backend):
             self.turn.question or "",
             prompter.facts.context_window,
             can_search=bool(self._offer.shown_to(prompter.model)),
+            is_local=lambda: stays_local(self._scene),
         )
         if question and recalled:
             prompter.attach(Section("memory-recall", recalled.text))

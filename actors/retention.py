@@ -1,14 +1,22 @@
 """The janitor's sweep of what has expired, in batches so small that no turn waits behind one."""
 
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import trio
 
+from actors import conversation_requests, conversations
+from actors.context import Context
+from actors.conversation import Conversation
+from actors.runtime import ActorError
 from eyas.config import Retention
+from eyas.conversations.announcements import RoutinesChanged
+from eyas.errors import Refusal
 from eyas.home import Home
-from eyas.store import retention
+from eyas.record import timestamp
+from eyas.store import retention, runs
 from eyas.store.storage import Storage
 
 BETWEEN_BATCHES = 0.02
@@ -26,6 +34,25 @@ async def sweep(store: Storage, home: Home, settings: Retention) -> None:
             await store.write(partial(retention.delete, expiry=expiry, cutoff=cutoff, rows=rows))
             after = rows[-1]
             await trio.sleep(BETWEEN_BATCHES)
+
+
+async def sweep_routines(context: Context) -> None:
+    """Each is deleted as a person would delete it, so that its files and children go too."""
+    if not (days := context.config.retention.routine_days):
+        return
+    cutoff = timestamp(-days * 86_400)
+
+    async def delete(actor: Conversation) -> None:
+        # Someone may have come to it since it was found.
+        if await context.store.read(lambda db: runs.expired_conversations(db, cutoff, actor.id)):
+            await conversation_requests.delete(actor)
+
+    for one, project_id, creator_id in await context.store.read(lambda db: runs.expired_conversations(db, cutoff)):
+        project = context.projects.value.all.get(project_id or "")
+        with suppress(Refusal, ActorError):  # It is gone, or the next sweep will do.
+            await conversations.ask(context, project.user_id if project else creator_id, one, delete)
+            context.hub.publish(creator_id, RoutinesChanged())
+        await trio.sleep(BETWEEN_BATCHES)
 
 
 def _delete_old_copies(database: Path, days: int) -> None:

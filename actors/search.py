@@ -8,7 +8,7 @@ import trio
 from actors.context import Context
 from eyas.conversations.records import Conversation
 from eyas.conversations.views import ConversationSummary
-from eyas.conversations.wording import Stretch, phrases, snippet
+from eyas.conversations.wording import Stretch, phrases, snippet, snippet_of_markdown
 from eyas.record import Record
 from eyas.store import conversations, message_index
 from eyas.store.storage import Db, StoreUnavailable
@@ -16,6 +16,8 @@ from eyas.store.storage import Db, StoreUnavailable
 # How long a search waits for the index. Only an import leaves it further behind than this.
 PATIENCE = 0.5
 HITS_SHOWN = 3
+# The page shows a question as it was typed.
+SNIPPETS = {"user": snippet, "assistant": snippet_of_markdown}
 
 
 class MessageHit(Record, frozen=True):
@@ -71,7 +73,9 @@ async def search(context: Context, user_id: str, query: str, limit: int) -> Sear
             messages = filter(
                 None, (message_index.message(db, conversation.id, seq) for seq in seqs[::-1][:HITS_SHOWN])
             )
-            hits = [MessageHit(one.id, one.role, one.created_at, snippet(one.text, wanted)) for one in messages]
+            hits = [
+                MessageHit(one.id, one.role, one.created_at, SNIPPETS[one.role](one.text, wanted)) for one in messages
+            ]
             results.append((conversation, snippet(conversation.title, wanted), hits, len(seqs)))
         return results, len(found) > limit
 

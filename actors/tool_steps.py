@@ -17,6 +17,7 @@ from actors.gatekeeper import Gatekeeper
 from actors.live import LiveTurn
 from actors.memory import TurnMemory
 from actors.scene import Scene
+from actors.staying_local import stays_local
 from actors.tool_call import refusal, result, run_call
 from actors.tool_row import ToolRow
 from eyas.conversations.blocks import ToolCall, ToolResult, new_call_id
@@ -57,7 +58,7 @@ class ToolSteps:
         self._scene = Scene(context, turn, conversation, user, thread, reach)
         self._gate = Gatekeeper(self._scene, offered)
         self._offered = offered
-        self._memory = TurnMemory(context, user.id, conversation.project_id)
+        self._memory = TurnMemory(context, user.id, conversation.project_id, partial(stays_local, self._scene))
         self._count = 0
         # Set once the turn is to end after this step.
         self.outcome: Outcome | None = None

@@ -48,7 +48,7 @@ def offered_in(context: Context, conversation: Conversation, agent: Agent | None
     offered = {}
     for tool, offering in _TABLE:
         name = tool.definition.name
-        is_listed = agent is None or not agent.tools or name in agent.tools or tool.category == "memory"
+        is_listed = agent is None or not agent.tools or name in agent.tools or tool.category == "team"
         if is_listed and (more := offering(context, conversation)) is not None:
             offered[name] = _described(name, more)
     return offered

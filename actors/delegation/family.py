@@ -3,13 +3,18 @@
 import trio
 
 from actors.context import Context
+from actors.delegation.charges import charge_of
 from actors.jobs import once
 from actors.live import LiveTurn
 from actors.runtime import Job, Wakeup
 from actors.scene import Scene
+from eyas.agents.run_tree import TurnFacts
 from eyas.conversations.announcements import RunTreeChanged
+from eyas.conversations.records import latest_replies
 from eyas.providers.failures import ProviderError
+from eyas.store import children
 from eyas.store import conversations as table
+from eyas.store.storage import Db
 from eyas.tools.tool import ToolDenied
 
 ANNOUNCE_EVERY = 0.4
@@ -17,9 +22,11 @@ ANNOUNCE_EVERY = 0.4
 
 class Family:
     def __init__(self, context: Context) -> None:
-        self._limits = context.config.delegation
+        self._context, self._limits = context, context.config.delegation
         self.max_cost_usd = self._limits.max_cost_usd
         self._started = 0
+        # By child, the turns that it had before this one went on with the work.
+        self.earlier: dict[str, list[TurnFacts]] = {}
         self.turns: list[LiveTurn] = []
         # The children that wait for a person, each with the conversations above it.
         self.paused: dict[str, tuple[str, ...]] = {}
@@ -28,15 +35,15 @@ class Family:
         self.changed = Wakeup()
         self.has_herald = False
 
-    def admit(self, depth: int) -> None:
-        limits = self._limits
+    def admit(self, depth: int, child_id: str = "") -> None:
+        limits, is_new = self._limits, child_id not in self.earlier
         if depth > limits.max_depth:
             raise ToolDenied("delegation_too_deep", f"Work can be passed on {limits.max_depth} times. Do it yourself.")
-        if self._started >= limits.max_children:
+        if is_new and self._started + len(self.earlier) >= limits.max_children:
             raise ToolDenied("delegation_too_many", f"A turn may start {limits.max_children} runs. Do it yourself.")
         if spent := self._overspent():
             raise ToolDenied("delegation_budget", f"{spent} Go on with what you have.")
-        self._started += 1
+        self._started += is_new
 
     def require_budget(self) -> None:
         """Before a child's next step."""
@@ -47,7 +54,9 @@ class Family:
         return any(conversation_id in above for above in self.paused.values())
 
     def _overspent(self) -> str | None:
-        usd, limit = sum(cost.usd for turn in self.turns if (cost := turn.draft.meta.cost)), self.max_cost_usd
+        metas = {run.id: run.meta for runs in self.earlier.values() for run in runs}
+        metas |= {turn.id: turn.draft.meta for turn in self.turns}
+        usd, limit = sum(charge_of(self._context, meta) for meta in metas.values()), self.max_cost_usd
         return f"Delegated work has cost ${usd:.2f}, and a turn may spend ${limit:.2f} on it." if usd >= limit else None
 
 
@@ -83,3 +92,14 @@ def family_of(scene: Scene) -> Family:
         family.has_herald = True
         scene.turn.spawn(once("herald", Herald(scene.context, scene.conversation.id, family)))
     return family
+
+
+async def carry_over(scene: Scene) -> None:
+    """The limits hold for all that answers one message, however often it is resumed or waits for an approval."""
+    replies = [one.id for one in latest_replies(scene.thread)]
+
+    def job(db: Db) -> dict[str, list[TurnFacts]]:
+        return {one.id: children.runs(db, one.id) for one in table.descendants(db, scene.conversation.id, replies)}
+
+    if scene.turn.above is None and (earlier := await scene.context.store.read(job)):
+        family_of(scene).earlier = earlier

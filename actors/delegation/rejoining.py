@@ -34,7 +34,7 @@ from eyas.store.storage import Db
 async def rejoin(scene: Scene, child: Conversation) -> ChildResult:
     assert child.lineage is not None
     family = family_of(scene)
-    family.admit(child.depth)
+    family.admit(child.depth, child.id)
     await _let_finish(scene, family, child.id)
     brief = Brief(task="", role=child.lineage.role, id=child.id)
     return await wait_for(scene, brief, Rejoined(scene, family, brief, Child(child, kept_local=False)))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from actors import attachments, folders, placeholders
 from actors.backend import Backend
 from actors.context import Context
+from actors.delegation.charges import charge_of
 from actors.delegation.child import ChildResult, run_child
 from actors.delegation.family import family_of
 from actors.live import LiveTurn
@@ -236,7 +237,8 @@ class RaceTurn(Backend):
         if (_tokens(used), cost) != (self._race.tokens, self._race.cost):
             self.turn.draft.update(usage=used if _tokens(used) else None, cost=cost)
         self._race = replace(self._race, tokens=_tokens(used), cost=cost, cost_is_partial=is_partial)
-        if self._race.phase == "racing" and cost and cap and cost.usd > cap and not self._is_capped:
+        charged = sum(charge_of(self.context, turn.draft.meta) for turn in (family.turns if family else ()))
+        if self._race.phase == "racing" and cap and charged > cap and not self._is_capped:
             self._is_capped = True
             self._step("capped")
             for racer_id, scope in self._scopes.items():

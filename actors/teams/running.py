@@ -73,7 +73,7 @@ class TeamRun:
         async def team_member(context: ToolContext, call: Assignment) -> Output:
             return await self._work(scene_of(context), call.number)
 
-        @tool("memory", lambda _: Intent())
+        @tool("team", lambda _: Intent())
         async def team_memory(context: ToolContext, call: Nothing) -> Output:
             return Output(memory.as_text(await self._memory()))
 

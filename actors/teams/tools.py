@@ -27,7 +27,7 @@ async def propose_team(context: ToolContext, call: Goal) -> Output:
     return await proposing.on_call(scene_of(context), call.goal)
 
 
-@tool("memory", lambda _: Intent())
+@tool("team", lambda _: Intent())
 async def team_memory(context: ToolContext, call: Noting) -> Output:
     """Your team's shared notes. With text, add an entry of that category. Without, read them: all, or a category's."""
     from actors.teams import memory

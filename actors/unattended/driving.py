@@ -17,6 +17,7 @@ from eyas.conversations.announcements import MessageAccepted, RoutinesChanged
 from eyas.conversations.signals import Stop
 from eyas.conversations.views import message_view
 from eyas.errors import Refusal
+from eyas.providers.models import ModelRef
 from eyas.record import timestamp
 from eyas.routing.binding import resolve
 from eyas.routing.calls import Origin
@@ -153,6 +154,8 @@ async def _open_turn(actor: Conversation, step: Step) -> None:
         raise Refusal(403, "run_user_left", "The user whose run this is has left the project.")
     context.directory.colleague(run.terms.agent_id)
     request, asked = replace(run.request, approval_id=step.approval_id), []
+    if own := await _model_to_stay_on(actor, run):
+        request = replace(request, model=own)
     if run.turn_id is None:
         if run.is_typed:
             binding = resolve(under(record, run.terms), request.model, context.directory)
@@ -163,11 +166,24 @@ async def _open_turn(actor: Conversation, step: Step) -> None:
     turn = await actor.open_turn(
         record, request, *asked, also=lambda db, reply: runs.save(db, replace(run, turn_id=reply.id))
     )
+    if own:
+        turn.draft.note({"code": "kept_local"})
     for message in asked:
         context.announce(record, MessageAccepted(actor.id, message_view(message)))
     if (before := run.turn_id) and context.permissions.value.awaits(before):
         await context.permissions.change(lambda old: old.handed_on(before, turn.id))
     _tell_owner(context, run)
+
+
+async def _model_to_stay_on(actor: Conversation, run: Run) -> ModelRef | None:
+    """The local one that answered last, where the run would show the thread to a remote one that nobody chose now."""
+    context, record = actor.context, actor.record
+    binding = resolve(under(record, run.terms), run.request.model, context.directory)
+    is_unasked = binding.reason == "fallback" or (binding.reason == "agent" and run.kind != "card")
+    if not is_unasked or context.is_local(binding.model):
+        return None
+    last = await context.store.read(lambda db: table.message(db, actor.id, record.head_id))
+    return last.meta.answered_by if last and last.meta and context.may_be_local(last.meta.answered_by) else None
 
 
 async def _save(actor: Conversation, run: Run, write: Callable[[Db, Run], None]) -> None:

@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from actors.context import Context
 from actors.conversation import Conversation
+from actors.delegation.charges import charge_of
 from actors.delegation.family import limits_of
 from actors.scene import Scene
 from actors.unattended import driving
 from eyas.agents.agents import DEFAULT_MAX_TURNS, DELEGATED_MAX_TURNS, Agent
-from eyas.agents.children import narrowed
+from eyas.agents.children import shared_tools
 from eyas.agents.projects import Folder
 from eyas.board.stages import Stage
 from eyas.conversations import records
@@ -85,7 +86,7 @@ def passed_on(scene: Scene, run: Run, folders: tuple[Folder, ...]) -> Run:
         # A card that moves itself on goes no deeper, and may well come back to a colleague.
         ancestors=ancestors if run.conversation_id == caller.id else (*ancestors, caller.id),
         agents_above=agents_above if run.kind == "stage" else (*agents_above, *filter(None, [caller.agent_id])),
-        tools=narrowed(listed, agent.tools or listed) if listed else None,
+        tools=shared_tools(listed, agent.tools),
         folders=folders,
         solo=caller.orchestration == "solo",
         outward=context.directory.speaks_outward(caller)
@@ -104,7 +105,7 @@ async def admit(scene: Scene, run: Run) -> None:
         raise ToolDenied("run_chain_too_long", f"{MOST_HOPS} runs have followed one another. A person has to go on.")
     limits_of(scene).admit(len(run.terms.ancestors))
     limits = scene.context.config.delegation
-    count, usd = await scene.context.store.read(lambda db: runs.tally(db, run.origin_id))
+    count, usd = await _tally(scene.context, run.origin_id)
     if count >= limits.max_children:
         raise ToolDenied("delegation_too_many", f"This work has led to {count} runs, which is the limit.")
     if usd >= limits.max_cost_usd:
@@ -113,9 +114,14 @@ async def admit(scene: Scene, run: Run) -> None:
 
 async def require_budget(context: Context, terms: Terms) -> None:
     """Before the next step of a run that a model started."""
-    _, usd = await context.store.read(lambda db: runs.tally(db, terms.origin_id))
+    _, usd = await _tally(context, terms.origin_id)
     if usd >= context.config.delegation.max_cost_usd:
         raise ProviderError("rejected", "delegation_budget", _overspent(usd))
+
+
+async def _tally(context: Context, origin_id: str) -> tuple[int, float]:
+    count, metas = await context.store.read(lambda db: runs.tally(db, origin_id))
+    return count, sum(charge_of(context, meta) for meta in metas)
 
 
 def _overspent(usd: float) -> str:

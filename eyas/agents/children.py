@@ -30,11 +30,8 @@ class Brief(Struct, frozen=True, kw_only=True):
     title: str = ""
     # Known ahead, so that a folder can be prepared in its workspace.
     id: str = field(default_factory=new_id)
-    # With none, or with the parent's own, it has no tool that the parent lacks.
     agent_id: str | None = None
     prompt: str | None = None
-    # Can only narrow the list that it would have.
-    tools: tuple[str, ...] | None = None
     # No other model ever stands in for this one.
     model: ModelRef | None = None
     # The user has chosen that model, knowing that it is remote.
@@ -92,7 +89,7 @@ def child_of(
         user_id=above.user_id,
         project_id=above.project_id,
         parent_id=above.id,
-        lineage=_lineage(parent, brief, agent or parent.tools_from or directory.speaker_of(above), directory),
+        lineage=_lineage(parent, brief, agent, directory),
         agent_id=brief.agent_id,
         folders=_folders(parent.folders, brief.folders, workspace),
         source_ids=above.source_ids,
@@ -114,7 +111,7 @@ def child_of(
     return Child(conversation, kept_local)
 
 
-def _lineage(parent: Parent, brief: Brief, tools_from: Agent | None, directory: Directory) -> Lineage:
+def _lineage(parent: Parent, brief: Brief, other: Agent | None, directory: Directory) -> Lineage:
     above, line = parent.conversation, parent.conversation.lineage
     agents_above = (*(line.agents_above if line else ()), *filter(None, [above.agent_id]))
     if brief.role == "specialist" and brief.agent_id in agents_above:
@@ -122,8 +119,10 @@ def _lineage(parent: Parent, brief: Brief, tools_from: Agent | None, directory: 
             raise ToolDenied("delegation_to_self", "That is you. Do the work yourself, or name another agent.")
         raise ToolDenied("delegation_circle", "That agent is waiting for your answer. Do the work yourself.")
     wish = effort_wish(above, Binding(parent.model, "pinned"), directory)
-    is_other = brief.agent_id not in (None, above.agent_id)
+    tools_from = parent.tools_from or directory.speaker_of(above)
     listed = tools_from.tools if tools_from else ()
+    # A list bounds what a model can bring about. A team's members are those that a person has accepted.
+    tools = listed if other is None else None if brief.role == "member" else shared_tools(listed, other.tools)
     return Lineage(
         role=brief.role,
         ancestors=(*(line.ancestors if line else ()), above.id),
@@ -134,16 +133,22 @@ def _lineage(parent: Parent, brief: Brief, tools_from: Agent | None, directory: 
         membership=brief.membership,
         history_id=brief.history_id,
         prompt=brief.prompt,
-        tools=narrowed(listed, brief.tools) if brief.tools is not None else None if is_other else listed,
+        tools=tools,
         max_steps=brief.max_steps,
         effort=wish.level if wish else None,
     )
 
 
-def narrowed(listed: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[str, ...]:
-    """Never empty, which would stand for all."""
+def shared_tools(callers: tuple[str, ...], own: tuple[str, ...]) -> tuple[str, ...] | None:
+    """Those on both lists, or None where the caller has all. Never empty, which would stand for all."""
+    if not callers:
+        return None
+    return tuple(dict.fromkeys((*_on(callers, own), *_on(own, callers)))) or NO_TOOLS
+
+
+def _on(listed: tuple[str, ...], wanted: tuple[str, ...]) -> list[str]:
     servers = tuple(name.removesuffix("*") for name in listed if name.endswith("*"))
-    return tuple(name for name in wanted if not listed or name in listed or name.startswith(servers)) or NO_TOOLS
+    return [name for name in wanted if not listed or name in listed or name.startswith(servers)]
 
 
 def _folders(inherited: tuple[Path, ...], wanted: tuple[Path, ...] | None, workspace: Path) -> tuple[Folder, ...]:

@@ -66,14 +66,28 @@ class Stretch(Record, frozen=True):
 def snippet(text: str, wanted: list[list[str]]) -> list[Stretch]:
     """A line's worth of the text, from shortly before the first match."""
     text = " ".join(unicodedata.normalize("NFC", text).split())
-    longest_first = sorted((" +".join(map(re.escape, terms)) for terms in wanted), key=len, reverse=True)
-    pattern = re.compile(f"(?<![^ ])(?:{'|'.join(longest_first) or '(?!)'})")
+    pattern = _pattern(wanted)
     first = _first_match(text, pattern)
     start = 0 if first <= _LEAD else text.find(" ", first - _LEAD, first) + 1 or first - _LEAD
     shown = "…" * (start > 0) + text[start : start + _SNIPPET] + "…" * (start + _SNIPPET < len(text))
     edges = [0, *(edge for span in _matches(shown, pattern) for edge in span), len(shown)]
     stretches = [Stretch(shown[edges[at] : edges[at + 1]], at % 2 == 1) for at in range(len(edges) - 1)]
     return [stretch for stretch in stretches if stretch.text]
+
+
+def snippet_of_markdown(markdown: str, wanted: list[list[str]]) -> list[Stretch]:
+    """Its source shows only where the match is in nothing else, as in a link's address."""
+    # It takes long to load, and the index needs none of it.
+    from eyas.conversations.plain_text import plain_around
+
+    markdown = unicodedata.normalize("NFC", markdown)
+    shown = snippet(plain_around(markdown, _first_match(markdown, _pattern(wanted))), wanted)
+    return shown if any(stretch.is_match for stretch in shown) else snippet(markdown, wanted)
+
+
+def _pattern(wanted: list[list[str]]) -> re.Pattern[str]:
+    longest_first = sorted((" +".join(map(re.escape, terms)) for terms in wanted), key=len, reverse=True)
+    return re.compile(f"(?<![^ ])(?:{'|'.join(longest_first) or '(?!)'})")
 
 
 def _first_match(text: str, pattern: re.Pattern[str], step: int = 2000) -> int:

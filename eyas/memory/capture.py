@@ -80,12 +80,11 @@ def merged(
         *(note for note in ours if _overlap(terms, index_terms(note.text)) >= _SAME),
     ]
     if same:
-        return same[0], replace(
-            same[0], title=title, text=fact.text, conversation_id=conversation_id, updated_at=timestamp()
-        )
+        corrected = replace(same[0], title=title, text=fact.text, local_only=scope.is_local)
+        return same[0], replace(corrected, conversation_id=conversation_id, updated_at=timestamp())
     if any(note.id != fact.replaces and terms <= index_terms(f"{note.title}\n{note.text}") for note in similar):
         return None
-    note = created(scope.user_id, NewNote(fact.text, title, scope.project_id))
+    note = created(scope.user_id, NewNote(fact.text, title, scope.project_id, local_only=scope.is_local))
     return None, replace(note, author="capture", conversation_id=conversation_id)
 
 

@@ -27,6 +27,8 @@ class Note(Record, frozen=True, kw_only=True):
     text: str
     # Recalled with every message.
     pinned: bool = False
+    # No remote model is shown it.
+    local_only: bool = False
     # Once its user has changed a note it is theirs, and capture leaves it alone.
     author: Literal["user", "capture"] = "user"
     conversation_id: str | None = None
@@ -39,6 +41,8 @@ class Scope(Struct, frozen=True):
 
     user_id: str
     project_id: str | None
+    # What it is shown reaches no remote model.
+    is_local: bool = False
 
 
 class NewNote(Record, frozen=True):
@@ -46,6 +50,7 @@ class NewNote(Record, frozen=True):
     title: Title = ""
     project_id: str | None = None
     pinned: bool = False
+    local_only: bool = False
 
 
 class NotePatch(Record, frozen=True):
@@ -53,6 +58,7 @@ class NotePatch(Record, frozen=True):
     title: Title | UnsetType = UNSET
     project_id: str | UnsetType | None = UNSET
     pinned: bool | UnsetType = UNSET
+    local_only: bool | UnsetType = UNSET
 
 
 def created(user_id: str, new: NewNote) -> Note:

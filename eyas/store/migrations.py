@@ -540,6 +540,7 @@ MIGRATIONS = (
         DELETE FROM message_terms WHERE rowid >= old.number << 24 AND rowid < (old.number + 1) << 24;
     END;
     """,
+    "ALTER TABLE notes ADD COLUMN local_only INTEGER NOT NULL DEFAULT 0",
 )
 
 

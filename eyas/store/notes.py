@@ -4,6 +4,8 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from msgspec.structs import astuple
+
 from eyas.memory import ranking
 from eyas.memory.notes import Note, Scope
 from eyas.memory.ranking import Match
@@ -15,7 +17,7 @@ from eyas.store.storage import Db
 CANDIDATES = 40
 
 _notes = Table("notes", Note)
-_IN_SCOPE = "user_id = ? AND (project_id IS NULL OR project_id = ?)"
+_IN_SCOPE = "user_id = ? AND (project_id IS NULL OR project_id = ?) AND local_only <= ?"
 _MATCHING = "SELECT rowid FROM note_terms WHERE note_terms MATCH"
 
 
@@ -30,7 +32,8 @@ def insert(db: Db, note: Note) -> None:
 
 
 def update(db: Db, old: Note, new: Note) -> None:
-    _notes.update(db, new, ("project_id", "title", "text", "pinned", "author", "conversation_id", "updated_at"))
+    changeable = ("project_id", "title", "text", "pinned", "local_only", "author", "conversation_id", "updated_at")
+    _notes.update(db, new, changeable)
     if (old.project_id, old.title, old.text) != (new.project_id, new.title, new.text):
         _index(db, new)
         db.execute("UPDATE notes SET embedded = 0 WHERE id = ?", (new.id,))
@@ -52,12 +55,12 @@ def get(db: Db, user_id: str, note_id: str) -> Note | None:
 def visible(db: Db, scope: Scope, ids: Sequence[str]) -> list[Note]:
     """In the order of `ids`."""
     clause = f"WHERE id = ? AND {_IN_SCOPE}"
-    return [note for one in ids if (note := _notes.first(db, clause, (one, scope.user_id, scope.project_id)))]
+    return [note for one in ids if (note := _notes.first(db, clause, (one, *astuple(scope))))]
 
 
 def pinned(db: Db, scope: Scope, limit: int) -> list[Note]:
     clause = f"INDEXED BY pinned_notes WHERE pinned AND {_IN_SCOPE} ORDER BY updated_at DESC LIMIT ?"
-    return _notes.select(db, clause, (scope.user_id, scope.project_id, limit))
+    return _notes.select(db, clause, (*astuple(scope), limit))
 
 
 def page(
@@ -178,7 +181,7 @@ def _with_any(db: Db, scope: Scope, weights: dict[str, float]) -> set[int]:
             SELECT note_terms.rowid AS found, sum(value) AS score
             FROM json_each(?) CROSS JOIN note_terms ON note_terms MATCH key GROUP BY found
         ) CROSS JOIN notes ON number = found WHERE {_IN_SCOPE} ORDER BY score DESC, number DESC LIMIT ?"""
-    return {number for (number,) in db.execute(sql, (to_json(weights), scope.user_id, scope.project_id, CANDIDATES))}
+    return {number for (number,) in db.execute(sql, (to_json(weights), *astuple(scope), CANDIDATES))}
 
 
 def _with_all(db: Db, scope: Scope, terms: list[str]) -> set[int]:
@@ -187,7 +190,7 @@ def _with_all(db: Db, scope: Scope, terms: list[str]) -> set[int]:
         SELECT number FROM note_terms CROSS JOIN notes ON number = note_terms.rowid
         WHERE note_terms MATCH ? AND {_IN_SCOPE} ORDER BY note_terms.rowid DESC LIMIT ?"""
     for length in range(min(4, len(terms)), 0, -1):
-        parameters = (_all_of(scope.user_id, terms[:length]), scope.user_id, scope.project_id, CANDIDATES // 2)
+        parameters = (_all_of(scope.user_id, terms[:length]), *astuple(scope), CANDIDATES // 2)
         if numbers := {number for (number,) in db.execute(sql, parameters)}:
             return numbers
     return set()

@@ -21,11 +21,9 @@ def add(db: Db, conversation_id: str, known_count: int, added: Mapping[str, str]
     return True
 
 
-def forget_notes(db: Db, conversation_id: str) -> None:
-    """One whose value is in a sender's note, and in no message, stands for itself from now on."""
+def forget_unseen(db: Db, conversation_id: str) -> None:
+    """One whose value is in no message stands for itself from now on: it may be from a note, even a deleted one."""
     sql = """
-        UPDATE placeholders SET value = placeholder WHERE conversation_id = ?1 AND CASE WHEN EXISTS (
-            SELECT 1 FROM notes WHERE user_id IN (SELECT author_id FROM messages WHERE conversation_id = ?1
-                UNION SELECT user_id FROM conversations WHERE id = ?1) AND instr(title || ' ' || text, value)
-        ) THEN NOT EXISTS (SELECT 1 FROM messages WHERE conversation_id = ?1 AND instr(blocks, value)) END"""
+        UPDATE placeholders SET value = placeholder WHERE conversation_id = ?1
+        AND NOT EXISTS (SELECT 1 FROM messages WHERE conversation_id = ?1 AND instr(blocks, value))"""
     db.execute(sql, (conversation_id,))

@@ -32,13 +32,17 @@ EXPIRING = (
     Expiry("gate_events", "at < :cutoff", "audit_days"),
     Expiry("approvals", "expires_at < :cutoff", "approval_days"),
     Expiry("crash_reports", "at < :cutoff", "crash_report_days"),
-    # A card's last run says how it stands, and a chain's limits count its ended runs while one is open.
+    # A card's or a routine's last run says how it stands, and a chain's limits count its ended runs while one is open.
     Expiry(
         "runs",
         """ended_at < :cutoff
-            AND (routine_id IS NOT NULL OR EXISTS (
+            AND (conversation_id IS NULL OR EXISTS (
                 SELECT 1 FROM runs later
-                WHERE later.conversation_id = runs.conversation_id AND later.rowid > runs.rowid))
+                WHERE later.conversation_id = runs.conversation_id AND later.rowid > runs.rowid
+            ) OR EXISTS (
+                SELECT 1 FROM runs later
+                WHERE later.routine_id = runs.routine_id AND later.rowid > runs.rowid
+                    AND later.conversation_id IS NOT NULL))
             AND NOT EXISTS (SELECT 1 FROM runs kin WHERE kin.origin_id = runs.origin_id AND kin.ended_at IS NULL)""",
         "run_days",
     ),
@@ -54,7 +58,7 @@ EXPIRING = (
 )
 
 KEPT = {
-    "People wrote or set it, and only they delete it": (
+    "People wrote or set it, and only they delete it, but for the conversations of routines": (
         "activities agents attachments conversations design_markup designs history mcp_servers messages notes"
         " project_types projects providers routines rules search_sources secrets settings users"
     ),

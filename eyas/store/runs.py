@@ -1,5 +1,8 @@
 """Background runs and routines."""
 
+import msgspec
+
+from eyas.conversations.outcome import TurnMeta
 from eyas.store.agenda import IS_OPEN
 from eyas.store.rows import Table
 from eyas.store.storage import Db
@@ -43,8 +46,8 @@ def open_conversations(db: Db) -> list[tuple[str, str | None, str]]:
     return db.execute(sql).fetchall()
 
 
-def tally(db: Db, origin_id: str) -> tuple[int, float]:
-    """How many runs and children have come of one origin, and their cost in dollars."""
+def tally(db: Db, origin_id: str) -> tuple[int, list[TurnMeta]]:
+    """How many runs and children have come of one origin, and how their turns went."""
     sql = """
         WITH RECURSIVE turns (id, meta, child_id) AS (
             SELECT messages.id, meta, runs.id FROM runs JOIN messages USING (conversation_id)
@@ -56,9 +59,24 @@ def tally(db: Db, origin_id: str) -> tuple[int, float]:
             JOIN messages ON messages.conversation_id = child.id AND messages.role = 'assistant'
         )
         SELECT (SELECT count(*) FROM (SELECT id FROM runs WHERE origin_id = ?1 UNION SELECT child_id FROM turns)),
-            (SELECT total(json_extract(meta, '$.cost.usd')) FROM turns)"""
-    count, usd = db.execute(sql, (origin_id,)).fetchone()
-    return count, usd
+            (SELECT json_group_array(json(meta)) FROM turns WHERE meta IS NOT NULL)"""
+    count, metas = db.execute(sql, (origin_id,)).fetchone()
+    return count, msgspec.json.decode(metas, type=list[TurnMeta])
+
+
+def expired_conversations(db: Db, cutoff: str, only: str | None = None) -> list[tuple[str, str | None, str]]:
+    """Those of routines that nobody has worked in, but for each routine's last. Each with its project and creator."""
+    sql = f"""
+        SELECT id, project_id, user_id FROM conversations AS own
+        WHERE {"id = ?2" if only else "?2 IS NULL"} AND updated_at < ?1 AND json_extract(run, '$.kind') = 'routine'
+        AND tags = '[]' AND assignees = '[]'
+        AND (SELECT count(*) FROM messages WHERE conversation_id = own.id AND role = 'user') <= 1
+        AND NOT EXISTS (SELECT 1 FROM history WHERE conversation_id = own.id)
+        AND NOT EXISTS (SELECT 1 FROM activities WHERE conversation_id = own.id)
+        AND NOT EXISTS (SELECT 1 FROM runs WHERE conversation_id = own.id AND (ended_at IS NULL OR rowid = (
+            SELECT max(last.rowid) FROM runs AS last JOIN routines ON routines.id = last.routine_id
+            WHERE last.routine_id = runs.routine_id AND last.conversation_id IS NOT NULL)))"""
+    return db.execute(sql, (cutoff, only)).fetchall()
 
 
 def history(db: Db, routine_id: str, limit: int) -> list[Run]:

@@ -21,7 +21,7 @@ def open_up(db: Db, conversation_ids: Sequence[str]) -> None:
         for reply in conversations.with_memory_calls(db, conversation_id):
             conversations.rewrite(db, replace(reply, blocks=tuple(map(_without_notes, reply.blocks))))
             conversations.delete_compaction(db, conversation_id)
-        placeholders.forget_notes(db, conversation_id)
+        placeholders.forget_unseen(db, conversation_id)
 
 
 def take_along(db: Db, moved: Conversation, *, opens_up: bool) -> list[str]:

@@ -24,7 +24,7 @@ Input = TypeVar("Input", bound=Struct)
 # Of what the model and the row get. A tool that can make more stops, or keeps both ends, by itself.
 MAX_OUTPUT_BYTES = 64 * 2**10
 
-Category: TypeAlias = Literal["files", "shell", "web", "memory", "mcp", "delegation"]
+Category: TypeAlias = Literal["files", "shell", "web", "memory", "mcp", "delegation", "team"]
 
 
 class ToolError(Exception):

@@ -20,14 +20,14 @@ from eyas.tools.tool import ToolDenied
 LOCAL, REMOTE = ModelRef("vllm", "m"), ModelRef("openai", "m")
 DIRECTORY = Directory(
     {one.id: Entry(one, ProviderSettings(enabled=True), "key", {"m": Model("m")}) for one in BUILT_IN},
-    agents={"lead": Agent("lead", tools=("read_file", "mcp_docs_*"))},
+    agents={"lead": Agent("lead", tools=("read_file", "mcp_docs_*", "mcp_wiki_read"))},
 )
 TOP = Conversation(id="top", user_id="u", agent_id="lead", last_seq=7, created_at="", updated_at="")
 
 
-def child(turn_id="turn", **asked):
+def child(turn_id="turn", directory=DIRECTORY, **asked):
     parent = Parent(TOP, turn_id, None, LOCAL, (Path("/code"),))
-    return child_of(parent, Brief(task="Work", **asked), DIRECTORY, LOCAL.__eq__, Path("/own")).conversation
+    return child_of(parent, Brief(task="Work", **asked), directory, LOCAL.__eq__, Path("/own")).conversation
 
 
 def test_a_racer_has_its_exact_model_its_own_folder_and_the_parents_agent():
@@ -56,12 +56,15 @@ def test_a_child_gains_no_model_and_no_folder(asked, code):
     "wanted, got",
     [
         (("run_command", "mcp_docs_find", "mcp_mail_send"), ("mcp_docs_find",)),
+        (("mcp_wiki_*",), ("mcp_wiki_read",)),
         (("run_command",), NO_TOOLS),
-        ((), NO_TOOLS),
+        ((), DIRECTORY.agents["lead"].tools),
     ],
 )
-def test_a_list_of_tools_only_narrows_and_never_becomes_the_empty_one(wanted, got):
-    assert DIRECTORY.speaker_of(child(tools=wanted)).tools == got
+def test_a_named_agent_has_no_tool_that_its_caller_lacks_unless_a_person_put_it_in_a_team(wanted, got):
+    directory = DIRECTORY.with_agent(Agent("other", tools=wanted))
+    assert directory.speaker_of(child(directory=directory, agent_id="other")).tools == got
+    assert directory.speaker_of(child(directory=directory, agent_id="other", role="member")).tools == wanted
 
 
 def test_the_tree_sums_a_childs_turns_shows_the_latest_plan_and_invents_no_cost():

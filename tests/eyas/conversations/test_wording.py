@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eyas.conversations.wording import MOST_WORDS, folded, phrases, snippet
+from eyas.conversations.wording import MOST_WORDS, folded, phrases, snippet, snippet_of_markdown
 
 
 def marked(text, query):
@@ -39,3 +39,17 @@ def test_a_query_is_cut_to_a_bounded_number_of_words():
 def test_no_text_holds_query_syntax_and_a_short_one_is_its_own_snippet(text, query):
     assert all(one == " " or one.isalnum() for one in folded(text) if one.isascii())
     assert folded("".join(one.text for one in snippet(text, phrases(query)))).split() == folded(text).split()
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ("## The **nut**\n\n- is `a_b` &amp; [tasty](https://x.example)", "The nut is a_b & tasty"),
+        ("| Name | Kind |\n|---|:-:|\n| *nut* | food |", "Name · Kind nut · food"),
+        ("```py\n" + "pass\n" * 100 + "x" * 60 + " nut = a * b * c\n```\n**Done**", "nut = a * b * c Done"),
+        ("2 * 3 <b> nut_case_name", "2 * 3 <b> nut_case_name"),
+        ("[see](https://nut.example)", "[see](https://nut.example)"),
+    ],
+)
+def test_an_answers_snippet_reads_as_the_answer_did(markdown, expected):
+    assert "".join(one.text for one in snippet_of_markdown(markdown, phrases("nut"))).endswith(expected)
