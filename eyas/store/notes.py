@@ -86,7 +86,9 @@ def page(
         parameters += before
     if search:
         # The first finds half-typed words and punctuation, the second words in any order, case and form.
-        clause += f" AND (instr(lower(title || ' ' || text), lower(?)) OR number IN ({_MATCHING} ?))"
+        # SQLite's own `lower` is quicker, but knows only ASCII.
+        fold = "lower" if search.isascii() else "casefold"
+        clause += f" AND (instr({fold}(title || ' ' || text), {fold}(?)) OR number IN ({_MATCHING} ?))"
         parameters += [search, _all_of(user_id, query_terms(search))]
     return _notes.select(db, f"{clause} ORDER BY updated_at DESC, id DESC LIMIT ?", [*parameters, limit])
 

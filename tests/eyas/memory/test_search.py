@@ -93,3 +93,11 @@ def test_a_vector_is_dropped_when_its_note_or_the_model_has_changed():
         assert notes.unembedded(db, 9) == [new]
         notes.use_embedding_model(db, "another")
         assert notes.counts(db, "ada") == (2, 2) and list(notes.vectors_after(db, 0)) == []
+
+
+@pytest.mark.parametrize("typed", ["overv", "übers", "ПРИВ"])
+def test_the_list_finds_a_half_typed_word_in_any_case(typed):
+    with new_database() as db:
+        db.create_function("casefold", 1, str.casefold)
+        note = add(db, "Overview, Übersicht, привет")
+        assert notes.page(db, "ada", scope=None, is_pinned=None, search=typed, before=None, limit=9) == [note]
