@@ -1,11 +1,11 @@
 """The answer to a card. It runs in the conversation's actor, so that only one of two answers counts."""
 
-import trio
 from msgspec.structs import replace
 
+from actors import skills
 from actors.conversation import Conversation
 from actors.live import LiveTurn
-from eyas.conversations.announcements import MessageAccepted, SkillsChanged
+from eyas.conversations.announcements import MessageAccepted
 from eyas.conversations.cards import Card, SkillCard
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.views import message_view
@@ -39,8 +39,8 @@ async def answer(actor: Conversation, caller: Caller, turn_id: str, choice: str)
         record = with_skill(record, card.skill_id, used=choice == "use")
         if choice == "disable":
             caller.require("admin")
-            await trio.to_thread.run_sync(library.switch, context.home.skills, card.skill_id, False)
-            context.hub.publish(None, SkillsChanged())
+            skill_id = card.skill_id
+            await skills.change(context, lambda root: library.switch(root, skill_id, False))
 
     answered, turn = replace(reply, meta=replace(reply.meta, card=card)), None
     if card.goes_on:

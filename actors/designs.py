@@ -1,6 +1,7 @@
 """What users can do with their designs."""
 
 from collections.abc import Collection
+from functools import partial
 
 import trio
 from msgspec import UNSET, UnsetType
@@ -8,30 +9,17 @@ from msgspec.structs import replace
 
 from actors.context import Context
 from actors.sources.pinning import repin
-from eyas.agents.projects import Project, ProjectType
+from eyas.agents.projects import Project
 from eyas.conversations.announcements import DesignsChanged
 from eyas.conversations.records import Conversation
 from eyas.designs import markup as markups
+from eyas.designs import parting
 from eyas.designs.records import Design
 from eyas.errors import Refusal, invalid, not_found, too_large
-from eyas.folders.encodings import encoding_of, is_binary
 from eyas.record import new_id, timestamp
 from eyas.store import designs as table
 from eyas.store.storage import Db
 from eyas.text import one_line
-
-
-def text_of(file: bytes) -> str:
-    if len(file) > markups.MAX_BYTES:
-        raise too_large("file", markups.MAX_BYTES)
-    mark, codec = encoding_of(file)
-    if is_binary(file):
-        raise Refusal(400, "design_not_markup", "A design is an HTML or SVG file, and this one is no text.")
-    try:
-        return file[len(mark) :].decode(codec)
-    except UnicodeError:
-        # As a browser reads a page that is no UTF-8.
-        return file.decode("windows-1252", "replace")
 
 
 async def create(context: Context, user_id: str, name: str, markup: str) -> Design:
@@ -72,17 +60,7 @@ async def delete(context: Context, user_id: str, design_id: str) -> None:
 async def copy_at_parting(context: Context, project: Project, removed: Collection[str]) -> None:
     """Each side keeps the other's attached designs as they are now. No later edit is seen, or reaches a prompt."""
     known = context.projects.value
-
-    def heir(holder: Conversation | Project | ProjectType, design: Design) -> str | None:
-        """Who gets a copy for this holder, if it needs one."""
-        if isinstance(holder, ProjectType) or any(design.id in one.design_ids for one in known.types.values()):
-            return None
-        place = holder if isinstance(holder, Project) else known.all.get(holder.project_id or "")
-        if place and place.id == project.id:
-            return project.user_id if design.user_id in removed else None
-        keeper = (place or holder).user_id
-        is_cut_off = keeper in removed and not any(design.user_id in one.people for one in known.of(keeper))
-        return keeper if is_cut_off and design.user_id in project.people else None
+    heir = partial(parting.heir, known, project, removed)
 
     def wanted(db: Db) -> set[tuple[Design, str]]:
         holders: list[Conversation | Project] = [*known.all.values(), *table.holders(db)]

@@ -5,15 +5,14 @@ from collections.abc import Callable
 from actors.context import Context
 from actors.memory_capture import capture_spec
 from actors.memory_search import find
+from eyas.conversations.composition import DRILL_DOWNS
 from eyas.memory import block
 from eyas.memory.block import Recalled
 from eyas.memory.notes import Scope
 from eyas.store import notes
 from eyas.tools.tool import ToolError
 
-__all__ = ["DRILL_DOWNS", "Recalled", "TurnMemory", "capture_spec", "recall"]
-
-DRILL_DOWNS = 3
+__all__ = ["Recalled", "TurnMemory", "capture_spec", "recall"]
 
 
 def _remote() -> bool:

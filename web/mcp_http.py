@@ -12,7 +12,7 @@ from eyas.mcp.serving import INVALID_REQUEST, Answer, Routing, RpcError, ToolHos
 from web.routes import SMALL_BODY, json_response, read_body
 
 
-async def serve(host: ToolHost, body_limit: int = SMALL_BODY) -> Response:
+async def serve(host: ToolHost) -> Response:
     if request.method != "POST":
         # This is how a client learns that there is no stream to open and no session to end.
         response = as_response(RpcError(INVALID_REQUEST, "This server takes POST only.", 405).answer())
@@ -23,21 +23,24 @@ async def serve(host: ToolHost, body_limit: int = SMALL_BODY) -> Response:
             raise RpcError(INVALID_REQUEST, "The Content-Type must be application/json.", 415)
         if request.accept_mimetypes and not request.accept_mimetypes.accept_json:
             raise RpcError(INVALID_REQUEST, "The Accept header must allow application/json.", 406)
-        body = await read_message(body_limit)
+        body = await read_message()
     except RpcError as error:
         return as_response(error.answer())
+    return await answer(body, host)
+
+
+async def answer(body: bytes, host: ToolHost) -> Response:
     routing = Routing(_header("MCP-Protocol-Version"), _header("Mcp-Method"), _unwrapped(_header("Mcp-Name")))
-    answer = await respond(body, host, routing)
-    if answer is not None:
-        return as_response(answer)
+    if (answered := await respond(body, host, routing)) is not None:
+        return as_response(answered)
     accepted = Response(b"", 202)
     del accepted.headers["Content-Type"]
     return accepted
 
 
-async def read_message(limit: int = SMALL_BODY) -> bytes:
+async def read_message() -> bytes:
     try:
-        return await read_body(limit)
+        return await read_body(SMALL_BODY)
     except Refusal as refusal:
         raise RpcError(INVALID_REQUEST, refusal.message, refusal.status) from None
 

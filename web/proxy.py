@@ -2,8 +2,12 @@
 
 from quart import request
 
+from eyas.addresses import is_loopback
+from eyas.errors import Refusal
 from eyas.security.hosts import client_behind
 from web.routes import current_context
+
+_PROXIED = ("Forwarded", "X-Forwarded-For", "X-Real-IP", "Via")
 
 
 def base_path() -> str:
@@ -22,3 +26,10 @@ def outer_address() -> str:
 def client_address() -> str:
     forwarded = ",".join(request.headers.getlist("X-Forwarded-For"))
     return client_behind(current_context().config.server, request.scope["client"][0], forwarded)  # type: ignore[index]
+
+
+def require_own_host() -> None:
+    # Where the daemon listens on one outer address only, its own children come from that.
+    peer, own = ((side or ("", 0))[0] for side in (request.scope["client"], request.scope["server"]))
+    if any(name in request.headers for name in _PROXIED) or not (peer == own or is_loopback(peer)):
+        raise Refusal(403, "bridge_is_local", "The bridge serves only this host, and not through a proxy.")

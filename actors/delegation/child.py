@@ -18,18 +18,17 @@ from actors.runtime import BRUTAL_KILL, ActorError, Address, ChildSpec, Exit, Re
 from actors.scene import Scene
 from eyas.agents.children import Brief, Child, Parent, child_of
 from eyas.agents.lineage import UNDONE_WITH_PARENT
+from eyas.agents.replies import CHILD_EDITED, has_edited, last_words
 from eyas.agents.run_tree import total_cost
 from eyas.conversations import changes
-from eyas.conversations.blocks import Text, ToolCall, ToolResult
-from eyas.conversations.outcome import Cost, Ending, Notice, Outcome, TurnError, Usage
+from eyas.conversations.blocks import ToolCall
+from eyas.conversations.outcome import Cost, Ending, Outcome, TurnError, Usage
 from eyas.conversations.records import Message, TurnRequest
 from eyas.conversations.signals import Delegating
 from eyas.errors import Refusal
 from eyas.routing.binding import resolve
 from eyas.store import conversations as table
 from eyas.store.storage import Db
-
-CHILD_EDITED: Notice = {"code": "child_edited"}
 
 
 class ChildResult(Struct, frozen=True):
@@ -162,7 +161,7 @@ class ChildConversation(Conversation):
         for used in filter(None, (meta.usage for meta in metas)):
             usage = used.plus(usage)
         cost = total_cost([meta.cost for meta in metas])
-        return ChildResult(self.id, metas[-1].outcome, metas[-1].error, _last_words(last), last, usage, cost)
+        return ChildResult(self.id, metas[-1].outcome, metas[-1].error, last_words(last), last, usage, cost)
 
     def announce(self) -> None:
         """It is in no list, so only a page that has it open wants to know."""
@@ -197,12 +196,6 @@ class ChildConversation(Conversation):
         return is_parked and self.context.permissions.value.awaits(self._turns[-1].id)
 
 
-def has_edited(reply: Message) -> bool:
-    results = (block for block in reply.blocks if isinstance(block, ToolResult))
-    is_own = any(one.name in ("write_file", "edit_file") and one.status in ("succeeded", "unknown") for one in results)
-    return is_own or (reply.meta is not None and CHILD_EDITED in reply.meta.notices)
-
-
 def note_edits(parent: LiveTurn) -> None:
     if CHILD_EDITED not in parent.draft.meta.notices and not parent.draft.settled:
         parent.draft.note(CHILD_EDITED)
@@ -213,13 +206,6 @@ def _was_stopped(scene: Scene) -> bool:
     return scene.turn.draft.meta.outcome == "stopped" or (
         scene.turn.above is not None and _was_stopped(scene.turn.above)
     )
-
-
-def _last_words(reply: Message) -> str:
-    """All its text, if it said nothing after its last call."""
-    start = max((index for index, block in enumerate(reply.blocks) if isinstance(block, ToolResult)), default=0)
-    last, whole = ("".join(b.text for b in reply.blocks[at:] if isinstance(b, Text)).strip() for at in (start, 0))
-    return last or whole
 
 
 def _share(source: Path, target: Path) -> None:

@@ -10,7 +10,6 @@ from actors.conversations import conversation_spec
 from actors.delegation.child import (
     ChildConversation,
     ChildResult,
-    has_edited,
     note_edits,
     place_of_call,
     standing_by,
@@ -23,6 +22,7 @@ from actors.runtime.cell import stop_together
 from actors.runtime.supervision import ensure_child
 from actors.scene import Scene
 from eyas.agents.children import Brief, Child
+from eyas.agents.replies import has_edited
 from eyas.conversations.records import Conversation, TurnRequest, is_cut_short, latest_replies
 from eyas.conversations.signals import Stop
 from eyas.conversations.views import message_view

@@ -16,8 +16,8 @@ from actors.delegation.tools import may_delegate
 from actors.scene import Scene, scene_of
 from actors.tool_steps import ToolSteps
 from eyas.agents.lineage import Lineage
-from eyas.conversations import records
-from eyas.conversations.blocks import ToolCall, ToolResult, new_call_id
+from eyas.agents.replies import unanswered_calls
+from eyas.conversations.blocks import ToolCall, new_call_id
 from eyas.errors import Refusal
 from eyas.gate.permissions import Approval
 from eyas.providers.models import ModelRef
@@ -34,7 +34,7 @@ class Unfinished(Struct, frozen=True):
 
 async def take_up_children(scene: Scene, model: ModelRef) -> bool:
     """Whether there were any. A team takes up its own members."""
-    open_calls, context = _open_calls(scene.thread), scene.context
+    open_calls, context = unanswered_calls(scene.thread), scene.context
     if not (open_calls and may_delegate(context, scene.conversation)):
         return False
     turns = [turn_id for turn_id, _ in open_calls]
@@ -84,12 +84,3 @@ def _topmost_lineage(db: Db, conversation_id: str) -> Lineage | None:
             return None
         conversation_id = child.parent_id
     return line
-
-
-def _open_calls(thread: list[records.Message]) -> set[tuple[str, str]]:
-    """By turn, those since the last question that have no result."""
-    found: set[tuple[str, str]] = set()
-    for reply in records.latest_replies(thread):
-        answered = {block.call_id for block in reply.blocks if isinstance(block, ToolResult)}
-        found |= {(reply.id, one.id) for one in reply.blocks if isinstance(one, ToolCall) and one.id not in answered}
-    return found

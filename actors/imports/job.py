@@ -11,14 +11,16 @@ import msgspec
 import trio
 
 from actors.context import Context
-from actors.imports.merging import Merger
+from actors.imports.notes import NoteMerging
+from actors.imports.skills import SkillMerging
+from actors.imports.threads import ThreadMerging
 from actors.jobs import StoppableJob
 from actors.processes import SpawnFailed, owned_process, python_module
 from actors.runtime import Exit
 from eyas.conversations.announcements import ImportChanged, Resync
 from eyas.errors import Refusal
 from eyas.imports import files
-from eyas.imports.items import Batch, Fate, ImportEntry, Order, Reason
+from eyas.imports.items import Batch, Fate, Found, FoundNotes, FoundSkill, FoundThread, ImportEntry, Order, Reason, Skip
 from eyas.isolation.environment import allowed_environment
 
 ANNOUNCE_EVERY = 0.25
@@ -52,9 +54,12 @@ class Import:
 class ImportPass(StoppableJob):
     kind = "import"
 
-    def __init__(self, context: Context, of: Import, order: Order, merger: Merger) -> None:
+    def __init__(self, context: Context, of: Import, order: Order, *, may_add_skills: bool, restores: bool) -> None:
         super().__init__()
-        self._context, self._of, self._order, self._merger = context, of, order, merger
+        self._context, self._of, self._order = context, of, order
+        self._notes = NoteMerging(context, order, restores=restores)
+        self._skills = SkillMerging(context, order, restores=restores) if may_add_skills else None
+        self._threads = ThreadMerging(context, order, restores=restores)
         self.writes = order.stage is not None
         self.entries: list[ImportEntry] = []
         self.counts: Counter[tuple[str | None, Fate]] = Counter()
@@ -91,12 +96,18 @@ class ImportPass(StoppableJob):
             while batch := await _next_batch(process.stdout):
                 if batch.refusal:
                     raise next(one for one in (files.bomb(), files.too_much()) if one.code == batch.refusal)
-                self._note(batch, await self._merger.merge(batch.found))
+                self._note(batch, await self._merge(batch.found))
         if self.progress < 1:
             raise _failed("the reader ended early")
         self._is_complete = True
         if self.writes:
             await trio.to_thread.run_sync(shutil.rmtree, self._of.scratch, True)
+
+    async def _merge(self, found: list[Found]) -> list[ImportEntry]:
+        entries = await self._notes.merge([one for one in found if isinstance(one, FoundNotes)])
+        for skill in [one for one in found if isinstance(one, FoundSkill)]:
+            entries.append(await self._skills.merge(skill) if self._skills else Skip("not_allowed").entry(skill.name))
+        return entries + await self._threads.merge([one for one in found if isinstance(one, FoundThread)])
 
     def _note(self, batch: Batch, merged: list[ImportEntry]) -> None:
         self.entries += (entries := merged + batch.skipped)

@@ -10,7 +10,6 @@ import trio
 
 from actors.context import Context
 from actors.imports.job import Import, ImportPass
-from actors.imports.merging import Merger
 from actors.jobs import once, start_job, unique
 from eyas.conversations.announcements import ImportChanged
 from eyas.errors import Refusal, invalid, not_found
@@ -81,8 +80,8 @@ async def start(context: Context, caller: Caller, of: Import, *, writes: bool, r
         uploads = {name: f"{of.scratch}/{number}" for name, (number, _) in of.uploads.items()}
         stage = f"{of.scratch}/stage" if writes else None
         order = Order(of.user_id, of.project_id, folder, uploads, closed, stage, of.withheld)
-        merger = Merger(context, order, may_add_skills=caller.may("admin"), restores=restores)
-        of.state, of.last = "running" if writes else "previewing", (job := ImportPass(context, of, order, merger))
+        job = ImportPass(context, of, order, may_add_skills=caller.may("admin"), restores=restores)
+        of.state, of.last = "running" if writes else "previewing", job
         await start_job(context.jobs, once(unique("import"), job), job.end)
     context.hub.publish(of.user_id, ImportChanged())
 

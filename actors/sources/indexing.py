@@ -1,11 +1,9 @@
 """One pass over a source, as a job that owns the indexer's process. Nothing watches a folder between passes."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
 import trio
-from msgspec.structs import replace
 
 from actors.context import Context
 from actors.jobs import StoppableJob, once, start_job, unique
@@ -20,6 +18,7 @@ from eyas.providers.wire.framing import Lines
 from eyas.record import timestamp
 from eyas.sources.progress import Progress
 from eyas.sources.records import Source
+from eyas.sources.registry import with_counts
 
 
 class Pass(StoppableJob):
@@ -67,7 +66,7 @@ class Pass(StoppableJob):
                     self._announce()
         source, counts = self._source, self.progress.counts
         if counts and (self.progress.total or source.indexed_at is None or counts != (source.files, source.skipped)):
-            await context.sources.registered.change(lambda known: _counted(known, source.id, *counts))
+            await context.sources.registered.change(lambda known: with_counts(known, source.id, *counts))
 
     def _announce(self) -> None:
         self._context.hub.publish(None, SourcesChanged())
@@ -88,12 +87,6 @@ async def refresh(context: Context, source: Source, *, since: str | None = None)
     new = Pass(context, source)
     await start_job(context.jobs, new.register(), new.ended.set)
     return new
-
-
-def _counted(known: Mapping[str, Source], source_id: str, files: int, skipped: int) -> Mapping[str, Source]:
-    if source_id not in known:
-        return known
-    return {**known, source_id: replace(known[source_id], indexed_at=timestamp(), files=files, skipped=skipped)}
 
 
 def _failed(cause: str) -> Refusal:

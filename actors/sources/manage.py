@@ -9,26 +9,20 @@ from msgspec.structs import replace
 from actors.context import Context
 from actors.sources.indexing import refresh
 from actors.sources.pinning import repin
-from eyas.errors import Refusal, invalid, not_found
 from eyas.folders.rules import check_folder
 from eyas.record import new_id
 from eyas.sources.reading import index_file
 from eyas.sources.records import Source
+from eyas.sources.registry import find, with_source
 from eyas.store import source_index
 from eyas.text import one_line
-
-
-def find(sources: Mapping[str, Source], source_id: str) -> Source:
-    if source_id not in sources:
-        raise not_found("source")
-    return sources[source_id]
 
 
 async def register(context: Context, path: str, label: str, version: str) -> Source:
     """Everyone may search it, so no conversation's workspace can be one."""
     folder = await trio.to_thread.run_sync(check_folder, context.places, path, lambda _: False)
     source = Source(new_id(), one_line(label) or folder.name, one_line(version), str(folder))
-    await context.sources.registered.change(lambda known: _with(known, source))
+    await context.sources.registered.change(lambda known: with_source(known, source))
     await refresh(context, source)
     return source
 
@@ -37,7 +31,7 @@ async def rename(context: Context, source_id: str, label: str | UnsetType, versi
     def apply(known: Mapping[str, Source]) -> Mapping[str, Source]:
         old = find(known, source_id)
         new_label, new_version = old.label if label is UNSET else label, old.version if version is UNSET else version
-        return _with(known, replace(old, label=one_line(new_label), version=one_line(new_version)))
+        return with_source(known, replace(old, label=one_line(new_label), version=one_line(new_version)))
 
     return (await context.sources.registered.change(apply))[source_id]
 
@@ -59,12 +53,3 @@ async def remove(context: Context, source_id: str) -> None:
             await last.stop_and_wait()
         await trio.to_thread.run_sync(source_index.remove, index_file(context.home, source_id))
         await repin(context, "source_ids", source_id, None)
-
-
-def _with(known: Mapping[str, Source], source: Source) -> Mapping[str, Source]:
-    """A model tells sources apart by their names."""
-    if not source.label:
-        raise invalid("label", "A source needs a label.")
-    if any(other.id != source.id and other.name.casefold() == source.name.casefold() for other in known.values()):
-        raise Refusal(409, "source_exists", f"There is a source named {source.name} already.", name=source.name)
-    return {**known, source.id: source}

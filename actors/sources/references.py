@@ -10,7 +10,7 @@ from actors.sources.tools import scope_in
 from eyas.designs import markup
 from eyas.errors import Refusal
 from eyas.record import timestamp
-from eyas.sources import finding, pins
+from eyas.sources import finding
 from eyas.sources.reading import index_file
 from eyas.sources.records import Source
 from eyas.store import designs
@@ -29,13 +29,13 @@ class References:
 
     async def search(self, query: str, source: str, path: str) -> str:
         scope = scope_in(self._context, self._conversation)
-        chosen = _named(scope, source)
+        chosen = scope.named(source)
         notes = await self._freshen(chosen)
         found = await trio.to_thread.run_sync(lambda: finding.search(self._shelves(chosen), query, path))
         return "\n\n".join([found, *(f"[{note}]" for note in (*notes, scope.pin_needed()) if note)])
 
     async def read(self, source: str, path: str, first: int, count: int) -> str:
-        chosen = _named(scope_in(self._context, self._conversation), source)
+        chosen = scope_in(self._context, self._conversation).named(source)
         return await trio.to_thread.run_sync(lambda: finding.read(self._shelves(chosen), path, first, count))
 
     async def design(self, name: str, element: str, offset: int) -> str:
@@ -72,12 +72,3 @@ class References:
         if not shelves:
             raise ToolError(" ".join(problems))
         return shelves
-
-
-def _named(scope: pins.Scope, name: str) -> list[Source]:
-    """By its whole name, or else by its label."""
-    wanted = name.strip("[] ").casefold()
-    found = [one for one in scope.searched if wanted in ("", one.name.casefold())]
-    if found := found or [one for one in scope.searched if wanted == one.label.casefold()]:
-        return found
-    raise ToolError(f"That cannot be searched in this conversation. {scope.told()}")

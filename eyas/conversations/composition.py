@@ -11,6 +11,8 @@ from eyas.record import Record
 from eyas.text import spliced
 
 MEMORY_TOOLS = ("memory_search", "memory_expand")
+# How often one answer may call them.
+DRILL_DOWNS = 3
 # The sections that hold one user's notes.
 PERSONAL = ("memory-recall",)
 

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from eyas.sources.records import Source
+from eyas.tools.tool import ToolError
 
 _NUMBERING = re.compile(r"(?:\bv)?\d\S*|[\W_]")
 
@@ -17,6 +18,14 @@ class Scope(Struct, frozen=True):
     searched: list[Source]
     # Versions of one thing. None of them is searched until a person pins one.
     needs_pin: list[Source]
+
+    def named(self, name: str) -> list[Source]:
+        """By its whole name, or else by its label. No name stands for all."""
+        wanted = name.strip("[] ").casefold()
+        found = [one for one in self.searched if wanted in ("", one.name.casefold())]
+        if found := found or [one for one in self.searched if wanted == one.label.casefold()]:
+            return found
+        raise ToolError(f"That cannot be searched in this conversation. {self.told()}")
 
     def told(self) -> str:
         """For a model."""

@@ -29,7 +29,7 @@ from eyas.security.access import Caller
 from eyas.store import branches, edits
 from eyas.store import conversations as table
 from eyas.store.storage import Db
-from web import sse
+from web import paging, sse
 from web.routes import LARGE_BODY, Area, Done
 
 area = Area()
@@ -87,8 +87,6 @@ async def create_card(context: Context, caller: Caller, project_id: str, body: N
 @area.route("GET", "/conversations", "read")
 async def list_conversations(context: Context, caller: Caller, query: ListQuery) -> ConversationPage:
     """Those that one may see, without sub-conversations, the most recent first. `q` searches titles and messages."""
-    at, _, last_id = query.cursor.partition("_")
-    before = (at, last_id) if at else None
     among = None
     if query.q:
         from actors.search import matching_ids
@@ -101,12 +99,11 @@ async def list_conversations(context: Context, caller: Caller, query: ListQuery)
             archived=query.archived,
             search=query.q,
             among=among,
-            before=before,
+            before=paging.position(query.cursor),
             limit=query.limit + 1,
         )
     )
-    shown = found[: query.limit]
-    next_cursor = f"{shown[-1].updated_at}_{shown[-1].id}" if len(found) > len(shown) else None
+    shown, next_cursor = paging.split(found, query.limit)
     return ConversationPage([context.summary(conversation) for conversation in shown], next_cursor)
 
 

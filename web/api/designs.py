@@ -15,6 +15,7 @@ from eyas.conversations.attachments import file_name
 from eyas.designs import frame
 from eyas.designs.markup import MAX_BYTES
 from eyas.designs.records import Design, DesignKind
+from eyas.designs.uploads import text_of
 from eyas.record import Record
 from eyas.security.access import Caller
 from eyas.store import designs as table
@@ -71,7 +72,7 @@ async def create_design(context: Context, caller: Caller, body: NewDesign) -> De
 @area.route("POST", "/designs/upload", "chat", status=201)
 async def upload_design(context: Context, caller: Caller, upload: FileStorage) -> DesignView:
     """Make a design of an HTML or SVG file, under that file's name."""
-    name, markup = PurePosixPath(file_name(upload.filename)).stem, designs.text_of(upload.read(MAX_BYTES + 1))
+    name, markup = PurePosixPath(file_name(upload.filename)).stem, text_of(upload.read(MAX_BYTES + 1))
     return _view(caller, await designs.create(context, caller.user.id, name, markup))
 
 

@@ -1,4 +1,4 @@
-"""The MCP servers that EYAS uses, their catalog, and the questions that they put to a user."""
+"""The MCP servers that EYAS uses, and their catalog."""
 
 import os
 import shlex
@@ -11,13 +11,11 @@ import trio
 from msgspec import Meta
 from quart import Response, request
 
-from actors import conversations, tool_row
 from actors.context import Context
 from actors.mcp import manage, tools
 from actors.mcp.table import Link, McpStatus
 from eyas.errors import Refusal
 from eyas.mcp import catalog, names, written
-from eyas.mcp.forms import McpAnswer, McpQuestion
 from eyas.mcp.inventory import Inventory, McpFailure, McpLeftOut, McpPrompt, McpResource
 from eyas.mcp.memory_stores import Blocked
 from eyas.mcp.results import Content
@@ -143,10 +141,6 @@ class McpText(Record, frozen=True):
     text: str
 
 
-class McpQuestions(Record, frozen=True):
-    questions: list[McpQuestion]
-
-
 @area.route("GET", "/mcp/servers", "admin")
 async def list_mcp_servers(context: Context) -> McpServers:
     """All servers, with their state."""
@@ -263,23 +257,6 @@ async def install_mcp_server(context: Context, entry_id: str, body: McpInstall) 
     server = edited(Server(new_id(), catalog_id=entry.id), msgspec.convert(settings, McpServerFields))
     await manage.add(context, [server])
     return await _reply(context, server.id)
-
-
-@area.route("GET", "/conversations/<conversation_id>/questions", "read")
-async def list_questions(context: Context, caller: Caller, conversation_id: str) -> McpQuestions:
-    """What servers are waiting to hear from the user."""
-    await conversations.owned(context, caller.user.id, conversation_id)
-    return McpQuestions(tool_row.open_questions(context, conversation_id))
-
-
-@area.route("POST", "/conversations/<conversation_id>/questions/<question_id>", "chat")
-async def answer_question(
-    context: Context, caller: Caller, conversation_id: str, question_id: str, body: McpAnswer
-) -> Done:
-    """Answer a server's question. The values go to that server as they are, and are not stored."""
-    await conversations.owned(context, caller.user.id, conversation_id)
-    tool_row.answer(context, caller.user.id, conversation_id, question_id, body)
-    return Done()
 
 
 async def _text(link: Link, use: Callable[["Connection"], Awaitable[Content]]) -> McpText:

@@ -4,15 +4,15 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from actors import notes
 from actors.background import models_of
 from actors.context import Context
 from actors.embedder import EmbeddingStatus
-from eyas.errors import not_found
-from eyas.memory.notes import NewNote, Note, NotePatch, created, edited
+from eyas.memory.notes import NewNote, Note, NotePatch
 from eyas.record import Record
 from eyas.security.access import Caller
-from eyas.store import notes
-from eyas.store.storage import Db
+from eyas.store import notes as table
+from web import paging
 from web.routes import Area, Done
 
 area = Area()
@@ -55,63 +55,49 @@ class MemorySettings(Record, frozen=True):
 @area.route("GET", "/memory/notes", "read")
 async def list_notes(context: Context, caller: Caller, query: NoteQuery) -> NotePage:
     """One's own notes, the last changed first. `q` searches them, and `scope` is `global` or a project's id."""
-    at, _, last_id = query.cursor.partition("_")
     found = await context.store.read(
-        lambda db: notes.page(
+        lambda db: table.page(
             db,
             caller.user.id,
             scope=query.scope,
             is_pinned=query.pinned,
             search=query.q.strip(),
-            before=(at, last_id) if at else None,
+            before=paging.position(query.cursor),
             limit=query.limit + 1,
         )
     )
-    shown = found[: query.limit]
-    return NotePage(shown, f"{shown[-1].updated_at}_{shown[-1].id}" if len(found) > len(shown) else None)
+    return NotePage(*paging.split(found, query.limit))
 
 
 @area.route("POST", "/memory/notes", "chat", status=201)
 async def create_note(context: Context, caller: Caller, body: NewNote) -> Note:
     """Write a note. Without a title, its first words stand for one."""
-    note = created(caller.user.id, body)
-    await context.store.write(lambda db: notes.insert(db, _in_own_project(db, note)))
-    context.embeddings.note_written(note.user_id)
-    return note
+    return await notes.create(context, caller.user.id, body)
 
 
 @area.route("GET", ONE, "read")
 async def get_note(context: Context, caller: Caller, note_id: str) -> Note:
     """One note."""
-    return await context.store.read(lambda db: _own_note(db, caller, note_id))
+    return await notes.read(context, caller.user.id, note_id)
 
 
 @area.route("PATCH", ONE, "chat")
 async def change_note(context: Context, caller: Caller, note_id: str, body: NotePatch) -> Note:
     """Edit, pin or move a note. From then on, capture leaves it alone."""
-
-    def change(db: Db) -> Note:
-        old = _own_note(db, caller, note_id)
-        notes.update(db, old, new := _in_own_project(db, edited(old, body)))
-        return new
-
-    note = await context.store.write(change)
-    context.embeddings.note_written(note.user_id)
-    return note
+    return await notes.change(context, caller.user.id, note_id, body)
 
 
 @area.route("DELETE", ONE, "chat")
 async def delete_note(context: Context, caller: Caller, note_id: str) -> Done:
     """Delete a note."""
-    if not await context.store.write(lambda db: notes.delete(db, caller.user.id, note_id)):
-        raise not_found("note")
+    await notes.delete(context, caller.user.id, note_id)
     return Done()
 
 
 @area.route("GET", "/memory/status", "read")
 async def get_memory_status(context: Context, caller: Caller) -> MemoryStatus:
     """How many notes one has, what the embedding model is doing, and whether capture can work."""
-    count, unembedded = await context.store.read(lambda db: notes.counts(db, caller.user.id))
+    count, unembedded = await context.store.read(lambda db: table.counts(db, caller.user.id))
     models = models_of(context, "heartbeat", stay_local=False)
     enabled = caller.user.id not in context.capture_off.value
     capture = CaptureStatus(enabled, bool(models), any(map(context.is_local, models)))
@@ -124,15 +110,3 @@ async def set_memory_settings(context: Context, caller: Caller, body: MemorySett
     own = {caller.user.id}
     await context.capture_off.change(lambda users: users - own if body.capture else users | own)
     return await get_memory_status(context, caller)
-
-
-def _own_note(db: Db, caller: Caller, note_id: str) -> Note:
-    if (note := notes.get(db, caller.user.id, note_id)) is None:
-        raise not_found("note")
-    return note
-
-
-def _in_own_project(db: Db, note: Note) -> Note:
-    if note.project_id is not None and not notes.is_in_project(db, note.user_id, note.project_id):
-        raise not_found("project")
-    return note

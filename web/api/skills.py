@@ -1,25 +1,19 @@
 """The skills, and those that a conversation uses."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import trio
 from quart.datastructures import FileStorage
 
-from actors import conversations
+from actors import skills
 from actors.context import Context
-from actors.conversation import Conversation
-from eyas.conversations.announcements import SkillsChanged
 from eyas.conversations.attachments import file_name
 from eyas.errors import not_found
 from eyas.record import Record
 from eyas.security.access import Caller
 from eyas.skills import in_use, library, uploads
-from eyas.skills.choices import with_skill
 from web.routes import LARGE_BODY, Area, Done
-
-T = TypeVar("T")
 
 area = Area()
 
@@ -80,14 +74,14 @@ async def list_skills(context: Context, caller: Caller) -> SkillList:
     """The skills folder as it is now, with the files that did not load."""
     root = context.home.skills
     found = await trio.to_thread.run_sync(library.scan, root)
-    skills = [
+    views = [
         SkillView(one.id, one.document.name, one.document.description, one.document.patterns, one.enabled)
         for one in sorted(found.skills.values(), key=lambda one: one.document.name.casefold())
     ]
     if not caller.may("admin"):
-        return SkillList(skills, [], None)
+        return SkillList(views, [], None)
     broken = [BrokenSkill(one.id, one.file.relative_to(root).as_posix(), one.problem.body()) for one in found.broken]
-    return SkillList(skills, broken, str(root))
+    return SkillList(views, broken, str(root))
 
 
 @area.route("GET", ONE, "read")
@@ -107,7 +101,7 @@ async def get_skill(context: Context, caller: Caller, skill_id: str) -> SkillDet
 @area.route("POST", "/skills", "admin", status=201, body_limit=LARGE_BODY)
 async def create_skill(context: Context, body: NewSkill) -> SkillAdded:
     """Add a skill from the text of its file."""
-    return SkillAdded(await _change(context, lambda root: library.add(root, body.source.encode())))
+    return SkillAdded(await skills.change(context, lambda root: library.add(root, body.source.encode())))
 
 
 @area.route("POST", "/skills/upload", "admin", status=201)
@@ -117,13 +111,13 @@ async def upload_skill(context: Context, upload: FileStorage) -> SkillAdded:
     def add(root: Path) -> str:
         return uploads.add_upload(root, file_name(upload.filename), upload.stream.read(uploads.MAX_BYTES + 1))
 
-    return SkillAdded(await _change(context, add))
+    return SkillAdded(await skills.change(context, add))
 
 
 @area.route("PUT", ONE, "admin", body_limit=LARGE_BODY)
 async def rewrite_skill(context: Context, skill_id: str, body: SkillSource) -> Done:
     """Replace the text of a skill's file."""
-    await _change(context, lambda root: library.rewrite(root, skill_id, body.source, body.previous))
+    await skills.change(context, lambda root: library.rewrite(root, skill_id, body.source, body.previous))
     return Done()
 
 
@@ -131,42 +125,26 @@ async def rewrite_skill(context: Context, skill_id: str, body: SkillSource) -> D
 async def switch_skill(context: Context, skill_id: str, body: SkillSwitch) -> Done:
     """Switch a skill on or off, for everyone."""
     await trio.to_thread.run_sync(library.file_of, context.home.skills, skill_id)
-    await _change(context, lambda root: library.switch(root, skill_id, body.enabled))
+    await skills.change(context, lambda root: library.switch(root, skill_id, body.enabled))
     return Done()
 
 
 @area.route("DELETE", ONE, "admin")
 async def delete_skill(context: Context, skill_id: str) -> Done:
     """Delete a skill, with the files beside it."""
-    await _change(context, lambda root: library.delete(root, skill_id))
+    await skills.change(context, lambda root: library.delete(root, skill_id))
     return Done()
 
 
 @area.route("PUT", IN_CONVERSATION, "chat")
 async def use_skill(context: Context, caller: Caller, conversation_id: str, skill_id: str) -> Done:
     """Put a skill into a conversation's prompt, without waiting for it to be proposed."""
-    if skill_id not in (await trio.to_thread.run_sync(library.scan, context.home.skills)).skills:
-        raise not_found("skill")
-    return await _choose(context, caller, conversation_id, skill_id, used=True)
+    await skills.choose(context, caller.user.id, conversation_id, skill_id, used=True)
+    return Done()
 
 
 @area.route("DELETE", IN_CONVERSATION, "chat")
 async def drop_skill(context: Context, caller: Caller, conversation_id: str, skill_id: str) -> Done:
     """Take a skill out of a conversation's prompt. It is not proposed there again."""
-    return await _choose(context, caller, conversation_id, skill_id, used=False)
-
-
-async def _choose(context: Context, caller: Caller, conversation_id: str, skill_id: str, *, used: bool) -> Done:
-    async def work(actor: Conversation) -> None:
-        if used or skill_id in actor.record.skills:
-            await actor.save(with_skill(actor.record, skill_id, used=used))
-            actor.announce()
-
-    await conversations.ask(context, caller.user.id, conversation_id, work)
+    await skills.choose(context, caller.user.id, conversation_id, skill_id, used=False)
     return Done()
-
-
-async def _change(context: Context, change: Callable[[Path], T]) -> T:
-    result = await trio.to_thread.run_sync(change, context.home.skills)
-    context.hub.publish(None, SkillsChanged())
-    return result

@@ -7,7 +7,7 @@ from actors.terminal import manage
 from eyas.record import Record
 from eyas.security.access import Caller
 from eyas.terminal.wire import RELAY_PATH, Extent
-from web.api.bridge import require_own_host
+from web.proxy import require_own_host
 from web.routes import LARGE_BODY, Area, Done, read_body, token_of
 
 area = Area()
