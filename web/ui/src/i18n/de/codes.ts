@@ -136,6 +136,7 @@ export default {
   "error.EFFORT_UNSUPPORTED":
     "Dieses Modell bietet den Aufwand {level} nicht, daher wurde nichts gespeichert. Zur Wahl stehen: {levels}.",
   "error.no_model_configured": "Es ist kein Modell eingerichtet. Schalte unter Anbieter eines ein.",
+  "error.idle_timeout": "Das Modell hat zu lange geschwiegen. Versuche es erneut oder wähle ein anderes.",
   "error.model_binding_unavailable":
     "{model} ({provider}) ist ausgeschaltet oder wird nicht mehr angeboten. Wähle ein anderes Modell oder schalte es wieder ein.",
   "error.provider_disabled": "Schalte den Anbieter zuerst ein.",

@@ -91,7 +91,7 @@ export default {
   "tierHint.complex": "Analysen und langes Nachdenken",
   "tierHint.code": "Programmieren und Fehlersuche",
   "tierHint.heartbeat": "Titel, Zusammenfassungen, Notizen und Tool-Prüfung",
-  "tierHint.prompt_enhancer": "Verbessert Entwürfe. Sonst tut es deren eigenes Modell",
+  "tierHint.prompt_enhancer": "Verbessert Entwürfe vor dem Senden",
   "background.title": "Modellaufrufe im Hintergrund",
   "background.hint":
     "Wohin EYAS’ eigene Aufrufe gerade gehen. Was einem lokalen Modell gesagt wurde, geht an kein entferntes.",

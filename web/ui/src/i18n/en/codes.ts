@@ -118,6 +118,7 @@ export default {
   "error.EFFORT_UNSUPPORTED":
     "This model does not offer the effort {level}, so nothing was saved. Pick one of: {levels}.",
   "error.no_model_configured": "No model is set up. Switch one on under Providers.",
+  "error.idle_timeout": "The model said nothing for too long. Try again, or pick another.",
   "error.model_binding_unavailable":
     "{model} ({provider}) is switched off or no longer offered. Pick another model, or switch it on again.",
   "error.provider_disabled": "Switch the provider on first.",

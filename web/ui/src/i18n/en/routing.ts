@@ -87,7 +87,7 @@ export default {
   "tierHint.complex": "Analysis and long reasoning",
   "tierHint.code": "Writing and debugging programs",
   "tierHint.heartbeat": "Titles, summaries, notes and tool checks",
-  "tierHint.prompt_enhancer": "Improves drafts. If not set, their own model does",
+  "tierHint.prompt_enhancer": "Improves drafts before they are sent",
   "background.title": "Background model calls",
   "background.hint": "Where EYAS’s own calls go right now. What was said to a local model goes to no remote one.",
   "background.titles": "Titles",

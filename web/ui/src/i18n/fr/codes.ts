@@ -133,6 +133,7 @@ export default {
   "error.EFFORT_UNSUPPORTED":
     "Ce modèle ne propose pas l’effort {level} : rien n’a été enregistré. Choisissez parmi : {levels}.",
   "error.no_model_configured": "Aucun modèle n’est configuré. Activez-en un sous Fournisseurs.",
+  "error.idle_timeout": "Le modèle est resté muet trop longtemps. Réessayez ou choisissez-en un autre.",
   "error.model_binding_unavailable":
     "{model} ({provider}) est désactivé ou n’est plus proposé. Choisissez un autre modèle, ou réactivez-le.",
   "error.provider_disabled": "Activez d’abord le fournisseur.",

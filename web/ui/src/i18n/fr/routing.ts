@@ -91,7 +91,7 @@ export default {
   "tierHint.complex": "Analyses et longs raisonnements",
   "tierHint.code": "Écriture et débogage de programmes",
   "tierHint.heartbeat": "Titres, résumés, notes et contrôle des outils",
-  "tierHint.prompt_enhancer": "Améliore les brouillons. À défaut, leur propre modèle le fait",
+  "tierHint.prompt_enhancer": "Améliore les brouillons avant l’envoi",
   "background.title": "Appels de modèle en arrière-plan",
   "background.hint":
     "Où vont en ce moment les appels propres à EYAS. Ce qui est dit à un modèle local ne part vers aucun modèle distant.",
