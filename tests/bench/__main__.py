@@ -9,6 +9,7 @@ from tests.bench import comparison, features, plot, subjects
 from tests.bench.crowd import crowd
 from tests.bench.report import missed
 from tests.bench.start import start
+from tests.bench.wide import wide
 
 
 def relay(folder, model):
@@ -18,7 +19,7 @@ def relay(folder, model):
         options.plot.write_text(plot.svg(figures), encoding="utf-8")
 
 
-PARTS = {part.__name__: part for part in (start, relay, crowd, *features.PARTS)}
+PARTS = {part.__name__: part for part in (start, relay, crowd, *features.PARTS, wide)}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
