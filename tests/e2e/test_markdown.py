@@ -102,3 +102,14 @@ def test_showing_an_answer_fetches_nothing(visit, daemon, provider):
     assert [request for request in provider.requests if "leak" in request.path] == []
     policy = page.request.get(page.url).headers["content-security-policy"]
     assert "default-src 'none'" in policy and "img-src 'self' blob: data:;" in policy and "unsafe" not in policy
+
+
+def test_an_answer_that_is_nested_too_deeply_is_shown_as_it_was_written(visit, api, provider):
+    conversation = api.new_conversation()
+    for text in ("> " * 700 + "First", "- " * 9000 + "Second", "**Third**"):
+        provider.say(text)
+        api.turn(conversation)
+    page = visit(f"/conversations/{conversation}")
+    expect(answer_texts(page)).to_contain_text(["First", "- - Second", "Third"])
+    page.get_by_role("link", name="New conversation").click()
+    expect(page.get_by_text("What are we working on?")).to_be_visible()

@@ -2,6 +2,7 @@ import { render } from "preact";
 import { App } from "./App";
 import { startInPreferredLanguage } from "./i18n";
 import { loadSession } from "./state/session";
+import "./shell/inputMethods";
 import "./state/theme";
 import "./styles/index.css";
 

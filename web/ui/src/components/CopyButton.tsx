@@ -7,9 +7,11 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
   const [copied, setCopied] = useState(false);
   async function copy() {
     // The clipboard API is missing where the page is served over plain HTTP, as on a home network.
-    if (navigator.clipboard) await navigator.clipboard.writeText(text).catch(() => copyByCommand(text));
-    else copyByCommand(text);
-    setCopied(true);
+    const written = await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    );
+    setCopied(written || copyByCommand(text));
     setTimeout(() => setCopied(false), 1500);
   }
   return (
@@ -17,11 +19,13 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
   );
 }
 
-function copyByCommand(text: string): void {
+function copyByCommand(text: string): boolean {
   const fill = (event: ClipboardEvent) => {
     event.preventDefault();
     event.clipboardData?.setData("text/plain", text);
   };
-  document.addEventListener("copy", fill, { once: true });
-  document.execCommand("copy");
+  document.addEventListener("copy", fill);
+  const hasCopied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  return hasCopied;
 }

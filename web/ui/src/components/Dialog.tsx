@@ -2,10 +2,12 @@ import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../i18n";
+import { dialogs } from "../state/toasts";
 import { Button, IconButton } from "./Button";
 import { ProblemNote } from "./Callout";
 import { type Entries, Form } from "./Form";
 import { useAction } from "./hooks";
+import { Toasts } from "./Toasts";
 
 interface Props {
   title: string;
@@ -23,14 +25,19 @@ export function Dialog({ title, drawer, wide, onClose, children }: Props) {
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    return () => dialog?.close();
+    dialogs.value = [...dialogs.value, id];
+    return () => {
+      dialog?.close();
+      dialogs.value = dialogs.value.filter((other) => other !== id);
+    };
   }, []);
   return (
     <dialog
       ref={ref}
       class={drawer ? "dialog drawer" : wide ? "dialog wide" : "dialog"}
       aria-labelledby={id}
-      onCancel={onClose}
+      // A file chooser that is dismissed sends the same event.
+      onCancel={({ target }) => target === ref.current && onClose()}
       onClick={(event) => drawer && event.target === ref.current && event.offsetX < 0 && onClose()}
     >
       <header>
@@ -38,6 +45,7 @@ export function Dialog({ title, drawer, wide, onClose, children }: Props) {
         <IconButton icon={X} label={t("common.close")} onClick={onClose} />
       </header>
       <div class="dialog-body">{children}</div>
+      <Toasts within={id} />
     </dialog>
   );
 }
@@ -53,7 +61,7 @@ export function FormDialog({ title, action, destructive, wide, onSubmit, onClose
   const { busy, problem, run } = useAction();
   return (
     <Dialog title={title} wide={wide} onClose={onClose}>
-      <Form onSubmit={(entries) => run(() => onSubmit(entries).then(onClose))}>
+      <Form onSubmit={(entries) => run(() => onSubmit(entries), onClose)}>
         {children}
         <ProblemNote problem={problem} />
         <footer>

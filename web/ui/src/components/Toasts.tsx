@@ -1,11 +1,11 @@
 import { X } from "lucide-preact";
 import { t } from "../i18n";
-import { toast } from "../state/toasts";
+import { dialogs, toast } from "../state/toasts";
 import { IconButton } from "./Button";
 import { Callout, ProblemNote } from "./Callout";
 
-export function Toasts() {
-  const shown = toast.value;
+export function Toasts({ within }: { within?: string }) {
+  const shown = dialogs.value.at(-1) === within ? toast.value : null;
   return (
     <div class="toasts" aria-live="polite">
       {typeof shown === "string" ? (

@@ -45,7 +45,7 @@ export function isKey(key: string): key is Key {
 
 export async function chooseLanguage(chosen: Language): Promise<void> {
   await show(chosen);
-  remember("language", chosen);
+  remember("language", language.peek());
 }
 
 export async function startInPreferredLanguage(): Promise<void> {
@@ -59,9 +59,10 @@ async function show(next: Language): Promise<void> {
   wanted = next;
   try {
     await Promise.all([load(next, "first"), needsLaterTexts && load(next, "later")]);
-    language.value = document.documentElement.lang = next;
+    // A later choice may have overtaken it.
+    if (wanted === next) language.value = document.documentElement.lang = next;
   } finally {
-    wanted = language.peek();
+    if (wanted === next) wanted = language.peek();
   }
 }
 

@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals";
 import { Code, Maximize2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { outer } from "../api/base";
+import { oneAtATime } from "../api/order";
 import { IconButton, Spinner } from "../components/Button";
 import { CopyButton } from "../components/CopyButton";
 import { useLoaded } from "../components/hooks";
@@ -19,7 +20,7 @@ const isDark = computed(() => (theme.value === "system" ? systemIsDark.value : t
 
 /** Mermaid draws in a sandboxed frame, and the page shows the result as an image, in which nothing runs or loads. */
 export function Drawing({ source }: { source: string }) {
-  const { value: svg, problem } = useLoaded(() => draw(source, isDark.value), [source, isDark.value]);
+  const { value: svg, problem } = useLoaded(() => inTurn(() => draw(source, isDark.value)), [source, isDark.value]);
   const [showsSource, setShowsSource] = useState(false);
   const [isFullSize, setFullSize] = useState(false);
   if (!svg || problem) {
@@ -66,16 +67,10 @@ export function Drawing({ source }: { source: string }) {
 }
 
 let frame: { element: HTMLIFrameElement; loaded: Promise<unknown> } | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+// Mermaid's settings are global.
+const inTurn = oneAtATime();
 
-/** One at a time, since Mermaid's settings are global. */
 function draw(source: string, dark: boolean): Promise<string> {
-  const drawing = queue.then(() => ask(source, dark));
-  queue = drawing.catch(() => {});
-  return drawing;
-}
-
-function ask(source: string, dark: boolean): Promise<string> {
   const { element, loaded } = (frame ??= openFrame());
   const { port1, port2 } = new MessageChannel();
   void loaded.then(() => element.contentWindow?.postMessage({ source, dark }, "*", [port2]));

@@ -1,6 +1,6 @@
 import type { Links, MarkedToken, Token, Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useErrorBoundary, useMemo, useState } from "preact/hooks";
 import { CodeBlock } from "./CodeBlock";
 import { Diagram, Formula } from "./figures";
 import type { FormulaToken } from "./formulas";
@@ -10,7 +10,13 @@ import { BlockReader } from "./parser";
 // A burst is spread over several frames, so that none of them takes long.
 const CHARACTERS_PER_FRAME = 1500;
 
+/** What is nested too deeply for the stack is shown as it was written, or it would take the conversation with it. */
 export function Markdown({ text }: { text: string }) {
+  const [failure] = useErrorBoundary();
+  return failure ? <div class="markdown verbatim">{text}</div> : <Blocks text={text} />;
+}
+
+function Blocks({ text }: { text: string }) {
   const [reader] = useState(() => new BlockReader());
   const [painted, setPainted] = useState(text.length);
   const shown = text.slice(0, painted + CHARACTERS_PER_FRAME);

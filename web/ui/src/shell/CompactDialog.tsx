@@ -18,7 +18,6 @@ export function CompactDialog({ conversationId, onClose }: { conversationId: str
   const compact = async () => setDone(await api.post("/conversations/{conversation_id}/compact", { path }));
   async function undo() {
     await api.delete("/conversations/{conversation_id}/compact", { path });
-    onClose();
     confirmWith(t("compact.undone"));
   }
 
@@ -28,7 +27,7 @@ export function CompactDialog({ conversationId, onClose }: { conversationId: str
         {done ? <Result {...done} /> : <p>{t("compact.text")}</p>}
         <ProblemNote problem={problem} />
         <footer>
-          <Button variant="ghost" onClick={() => run(undo)}>
+          <Button variant="ghost" onClick={() => run(undo, onClose)}>
             {t(done ? "compact.undo" : "compact.undoEarlier")}
           </Button>
           <Button type="submit" variant="primary" busy={busy} autofocus>

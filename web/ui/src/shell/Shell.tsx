@@ -10,7 +10,7 @@ import { directory, loadDirectory } from "../state/models";
 import { notifies } from "../state/notifying";
 import { permissionsRevision } from "../state/permissions";
 import { loadProjects, projects } from "../state/projects";
-import { path } from "../state/router";
+import { fragment, path } from "../state/router";
 import { reloadUser } from "../state/session";
 import { destinations } from "./destinations";
 import { partOnDemand } from "./onDemand";
@@ -77,7 +77,7 @@ function goLive(list: ConversationList): () => void {
 
 function Route() {
   const [, section, id] = path.value.split("/");
-  if (!section) return <NewConversation />;
+  if (!section) return <NewConversation key={fragment.value} />;
   if (section === "conversations" && id) return <ConversationPage key={id} id={id} />;
   const found = destinations.find((one) => one.section === section);
   if (found) return <found.Page at={id} />;

@@ -42,7 +42,7 @@ export function Sidebar({ list }: { list: ConversationList }) {
         class={isOpen ? "sidebar open" : "sidebar"}
         aria-label={t("nav.label")}
         onKeyDown={(event) => event.key === "Escape" && !ref.current?.querySelector(":popover-open, :modal") && close()}
-        onClick={({ target }) => target instanceof Element && target.closest("a") && close()}
+        onClick={({ target }) => target instanceof Element && target.closest("a:not([download])") && close()}
       >
         <div class="brand">
           <Logo size={22} />

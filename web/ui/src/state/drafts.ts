@@ -1,6 +1,7 @@
 // What was typed and not yet accepted. It outlives the composer, so that a refusal always has a place to return to.
 import { batch, signal } from "@preact/signals";
 import { api, upload } from "../api/http";
+import { oneAtATime } from "../api/order";
 import { Problem } from "../api/problem";
 import { socket } from "../api/socket";
 import type { Schema } from "../api/types";
@@ -39,7 +40,8 @@ export class Draft {
 
   /** Its conversation was made only to take its first message. */
   private isFirst = false;
-  private queue = Promise.resolve();
+  /** Or a short message would overtake one that is still uploading. */
+  private readonly sendInTurn = oneAtATime();
   /** The files that this browser has stored for it. */
   private kept: File[] = [];
   private keeping = Promise.resolve();
@@ -138,8 +140,7 @@ export class Draft {
   private post(conversationId: string, message: Outgoing): void {
     this.outgoing.value = [...this.outgoing.value, message];
     this.save();
-    // One at a time, or a short message would overtake one that is still uploading.
-    this.queue = this.queue.then(() => this.deliver(conversationId, message));
+    void this.sendInTurn(() => this.deliver(conversationId, message));
   }
 
   private async deliver(conversationId: string, message: Outgoing): Promise<void> {
@@ -228,7 +229,11 @@ export function draftOf(conversationId = "new"): Draft {
   return draft;
 }
 
+/** Of a note for the conversation's history. */
+export const noteKeyOf = (conversationId: string) => `draft.note.${user.peek()?.id}.${conversationId}`;
+
 export function forgetDraft(conversationId: string): void {
+  remember(noteKeyOf(conversationId), "");
   const key = keyOf(conversationId);
   if (recall(key) || recall(`${key}.files`)) void draftOf(conversationId).clear();
 }

@@ -1,19 +1,10 @@
 // How a turn's frames build up its reply.
 import type { Frame, Message, Notice, Schema } from "../api/types";
 
-// Each of these replaces the one before, and none is stored.
-const PROGRESS_CODES = new Set<unknown>([
-  "embedded_download",
-  "embedded_convert",
-  "embedded_load",
-  "provider_busy",
-  "budget_waiting",
-  "compacting",
-]);
-
 export interface Live {
   start: Schema["StartFrame"];
   notices: Notice[];
+  /** The latest transient notice, until anything else comes. None is stored. */
   progress: Notice | null;
   /** The latest `step` notice, which holds until the next. */
   step?: Notice;
@@ -64,7 +55,7 @@ export function withFrame(reply: ShownMessage, frame: Frame): ShownMessage {
       if (frame.code === "tool_progress") {
         return { ...reply, live: { ...live, calls: { ...live.calls, [String(frame.callId)]: frame } } };
       }
-      if (frame.transient || PROGRESS_CODES.has(frame.code)) return { ...reply, live: { ...live, progress: frame } };
+      if (frame.transient) return { ...reply, live: { ...live, progress: frame } };
       return { ...reply, live: { ...live, notices: [...live.notices, frame] } };
     default:
       return reply;

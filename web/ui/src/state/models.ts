@@ -1,7 +1,8 @@
 // The providers, the models that can answer, the routing among them and the agents, kept current for the whole page.
 import { signal } from "@preact/signals";
 import { api } from "../api/http";
-import { Problem } from "../api/problem";
+import { latestOnly } from "../api/order";
+import type { Problem } from "../api/problem";
 import type { Agent, Model, ModelRef, Provider, Schema, Tier } from "../api/types";
 import { t } from "../i18n";
 
@@ -18,24 +19,23 @@ interface Directory {
 export const directory = signal<Directory | null>(null);
 export const directoryProblem = signal<Problem | null>(null);
 
-let latestLoad = 0;
+const latest = latestOnly();
 
-export async function loadDirectory(): Promise<void> {
-  const load = ++latestLoad;
-  try {
-    const [{ providers }, { models }, defaults, routing, { agents }] = await Promise.all([
+export function loadDirectory(): Promise<void> {
+  return latest(
+    Promise.all([
       api.get("/model/providers"),
       api.get("/model/models"),
       api.get("/model/defaults"),
       api.get("/routing"),
       api.get("/agents"),
-    ]);
-    if (load !== latestLoad) return;
-    directory.value = { providers, models, defaultModel: modelRef(defaults), routing, agents };
-    directoryProblem.value = null;
-  } catch (error) {
-    if (load === latestLoad) directoryProblem.value = Problem.from(error);
-  }
+    ]),
+    ([{ providers }, { models }, defaults, routing, { agents }]) => {
+      directory.value = { providers, models, defaultModel: modelRef(defaults), routing, agents };
+      directoryProblem.value = null;
+    },
+    (problem) => (directoryProblem.value = problem),
+  );
 }
 
 export function modelRef({ providerId, modelId }: Record<keyof ModelRef, string | null>): ModelRef | null {

@@ -1,24 +1,24 @@
 import { signal } from "@preact/signals";
 import { api } from "../api/http";
-import { Problem } from "../api/problem";
+import { latestOnly } from "../api/order";
+import type { Problem } from "../api/problem";
 import type { Project } from "../api/types";
 
 /** Null until the first load. */
 export const projects = signal<Project[] | null>(null);
 export const projectsProblem = signal<Problem | null>(null);
 
-let latestLoad = 0;
+const latest = latestOnly();
 
-export async function loadProjects(): Promise<void> {
-  const load = ++latestLoad;
-  try {
-    const answer = await api.get("/projects");
-    if (load !== latestLoad) return;
-    projects.value = answer.projects;
-    projectsProblem.value = null;
-  } catch (error) {
-    if (load === latestLoad) projectsProblem.value = Problem.from(error);
-  }
+export function loadProjects(): Promise<void> {
+  return latest(
+    api.get("/projects"),
+    (answer) => {
+      projects.value = answer.projects;
+      projectsProblem.value = null;
+    },
+    (problem) => (projectsProblem.value = problem),
+  );
 }
 
 export function findProject(id: string | null | undefined): Project | undefined {

@@ -22,10 +22,16 @@ loginEvents.addEventListener("unauthenticated", () => {
   if (user.value) session.value = { stage: "login" };
 });
 
+let firstUserId: string | undefined;
+
+/** A page that has been another user's still holds their data, so it gives way to a fresh one. */
+function enter(next: Session): void {
+  if (next.stage === "in" && next.user.id !== (firstUserId ??= next.user.id)) location.reload();
+  else session.value = next;
+}
+
 export async function loadSession(): Promise<void> {
-  session.value = await currentSession().catch((error): Session => {
-    return { stage: "unreachable", problem: Problem.from(error) };
-  });
+  enter(await currentSession().catch((error): Session => ({ stage: "unreachable", problem: Problem.from(error) })));
 }
 
 async function currentSession(): Promise<Session> {
@@ -40,17 +46,17 @@ async function currentSession(): Promise<Session> {
 /** The role may have changed. */
 export async function reloadUser(): Promise<void> {
   const me = await api.get("/auth/me");
-  if (user.value) session.value = { stage: "in", user: me.user };
+  if (user.value) enter({ stage: "in", user: me.user });
 }
 
 export async function setUp(body: Schema["Setup"]): Promise<void> {
   const { user } = await api.post("/setup", { body });
   navigate("/setup", { replace: true });
-  session.value = { stage: "in", user, isFirstRun: true };
+  enter({ stage: "in", user, isFirstRun: true });
 }
 
 export async function logIn(body: Schema["Login"]): Promise<void> {
-  session.value = { stage: "in", user: (await api.post("/auth/login", { body })).user };
+  enter({ stage: "in", user: (await api.post("/auth/login", { body })).user });
 }
 
 export async function logOut(): Promise<void> {

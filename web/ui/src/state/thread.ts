@@ -1,10 +1,11 @@
 // One open conversation: what was loaded of it, kept current by the websocket.
 import { batch, computed, signal } from "@preact/signals";
 import { api } from "../api/http";
+import { latestOnly } from "../api/order";
 import { Problem } from "../api/problem";
 import { type Listener, socket } from "../api/socket";
 import type { Approval, Conversation, EffectiveBinding, Folder, Frame, Message, Schema } from "../api/types";
-import { type ShownMessage, emptyReply, furthest, withFrame } from "./frames";
+import { emptyReply, furthest, type ShownMessage, withFrame } from "./frames";
 
 const PAGE_SIZE = 50;
 const WATCH_AGAIN_AFTER = 1_000;
@@ -29,7 +30,7 @@ export class Thread {
 
   private readonly path: { conversation_id: string };
   private lastEventId: string | null = null;
-  private latestLoad = 0;
+  private readonly latest = latestOnly();
   private announced: Conversation | null = null;
   private watchTimer = 0;
 
@@ -49,36 +50,22 @@ export class Thread {
     };
   }
 
-  async reload(): Promise<void> {
-    const load = ++this.latestLoad;
+  reload(): Promise<void> {
     const before = this.announced;
-    try {
-      const detail = await api.get("/conversations/{conversation_id}", {
-        path: this.path,
-        query: { limit: PAGE_SIZE },
-      });
-      if (load !== this.latestLoad) return;
-      batch(() => {
-        // An announcement that overtook the answer is the newer word.
-        this.conversation.value = this.announced === before ? detail : this.announced;
-        this.takeDetails(detail);
-        this.problem.value = null;
-        this.outline.value = detail.outline;
-        this.dropOtherBranches(detail);
-        this.addPage(detail);
-      });
-    } catch (error) {
-      if (load === this.latestLoad) this.problem.value = Problem.from(error);
-    }
-  }
-
-  /** Takes the answer to a change of its settings. Its status may be older than what was announced. */
-  adopt(detail: Schema["ConversationDetail"]): void {
-    const old = this.conversation.value;
-    batch(() => {
-      this.conversation.value = old && { ...detail, status: old.status };
-      this.takeDetails(detail);
-    });
+    return this.latest(
+      api.get("/conversations/{conversation_id}", { path: this.path, query: { limit: PAGE_SIZE } }),
+      (detail) =>
+        batch(() => {
+          // An announcement that overtook the answer is the newer word.
+          this.conversation.value = this.announced === before ? detail : this.announced;
+          this.takeDetails(detail);
+          this.problem.value = null;
+          this.outline.value = detail.outline;
+          this.dropOtherBranches(detail);
+          this.addPage(detail);
+        }),
+      (problem) => (this.problem.value = problem),
+    );
   }
 
   async loadEarlier(beforeShowing: () => void): Promise<void> {
@@ -98,7 +85,8 @@ export class Thread {
     return api.post("/conversations/{conversation_id}/resume", { path: this.path });
   }
 
-  private takeDetails({ effectiveBinding, workingDirectories, inWorkspace }: Schema["ConversationDetail"]): void {
+  /** What an announcement of the conversation leaves out. */
+  takeDetails({ effectiveBinding, workingDirectories, inWorkspace }: Schema["ConversationDetail"]): void {
     this.binding.value = effectiveBinding;
     this.folders.value = inWorkspace ? [] : workingDirectories;
     this.workspace.value = inWorkspace ? workingDirectories[0]?.path : undefined;

@@ -1,5 +1,5 @@
-import { useRef } from "preact/hooks";
 import { api } from "../../api/http";
+import { oneAtATime } from "../../api/order";
 import { ProblemNote } from "../../components/Callout";
 import { Choice } from "../../components/Form";
 import { useChanges, useLoaded } from "../../components/hooks";
@@ -10,18 +10,18 @@ import { permissionsRevision } from "../../state/permissions";
 
 const LEVELS = ["notice", "approve", "auto"] as const;
 
+const inTurn = oneAtATime();
+
 export function Ladder() {
   const { value, problem, reload } = useLoaded(() => api.get("/autonomy/ladder"), [permissionsRevision.value]);
   const changes = useChanges();
-  const queue = useRef<Promise<unknown>>(Promise.resolve());
 
   // The ladder is replaced as a whole, so each change waits for the last and builds on what is stored then.
   function set(category: string, level: string) {
-    const done = queue.current.then(async () => {
+    const done = inTurn(async () => {
       await api.put("/autonomy/ladder", { body: { ...(await api.get("/autonomy/ladder")), [category]: level } });
       await reload();
     });
-    queue.current = done.catch(() => {});
     changes.apply(done);
   }
 

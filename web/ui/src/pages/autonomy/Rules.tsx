@@ -8,6 +8,7 @@ import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { permissionsRevision } from "../../state/permissions";
 import { canChat } from "../../state/session";
+import { legible } from "../tools/legible";
 import { type Names, Origin } from "./Origin";
 
 export function Rules({ names }: { names: Names }) {
@@ -28,7 +29,7 @@ export function Rules({ names }: { names: Names }) {
           <li key={rule.id} class="row record">
             <div>
               <code class="call">
-                {rule.tool} {rule.commandPrefix && <span>{rule.commandPrefix} …</span>}
+                {rule.tool} {rule.commandPrefix && <span>{legible(rule.commandPrefix)} …</span>}
               </code>
               <p class="hint">
                 <Origin names={names} of={rule} at={rule.createdAt} />

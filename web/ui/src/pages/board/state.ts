@@ -1,6 +1,7 @@
 // One board's cards. The daemon filters and orders them; a move shows at once, and is then confirmed by a new load.
 import { signal } from "@preact/signals";
 import { api } from "../../api/http";
+import { oneAtATime } from "../../api/order";
 import { Problem } from "../../api/problem";
 import type { Listener } from "../../api/socket";
 import type { Conversation, Schema } from "../../api/types";
@@ -41,7 +42,7 @@ export class BoardState {
 
   /** By stage, for the columns that show more than at first. */
   private limits = new Map<string, number>();
-  private moves: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
   private movesUnderWay = 0;
   private latest = 0;
   private isLoading = false;
@@ -81,8 +82,7 @@ export class BoardState {
     this.isLoading = false;
     this.movesUnderWay++;
     const request = { path: { conversation_id: card.id }, body: { stageId, afterId } };
-    this.moves = this.moves
-      .then(() => api.post("/conversations/{conversation_id}/move", request))
+    void this.inTurn(() => api.post("/conversations/{conversation_id}/move", request))
       .catch(report)
       .then(() => --this.movesUnderWay || this.reloadSoon());
   }

@@ -5,6 +5,7 @@ import type { Schema } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
 import { useAction, useLoaded } from "../../components/hooks";
+import { usePolledWhile } from "../../components/usePolled";
 import { t } from "../../i18n";
 import { directory, loadDirectory } from "../../state/models";
 import { isAdmin } from "../../state/session";
@@ -12,17 +13,11 @@ import { DeviceCode } from "./DeviceCode";
 import { KeyForm } from "./KeyForm";
 
 const ROUTE = "/model/providers/{provider_id}/sign-in";
-const POLL_EVERY = 1000;
 
 /** Set-up has no websocket yet, so a pending sign-in is asked after. */
 function useSignIn(id: string) {
   const loaded = useLoaded(() => api.get(ROUTE, { path: { provider_id: id } }), [directory.value]);
-  const isPending = loaded.value?.session?.state === "pending";
-  useEffect(() => {
-    if (!isPending) return;
-    const timer = setInterval(loaded.reload, POLL_EVERY);
-    return () => clearInterval(timer);
-  }, [isPending]);
+  usePolledWhile(loaded.value?.session?.state === "pending", loaded);
   const hasSucceeded = loaded.value?.session?.state === "succeeded";
   useEffect(() => void (hasSucceeded && loadDirectory()), [hasSucceeded]);
   return loaded;

@@ -53,7 +53,7 @@ export function Composer({ draft, target, blindModel, blocked, warning, controls
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || touchScreen.matches) return;
+    if (event.key !== "Enter" || event.shiftKey || touchScreen.matches) return;
     event.preventDefault();
     send(event.ctrlKey || event.metaKey);
   }

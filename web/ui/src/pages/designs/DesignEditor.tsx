@@ -35,6 +35,7 @@ interface Edit {
 
 // By user and design. They last while one visits other pages, and closing the tab on one asks first.
 const unsaved = signal<Record<string, Edit>>({});
+const slotOf = (id: string) => `${user.value?.id} ${id}`;
 addEventListener("beforeunload", (event) => Object.keys(unsaved.value).length && event.preventDefault());
 
 export function DesignEditor({ id }: { id: string }) {
@@ -44,7 +45,7 @@ export function DesignEditor({ id }: { id: string }) {
     [useRevision("designs")],
   );
   const { busy, problem, run } = useAction();
-  const slot = `${user.value?.id} ${id}`;
+  const slot = slotOf(id);
   const design = stored.value?.design;
   const back = (
     <Link class="button ghost design-back" href="/design">
@@ -72,7 +73,12 @@ export function DesignEditor({ id }: { id: string }) {
   }
 
   async function saveAsNew() {
+    const sent = unsaved.value[slot];
     const made = await api.post("/designs", { body: { name: shown.name, markup: shown.markup } });
+    const latest = unsaved.value[slot];
+    if (latest && latest !== sent) {
+      unsaved.value = { ...unsaved.value, [slotOf(made.id)]: { ...latest, basedOn: made.updatedAt } };
+    }
     discard();
     confirmWith(t("designs.saved"));
     navigate(`/design/${made.id}`, { replace: id === NEW });

@@ -6,6 +6,7 @@ import { ProblemNote } from "../../components/Callout";
 import { Empty } from "../../components/Empty";
 import { Choice, Field, Form } from "../../components/Form";
 import { useAction } from "../../components/hooks";
+import { useEdits } from "../../components/useEdits";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { confirmWith } from "../../state/toasts";
@@ -15,7 +16,7 @@ type Pattern = Schema["CustomPattern"];
 
 export function CustomPatterns({ stored, change }: { stored: Pattern[]; change: ChangePolicy }) {
   const id = useId();
-  const [edited, setEdited] = useState<Pattern[] | null>(null);
+  const { edited, setEdited, saved } = useEdits<Pattern[]>();
   const [sent, setSent] = useState<Pattern[]>([]);
   const { busy, problem, run } = useAction();
   const rows = edited ?? stored;
@@ -31,7 +32,7 @@ export function CustomPatterns({ stored, change }: { stored: Pattern[]; change: 
   async function save() {
     setSent(rows);
     await change(() => ({ custom: rows }));
-    setEdited(null);
+    saved();
     confirmWith(t("privacy.saved"));
   }
 

@@ -1,22 +1,22 @@
-import { useState } from "preact/hooks";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { Form } from "../../components/Form";
 import { useAction } from "../../components/hooks";
+import { useEdits } from "../../components/useEdits";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { confirmWith } from "../../state/toasts";
 import type { ChangePolicy } from "./policy";
 
 export function LocalHosts({ stored, change }: { stored: string[]; change: ChangePolicy }) {
-  const [edited, setEdited] = useState<string | null>(null);
+  const { edited, setEdited, saved } = useEdits<string>();
   const { busy, problem, run } = useAction();
   const text = edited ?? stored.join("\n");
   const faultIndex = /^localHosts\.(\d+)$/.exec(String(problem?.values.field))?.[1];
 
   async function save() {
     await change(() => ({ localHosts: text.split("\n") }));
-    setEdited(null);
+    saved();
     confirmWith(t("privacy.saved"));
   }
 

@@ -1,4 +1,3 @@
-import { useState } from "preact/hooks";
 import { api } from "../../api/http";
 import type { Schema } from "../../api/types";
 import { Badge, type Tone } from "../../components/Badge";
@@ -7,6 +6,7 @@ import { ProblemNote } from "../../components/Callout";
 import { Loading } from "../../components/Empty";
 import { Field, Form } from "../../components/Form";
 import { useAction, useLoaded } from "../../components/hooks";
+import { useEdits } from "../../components/useEdits";
 import { t } from "../../i18n";
 import { dollars, percent } from "../../i18n/format";
 import { Section } from "../../shell/Page";
@@ -82,16 +82,16 @@ function Period({ period, spent, limit, level }: Standing) {
 }
 
 function Limits({ periods, onSaved }: { periods: Standing[]; onSaved: () => Promise<void> }) {
-  const [edits, setEdits] = useState<Partial<Record<Standing["period"], string>>>({});
+  const { edited, setEdited, saved } = useEdits<Partial<Record<Standing["period"], string>>>();
   const { busy, problem, run } = useAction();
-  const typed = ({ period, limit }: Standing) => edits[period] ?? String(limit ?? "");
+  const typed = ({ period, limit }: Standing) => edited?.[period] ?? String(limit ?? "");
 
   async function save() {
     const body: Schema["BudgetLimits"] = { daily: null, weekly: null, monthly: null };
     for (const standing of periods) if (typed(standing)) body[standing.period] = Number(typed(standing));
     await api.put("/routing/budget", { body });
     await onSaved();
-    setEdits({});
+    saved();
     confirmWith(t("budget.saved"));
   }
 
@@ -107,13 +107,13 @@ function Limits({ periods, onSaved }: { periods: Standing[]; onSaved: () => Prom
             step="any"
             placeholder={t("provider.noLimit")}
             value={typed(standing)}
-            onInput={({ currentTarget: { value } }) => setEdits({ ...edits, [standing.period]: value })}
+            onInput={({ currentTarget: { value } }) => setEdited({ ...edited, [standing.period]: value })}
           />
         ))}
       </div>
       <ProblemNote problem={problem} />
       <footer>
-        <Button type="submit" variant="primary" busy={busy} disabled={!Object.keys(edits).length}>
+        <Button type="submit" variant="primary" busy={busy} disabled={!edited}>
           {t("common.save")}
         </Button>
       </footer>

@@ -1,9 +1,9 @@
-import { useState } from "preact/hooks";
 import type { Provider, Schema } from "../../api/types";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { Field, Form } from "../../components/Form";
 import { useAction } from "../../components/hooks";
+import { useEdits } from "../../components/useEdits";
 import { t } from "../../i18n";
 import { EMBEDDED } from "../../state/models";
 
@@ -18,27 +18,27 @@ export function ConnectionForm({
   onChange: (patch: Patch) => Promise<void>;
 }) {
   // Only what was typed is sent, so the rest keeps following the daemon.
-  const [edits, setEdits] = useState<Edits>({});
+  const { edited, setEdited, saved } = useEdits<Edits>();
   const { busy, problem, run } = useAction();
-  const isEdited = Object.keys(edits).length > 0;
+
   // Who sets a provider up for the first time means to use it.
   const switchesOn = !provider.enabled && !provider.hasApiKey && provider.baseUrl === provider.defaultBaseUrl;
 
   const bind = (name: keyof Edits, stored: string | number | null) => ({
-    value: edits[name] ?? stored ?? "",
+    value: edited?.[name] ?? stored ?? "",
     onInput: ({ currentTarget: { value } }: { currentTarget: HTMLInputElement }) =>
-      setEdits((old) => ({ ...old, [name]: value })),
+      setEdited((old) => ({ ...old, [name]: value })),
   });
 
   async function save() {
-    const { apiKey, baseUrl, maxConcurrent } = edits;
+    const { apiKey, baseUrl, maxConcurrent } = edited ?? {};
     await onChange({
       enabled: switchesOn || undefined,
       apiKey: apiKey || undefined,
       baseUrl,
       maxConcurrent: maxConcurrent === undefined ? undefined : Number(maxConcurrent) || null,
     });
-    setEdits({});
+    saved();
   }
 
   return (
@@ -83,7 +83,7 @@ export function ConnectionForm({
             {t("provider.removeKey")}
           </Button>
         )}
-        <Button type="submit" variant="primary" busy={busy} disabled={!isEdited && !switchesOn}>
+        <Button type="submit" variant="primary" busy={busy} disabled={!edited && !switchesOn}>
           {t(switchesOn ? "provider.saveAndEnable" : "common.save")}
         </Button>
       </footer>

@@ -21,7 +21,7 @@ export function ModelCorrections({ model, onSave, onClose }: Props) {
   // Only what was touched becomes a correction, so the rest keeps following the provider.
   const [patch, setPatch] = useState<Patch>({});
   const { busy, problem, run } = useAction();
-  const save = (changes: Patch) => run(() => onSave(changes).then(onClose));
+  const save = (changes: Patch) => run(() => onSave(changes), onClose);
 
   function ability(name: "supportsTools" | "supportsImages", label: string) {
     const value = patch[name] ?? model[name];

@@ -1,16 +1,19 @@
 import { useState } from "preact/hooks";
 import { api } from "../../api/http";
+import { oneAtATime } from "../../api/order";
 import type { ModelRef, Tier } from "../../api/types";
 import { Callout, ProblemNote } from "../../components/Callout";
-import { EffortSelect, effortOptionsOf, fitted } from "../../components/EffortSelect";
+import { effortOptionsOf, EffortSelect, fitted } from "../../components/EffortSelect";
 import { useChanges, useLoaded } from "../../components/hooks";
 import { ModelPicker } from "../../components/ModelPicker";
 import { t } from "../../i18n";
 import { levelName } from "../../i18n/explain";
-import { findModel, loadDirectory, modelLabel } from "../../state/models";
+import { findModel, findTier, loadDirectory, modelLabel } from "../../state/models";
 import { isAdmin } from "../../state/session";
 
 type Change = Partial<Pick<Tier, "model" | "fallback" | "effort">>;
+
+const inTurn = oneAtATime();
 
 export function TierRow({ tier }: { tier: Tier }) {
   const { name, model, fallback, effort, answering } = tier;
@@ -20,19 +23,22 @@ export function TierRow({ tier }: { tier: Tier }) {
   const options = useLoaded(async () => leading && effortOptionsOf(leading), [tier]).value;
   const title = t(`tier.${name}`);
 
-  async function save(change: Change, note = "") {
-    await api.put("/routing/tiers/{name}", { path: { name }, body: { model, fallback, effort, ...change } });
-    setAdjustment(note);
-    await loadDirectory();
-  }
-
-  async function setModel(next: ModelRef | null) {
-    if (!next || !effort) return save({ model: next });
-    const offer = await effortOptionsOf(next);
-    const runsAs = fitted(effort, offer);
-    const names = { from: levelName(effort), to: runsAs ? levelName(runsAs, offer.isSwitch) : t("level.auto") };
-    await save({ model: next, effort: runsAs }, runsAs === effort ? "" : t("effort.adjusted", names));
-  }
+  // A tier is replaced as a whole, so each change builds on the outcome of the last.
+  const save = (change: Change) =>
+    inTurn(async () => {
+      const { model, fallback, effort } = findTier(name) ?? tier;
+      const body = { model, fallback, effort, ...change };
+      let note = "";
+      if (change.model && effort) {
+        const offer = await effortOptionsOf(change.model);
+        body.effort = fitted(effort, offer);
+        const to = body.effort ? levelName(body.effort, offer.isSwitch) : t("level.auto");
+        if (body.effort !== effort) note = t("effort.adjusted", { from: levelName(effort), to });
+      }
+      await api.put("/routing/tiers/{name}", { path: { name }, body });
+      setAdjustment(note);
+      await loadDirectory();
+    });
 
   const picker = (label: string, value: ModelRef | null, onPick: (next: ModelRef | null) => Promise<void>) => (
     <div class="tier-control" data-label={label}>
@@ -53,7 +59,7 @@ export function TierRow({ tier }: { tier: Tier }) {
         <strong>{title}</strong>
         <p class="hint">{t(`tierHint.${name}`)}</p>
       </div>
-      {picker(t("picker.label"), model, setModel)}
+      {picker(t("picker.label"), model, (model) => save({ model }))}
       {picker(t("routing.fallback"), fallback, (fallback) => save({ fallback }))}
       {leading && options && (
         <div class="tier-control" data-label={t("effort.label")}>

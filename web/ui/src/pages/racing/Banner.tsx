@@ -43,7 +43,7 @@ export function RaceBanner({ thread, onConfirmed, onClose, onBlocked }: Props) {
       <button type="button" class="race-banner" onClick={() => showTab("god")}>
         <Swords />
         {[t("god.title"), models.length, estimate(ahead)].join(" · ")}
-        {costCapUsd && <span class="hint">{t("god.cap", { usd: dollars(costCapUsd) })}</span>}
+        {!!costCapUsd && <span class="hint">{t("god.cap", { usd: dollars(costCapUsd) })}</span>}
       </button>
       {ahead.problem && (
         <ProblemNote problem={new Problem(ahead.problem)} action={turnOff}>

@@ -1,4 +1,4 @@
-import { FileDiff, FileMinus, FilePlus, FileCog } from "lucide-preact";
+import { FileCog, FileDiff, FileMinus, FilePlus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../api/http";
 import { Badge } from "../../components/Badge";
@@ -12,7 +12,8 @@ import { named } from "../../i18n/explain";
 import { canChat } from "../../state/session";
 import { parseDiff } from "../tools/diff";
 import { DiffView } from "../tools/DiffView";
-import { type Change, RACE, type Race, type Racer, canBeApplied, isOver, pathOf } from "./races";
+import { legible } from "../tools/legible";
+import { canBeApplied, type Change, isOver, pathOf, type Race, RACE, type Racer } from "./races";
 
 const ICONS = { added: FilePlus, changed: FileDiff, deleted: FileMinus, mode: FileCog };
 const AT_FIRST = 20;
@@ -77,7 +78,7 @@ export function Changes(props: Props) {
                 <Button
                   variant="primary"
                   busy={busy}
-                  onClick={() => run(() => apply([open!]).then(() => setOpen(null)))}
+                  onClick={() => run(() => apply([open!]).then(() => setOpen((now) => (now === open ? null : now))))}
                 >
                   {t("god.apply")}
                 </Button>
@@ -91,7 +92,7 @@ export function Changes(props: Props) {
 }
 
 function nameOf({ folders = [] }: Race, { folder, path }: Change): string {
-  return folders.length > 1 ? `${folders[folder]?.path.split("/").at(-1)}/${path}` : path;
+  return legible(folders.length > 1 ? `${folders[folder]?.path.split("/").at(-1)}/${path}` : path);
 }
 
 function fateOf({ state, keptAs, cause }: Change): string {

@@ -114,7 +114,7 @@ function Header({ race }: { race: Race }) {
       <span role="status">
         <Badge tone={toneOf(race.phase!)}>{named("racePhase", race.phase)}</Badge>
       </span>
-      {race.tokens && <span>{t("runs.tokens", { count: number(race.tokens) })}</span>}
+      {!!race.tokens && <span>{t("runs.tokens", { count: number(race.tokens) })}</span>}
       <span title={t(!race.cost ? "runs.costUnknown" : race.costIsPartial ? "runs.costPartial" : "runs.cost")}>
         {raceCost(race)}
       </span>

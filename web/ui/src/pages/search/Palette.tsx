@@ -65,7 +65,6 @@ export function Palette({ recent, onClose }: { recent: Conversation[]; onClose: 
 
   function onKeyDown(event: KeyboardEvent) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.isComposing) return;
     if (step) setPlace((active + step + rows.length) % (rows.length || 1));
     else if (event.key === "Enter" && rows[active]) pick(rows[active]).catch(report);
     else return;

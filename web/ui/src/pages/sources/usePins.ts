@@ -1,16 +1,14 @@
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { report } from "../../state/toasts";
 import { type Framed, save } from "../conversation/frame/change";
 
 /** A list of ids on the conversation. A tick shows at once, and quick ones are saved in their order. */
 export function usePins({ thread, conversation }: Framed, field: "sourceIds" | "designIds", known: { id: string }[]) {
   const [unsaved, setUnsaved] = useState<string[] | null>(null);
-  const saving = useRef<Promise<unknown>>(Promise.resolve());
 
   function set(ids: string[]) {
     setUnsaved(ids);
-    saving.current = saving.current
-      .then(() => save(thread, { [field]: ids }))
+    void save(thread, { [field]: ids })
       .catch(report)
       .then(() => setUnsaved((latest) => (latest === ids ? null : latest)));
   }

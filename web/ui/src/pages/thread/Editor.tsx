@@ -27,7 +27,6 @@ export function Editor({ thread, message, onClose }: { thread: Thread; message: 
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.isComposing) return;
     if (event.key === "Escape") onClose();
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) send();
   }

@@ -10,6 +10,7 @@ import { useAction, useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
 import type { Thread } from "../../state/thread";
 import { confirmWith } from "../../state/toasts";
+import { legible } from "../tools/legible";
 import { MESSAGE, pathOf } from "./paths";
 
 export function UndoDialog({ onClose, ...about }: { thread: Thread; message: Message; onClose: () => void }) {
@@ -28,19 +29,18 @@ export function UndoDialog({ onClose, ...about }: { thread: Thread; message: Mes
       throw error;
     }
     confirmWith(t("undo.done"));
-    onClose();
   }
 
   return (
     <Dialog title={t("undo.action")} onClose={onClose}>
-      <Form onSubmit={() => run(undo)}>
+      <Form onSubmit={() => run(undo, onClose)}>
         {!files && !preview.problem && <Loading />}
         {files?.length === 0 && <p>{t("undo.none")}</p>}
         {!!files?.length && (
           <ul class="undo-files">
             {files.map(({ path, action, state }) => (
               <li key={path}>
-                <code>{path}</code>
+                <code>{legible(path)}</code>
                 <Badge tone={state === "ready" ? "neutral" : state === "undone" ? "success" : "warning"}>
                   {t(state === "ready" ? `undo.${action}` : `undoState.${state}`)}
                 </Badge>

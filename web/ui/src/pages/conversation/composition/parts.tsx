@@ -43,14 +43,14 @@ export function SectionPart({ section, screening, asSent }: SectionProps) {
   const types = Object.keys(masked).map(privacyTypeName).join(", ");
   const badges = (
     <>
-      {cutFrom && <Badge tone="warning">{t("composition.cut", { count: number(cutFrom) })}</Badge>}
+      {!!cutFrom && <Badge tone="warning">{t("composition.cut", { count: number(cutFrom) })}</Badge>}
       {count > 0 && <Badge tone="accent">{t("composition.masked", { count, types })}</Badge>}
       {!count && screening && assembled !== null && <span class="hint">{t(`composition.${screening}`)}</span>}
     </>
   );
   return (
     <Part name={named("section", name)} tokens={tokens} badges={badges} open={count > 0}>
-      {cutFrom && <p class="hint">{t("composition.cutHint")}</p>}
+      {!!cutFrom && <p class="hint">{t("composition.cutHint")}</p>}
       {section.generated && <p class="hint">{t("composition.generated")}</p>}
       {assembled === null ? (
         <p class="hint">{t("composition.hidden")}</p>

@@ -25,7 +25,7 @@ export function ContextGauge({ conversation }: Framed) {
       >
         <FillLine fill={fill} />
         <ChartPie />
-        {fill?.window && <span>{(fill.measured ? "" : "~") + percent(fill.tokens / fill.window)}</span>}
+        {!!fill?.window && <span>{(fill.measured ? "" : "~") + percent(fill.tokens / fill.window)}</span>}
       </button>
       {isOpen && <Composition conversation={conversation} onClose={() => setOpen(false)} />}
     </>

@@ -50,8 +50,8 @@ export function FoldersTab({ thread, conversation }: Framed) {
   const { problem, apply } = useChanges();
   const project = findProject(conversation.projectId);
 
-  function setListed(workingDirectories: Folder[]) {
-    const saving = save(thread, { workingDirectories });
+  function setListed(edited: Folder[]) {
+    const saving = save(thread, () => ({ workingDirectories: carriedOver(listed, edited, thread.folders.value) }));
     saving.catch(() => setTyped(typed));
     apply(saving);
   }
@@ -73,4 +73,12 @@ export function FoldersTab({ thread, conversation }: Framed) {
       )}
     </fieldset>
   );
+}
+
+/** An edit of what was `shown`, made to what is stored `now`: an earlier edit may have been saved since. */
+function carriedOver(shown: Folder[], edited: Folder[], now: Folder[]): Folder[] {
+  const isIn = (folders: Folder[], { path }: Folder) => folders.some((one) => one.path === path);
+  const addedSince = now.filter((one) => !isIn(shown, one));
+  const stillThere = edited.filter((one) => isIn(shown, one) && isIn(now, one));
+  return [...stillThere, ...addedSince, ...edited.filter((one) => !isIn(shown, one))];
 }

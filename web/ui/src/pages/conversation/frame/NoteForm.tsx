@@ -5,12 +5,12 @@ import { ProblemNote } from "../../../components/Callout";
 import { Form } from "../../../components/Form";
 import { useAction } from "../../../components/hooks";
 import { t } from "../../../i18n";
+import { noteKeyOf } from "../../../state/drafts";
 import { recall, remember } from "../../../state/storage";
-import { user } from "../../../state/session";
 
 /** What is typed survives a change of tab and a reload. */
 export function NoteForm({ conversationId, onAdded }: { conversationId: string; onAdded: () => void }) {
-  const key = `draft.note.${user.value?.id}.${conversationId}`;
+  const key = noteKeyOf(conversationId);
   const [text, setText] = useState(() => recall(key) ?? "");
   const area = useRef<HTMLTextAreaElement>(null);
   const { busy, problem, run } = useAction();

@@ -2,11 +2,11 @@ import { Tag, X } from "lucide-preact";
 import { Button, IconButton } from "../../../components/Button";
 import { Form } from "../../../components/Form";
 import { t } from "../../../i18n";
-import { type Framed, changeInTurn } from "./change";
+import { type Framed, change } from "./change";
 import { FieldPopover } from "./FieldPopover";
 
 export function TagsField({ thread, conversation: { tags } }: Framed) {
-  const edit = (edited: (tags: string[]) => string[]) => changeInTurn(thread, (now) => ({ tags: edited(now.tags) }));
+  const edit = (edited: (tags: string[]) => string[]) => change(thread, (now) => ({ tags: edited(now.tags) }));
   return (
     <FieldPopover label={t("field.tags")} icon={Tag} shown={tags.join(", ")}>
       {() => (

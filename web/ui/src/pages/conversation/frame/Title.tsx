@@ -34,7 +34,7 @@ export function Title({ thread, conversation }: Framed) {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
+    if (event.key !== "Enter" && event.key !== "Escape") return;
     event.preventDefault();
     void finish(event.key === "Enter" ? (typed ?? "") : "");
   }

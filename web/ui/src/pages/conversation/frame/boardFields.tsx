@@ -7,7 +7,7 @@ import { Select } from "../../../components/Select";
 import { t } from "../../../i18n";
 import { findProject } from "../../../state/projects";
 import { peopleOf, shownName } from "../../board/names";
-import { type Framed, change, changeInTurn } from "./change";
+import { change, type Framed } from "./change";
 import { FieldPopover } from "./FieldPopover";
 
 export function StageField({ thread, conversation: { projectId, stageId } }: Framed) {
@@ -34,7 +34,7 @@ export function AssigneesField({ thread, conversation: { projectId, assignees } 
   const people = peopleOf(findProject(projectId));
   const names = people.filter(({ id }) => assignees.includes(id)).map(({ username }) => username);
   const toggle = (id: string) =>
-    changeInTurn(thread, ({ assignees }) => ({
+    change(thread, ({ assignees }) => ({
       assignees: assignees.includes(id) ? assignees.filter((one) => one !== id) : [...assignees, id],
     }));
   return (

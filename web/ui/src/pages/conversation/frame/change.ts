@@ -1,3 +1,5 @@
+import { batch } from "@preact/signals";
+import { oneAtATime } from "../../../api/order";
 import type { Conversation, Schema } from "../../../api/types";
 import { changeConversation } from "../../../state/conversations";
 import { draftOf } from "../../../state/drafts";
@@ -10,19 +12,30 @@ export interface Framed {
   conversation: Conversation;
 }
 
-export async function save(thread: Thread, patch: Schema["ConversationPatch"]): Promise<void> {
-  thread.adopt(await changeConversation(thread.id, patch));
-  draftOf(thread.id).refusal.value = null;
+type Patch = Schema["ConversationPatch"];
+
+/** An edit of a list is a function, so that it starts from the outcome of the edit before it. */
+type Edit = Patch | ((now: Conversation) => Patch);
+
+const inTurn = oneAtATime();
+
+export function save(thread: Thread, edit: Edit): Promise<void> {
+  return inTurn(async () => {
+    const before = thread.conversation.value!;
+    const patch = typeof edit === "function" ? edit(before) : edit;
+    const answer = await changeConversation(thread.id, patch);
+    const now = thread.conversation.value!;
+    // What was announced meanwhile may be newer than the answer, of which only the change itself is then taken.
+    const taken = Object.entries(answer).filter(([name]) => now === before || name in patch);
+    batch(() => {
+      thread.conversation.value = { ...now, ...Object.fromEntries(taken), status: now.status };
+      thread.takeDetails(answer);
+      draftOf(thread.id).refusal.value = null;
+    });
+  });
 }
 
 /** For a control that has no place of its own to show a failure. */
-export function change(thread: Thread, patch: Schema["ConversationPatch"]): void {
-  save(thread, patch).catch(report);
-}
-
-let lastChange = Promise.resolve();
-
-/** For an edit of a list, which must start from the outcome of the edit before it. */
-export function changeInTurn(thread: Thread, patch: (now: Conversation) => Schema["ConversationPatch"]): void {
-  lastChange = lastChange.then(() => save(thread, patch(thread.conversation.value!))).catch(report);
+export function change(thread: Thread, edit: Edit): void {
+  save(thread, edit).catch(report);
 }
