@@ -77,7 +77,7 @@ class Conversation(Actor[Message]):
             unfinished = table.unfinished(db, self.id)
             return table.get(db, self.id), unfinished, {one.id for one in unfinished if table.is_passed(db, one)}
 
-        record, unfinished, passed = await self.context.store.read(job)
+        record, unfinished, passed = await self.context.store.glance(job)
         if record is None:
             raise Ignore
         self.record = record
@@ -182,7 +182,7 @@ class Conversation(Actor[Message]):
         self.record = record
 
     def _store(self, db: Db, record: records.Conversation, *messages: records.Message) -> None:
-        table.update(db, record, *map(self.signed, messages))
+        table.update(db, record, *map(self.signed, messages), stored=self.record)
         chronicle.add(db, tracked(self.record, record, self.context.projects.value, self.asker))
 
     def signed(self, message: records.Message) -> records.Message:

@@ -51,6 +51,7 @@ async def create(context: Context, user: User, wanted: changes.NewConversation) 
 
 async def send(context: Context, user_id: str, conversation_id: str, message: changes.NewMessage) -> LiveTurn:
     """Returns once the message is on disk."""
+    await context.pacer.admit()
     return await ask(context, user_id, conversation_id, lambda actor: requests.send(actor, message))
 
 
@@ -95,7 +96,7 @@ async def stop(context: Context, user_id: str, conversation_id: str) -> bool:
 
 async def owned(context: Context, user_id: str, conversation_id: str) -> records.Conversation:
     """The access check: it is the user's own and private, or in a project that they are in."""
-    return await context.store.read(lambda db: table.require_seen(db, user_id, conversation_id))
+    return await context.store.glance(lambda db: table.require_seen(db, user_id, conversation_id))
 
 
 async def thread(

@@ -6,11 +6,12 @@ import trio
 
 from actors.context import Context
 from actors.listeners import Listener
+from eyas.conversations import compaction
 from eyas.privacy.audit import audit_entry
 from eyas.privacy.mask import Placeholders, placeholders_in
 from eyas.privacy.outbound import Masking
 from eyas.providers.request import ModelRequest
-from eyas.routing.calls import Call, prompt_tokens
+from eyas.routing.calls import Call
 from eyas.store import placeholders as table
 
 # A prompt of more tokens, or of more messages, is masked in a thread.
@@ -42,7 +43,9 @@ async def restore(context: Context, conversation_id: str, text: str) -> str:
 
 async def _mask(context: Context, call: Call) -> tuple[Masking, ModelRequest]:
     conversation_id, request = call.origin.conversation_id, call.request
-    is_short = len(request.messages) <= FEW_MESSAGES and prompt_tokens(request) <= MASKED_IN_PLACE
+    is_short = len(request.messages) <= FEW_MESSAGES and (
+        compaction.text_tokens(request.system) + compaction.tokens(request.messages) <= MASKED_IN_PLACE
+    )
 
     async def attempt(known: dict[str, str]) -> tuple[Masking, ModelRequest]:
         masking = Masking(context.privacy.value, known, quotes_tools=call.origin.purpose not in ("chat", "raw"))

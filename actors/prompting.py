@@ -33,6 +33,7 @@ from eyas.store import conversations as table
 from eyas.store.storage import Db, StoreUnavailable
 
 SUMMARY_TIMEOUT = 180.0
+FEW_MESSAGES = 12
 
 
 class Material(Struct, frozen=True):
@@ -100,7 +101,8 @@ async def gather(context: Context, conversation: Conversation, last_id: str | No
 
     # A reply that could not be stored yet is part of the history all the same.
     turns = context.live.of(conversation.id)
-    material = await context.store.read(job)
+    is_short = conversation.last_seq <= FEW_MESSAGES and not conversation.lineage
+    material = await (context.store.glance if is_short else context.store.read)(job)
     material = replace(material, briefing=await with_skills(context, conversation, material.briefing))
     thread = context.live.overlay(turns, conversation.id, material.thread)
     return replace(material, thread=with_rejections(thread, context.permissions.value.rejected(conversation.id)))

@@ -1,7 +1,7 @@
 """The store: the database's only writer. It commits all that is queued in one transaction."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from actors.runtime import Actor, ActorError, Address, Exit, Reply, across_restarts
 from eyas.store.connection import Connection
+from eyas.store.glance import TOO_MUCH, Glancer
 from eyas.store.storage import Db, StoreUnavailable, commit_together, read_at_once
 
 T = TypeVar("T")
@@ -55,9 +56,18 @@ class Store(Actor[Write]):
 class StoreClient:
     """Reads go through connections of their own, so they carry on while the store restarts or waits."""
 
-    def __init__(self, readers: list[Connection]) -> None:
+    def __init__(self, readers: list[Connection], glancer: Glancer) -> None:
         self.address: Address[Write] = Address("store")
         self._reads_under_way = dict.fromkeys(readers, 0)
+        self._glancer = glancer
+
+    async def glance(self, job: Callable[[Db], T]) -> T:
+        """A read of a few rows by their keys. It may be begun twice, and need not let other tasks run."""
+        await trio.lowlevel.checkpoint_if_cancelled()
+        try:
+            return self._glancer.run(job)
+        except TOO_MUCH:
+            return await self.read(job)
 
     async def read(self, job: Callable[[Db], T]) -> T:
         await trio.lowlevel.checkpoint_if_cancelled()
@@ -94,4 +104,4 @@ async def open_store_client(database: Path) -> AsyncIterator[StoreClient]:
         for reader in readers:
             await reader.open()
             stack.push_async_callback(reader.aclose)
-        yield StoreClient(readers)
+        yield StoreClient(readers, stack.enter_context(closing(Glancer(database))))

@@ -1,9 +1,11 @@
 """Puts the Quart application together."""
 
 from functools import partial
+from typing import Any
 
 import trio
-from quart import Response
+from quart import Request, Response
+from quart.typing import ResponseTypes
 from quart.wrappers import BaseRequestWebsocket
 from quart_trio import QuartTrio
 from werkzeug.exceptions import HTTPException
@@ -35,6 +37,19 @@ class _App(QuartTrio):
             if name not in self._mounted:
                 self._mount(name)
         return super().create_url_adapter(request)
+
+    async def handle_request(self, request: Request) -> ResponseTypes:
+        """Without Quart's hooks and signals, which EYAS has no use for, and which every request would pay for."""
+        async with self.request_context(request):
+            try:
+                if request.routing_exception:
+                    raise request.routing_exception
+                assert request.endpoint is not None and request.view_args is not None
+                view: Any = self.view_functions[request.endpoint]
+                response: Response = await view(**request.view_args)
+                return response
+            except Exception as error:
+                return await self.make_response(await self.handle_user_exception(error))
 
     def _mount(self, name: str) -> None:
         for route in area_named(name).routes:

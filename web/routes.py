@@ -19,7 +19,7 @@ from actors.context import Context
 from eyas.errors import Refusal, invalid, too_large
 from eyas.record import Record
 from eyas.security.access import Access, Caller
-from web.edge import CHANGE_MADE
+from web.exchange import CHANGE_MADE
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
 T = TypeVar("T")

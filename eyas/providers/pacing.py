@@ -15,6 +15,12 @@ class Pacer:
     def __init__(self) -> None:
         self.streams = 0
         self._slots: dict[float, trio.Event] = {}
+        self._door = trio.Lock()
+
+    async def admit(self) -> None:
+        """New turns come in one by one. Trio would take each step of a burst's turns together, ahead of any token."""
+        async with self._door:
+            pass
 
     async def pause(self, last_read_size: int) -> None:
         """Streams wait for the same moment, so that a page that watches many gets them in one message."""

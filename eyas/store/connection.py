@@ -48,16 +48,17 @@ class _Loop:
             await trio.lowlevel.wait_task_rescheduled(lambda _: trio.lowlevel.Abort.FAILED)
 
 
+def connect(path: Path, *, read_only: bool) -> sqlite3.Connection:
+    db = sqlite3.connect(path, isolation_level=None, timeout=BUSY_TIMEOUT)
+    db.execute("PRAGMA query_only = ON" if read_only else "PRAGMA synchronous = FULL")
+    db.execute("PRAGMA foreign_keys = ON")
+    db.create_function("casefold", 1, str.casefold, deterministic=True)
+    return db
+
+
 class Connection(aiosqlite.Connection):
     def __init__(self, path: Path, *, read_only: bool) -> None:
-        def connect() -> sqlite3.Connection:
-            db = sqlite3.connect(path, isolation_level=None, timeout=BUSY_TIMEOUT)
-            db.execute("PRAGMA query_only = ON" if read_only else "PRAGMA synchronous = FULL")
-            db.execute("PRAGMA foreign_keys = ON")
-            db.create_function("casefold", 1, str.casefold, deterministic=True)
-            return db
-
-        super().__init__(connect, iter_chunk_size=64)
+        super().__init__(lambda: connect(path, read_only=read_only), iter_chunk_size=64)
         self._bridge = _Loop()
 
     async def open(self) -> None:

@@ -22,8 +22,10 @@ select = _conversations.select
 insert_attachment = _attachments.insert
 
 
-def update(db: Db, conversation: Conversation, *new_messages: Message) -> None:
-    _conversations.update(db, conversation, _CHANGEABLE)
+def update(db: Db, conversation: Conversation, *new_messages: Message, stored: Conversation | None = None) -> None:
+    """Given what is `stored`, only the changes are written: each column that is set costs a page of its indexes."""
+    if names := [name for name in _CHANGEABLE if not stored or getattr(stored, name) != getattr(conversation, name)]:
+        _conversations.update(db, conversation, names)
     for message in new_messages:
         _messages.insert(db, message)
 

@@ -40,15 +40,19 @@ def commit_together(db: Db, jobs: list[Callable[[Db], Any]]) -> list[Any]:
     try:
         db.execute("BEGIN IMMEDIATE")
         for job in jobs:
-            db.execute("SAVEPOINT job")
+            # A savepoint copies each page that is changed, and the first job has nothing before it to keep.
+            if has_savepoint := bool(results):
+                db.execute("SAVEPOINT job")
             try:
                 results.append(job(db))
             except Exception as error:
                 if isinstance(error, sqlite3.Error) and _is_outage(error):
                     raise
-                db.execute("ROLLBACK TO job")
+                for undoing in ("ROLLBACK TO job",) if has_savepoint else ("ROLLBACK", "BEGIN IMMEDIATE"):
+                    db.execute(undoing)
                 results.append(error)
-            db.execute("RELEASE job")
+            if has_savepoint:
+                db.execute("RELEASE job")
         db.execute("COMMIT")
     except sqlite3.Error as error:
         db.rollback()

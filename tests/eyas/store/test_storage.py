@@ -36,8 +36,8 @@ def test_a_failing_job_is_undone_alone(db):
         settings.put(db, "b", 1)
         raise KeyError
 
-    results = commit_together(db, [put("a"), fails, put("c")])
-    assert [type(result) for result in results] == [type(None), KeyError, type(None)] and keys(db) == ["a", "c"]
+    results = commit_together(db, [fails, put("a"), fails, put("c")])
+    assert [type(result) for result in results] == [KeyError, type(None)] * 2 and keys(db) == ["a", "c"]
 
 
 def test_a_full_or_locked_database_is_an_answer_and_nothing_is_written(db, path):
