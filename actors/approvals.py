@@ -19,7 +19,7 @@ async def decide(context: Context, caller: Caller, approval_id: str, *, approve:
     if approval is None:
         raise not_found("approval")
     if not (approval.user_id == caller.user.id or caller.may("admin")):
-        if not await is_among(context, caller, approval.conversation_id):
+        if not await sees_approvals_of(context, caller, approval.conversation_id):
             raise not_found("approval")
         raise Refusal(403, "approval_not_yours", "Only whoever sent the message, or an admin, can decide this.")
     has_lost_its_parent = approval.conversation_id not in context.live.children
@@ -31,7 +31,7 @@ async def decide(context: Context, caller: Caller, approval_id: str, *, approve:
     return decided
 
 
-async def is_among(context: Context, caller: Caller, conversation_id: str) -> bool:
+async def sees_approvals_of(context: Context, caller: Caller, conversation_id: str) -> bool:
     """Who sees a conversation sees its approvals, whoever's turns asked for them."""
     return await context.store.read(lambda db: seen_by(db, caller.user.id, conversation_id)) is not None
 
@@ -42,7 +42,7 @@ async def add_rule(context: Context, user_id: str, tool: str, conversation_id: s
     if prefix is not None and tool != "run_command":
         raise invalid("commandPrefix", "Only run_command takes a prefix.")
     if conversation_id is not None:
-        await conversations.owned(context, user_id, conversation_id)
+        await conversations.seen_by(context, user_id, conversation_id)
     rule = Rule(new_id(), user_id, tool, conversation_id, None if prefix is None else check_prefix(prefix), timestamp())
     await context.permissions.change(lambda old: old.with_rule(rule))
     return rule

@@ -63,10 +63,8 @@ async def ask(context: Context, errand: Errand, tier: TierName, models: Sequence
     with trio.move_on_after(errand.timeout):
         try:
             if models and await call_with_failover(models, listener, call) != "declined":
-                return (
-                    "".join(listener.pieces)[: int(errand.max_tokens * compaction.CHARACTERS_PER_TOKEN * 2)].strip()
-                    or None
-                )
+                longest = int(errand.max_tokens * compaction.CHARACTERS_PER_TOKEN * 2)
+                return "".join(listener.pieces)[:longest].strip() or None
         except ProviderError as error:
             log.info("background_call_failed", extra={"purpose": errand.origin.purpose, "code": error.code})
     return None

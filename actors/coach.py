@@ -91,7 +91,7 @@ async def target_of(context: Context, user_id: str, wanted: CoachTarget) -> Mode
         return wanted.model
     if wanted.conversation_id is None:
         return require_default(context.directory)
-    return resolve(await conversations.owned(context, user_id, wanted.conversation_id), None, context.directory).model
+    return resolve(await conversations.seen_by(context, user_id, wanted.conversation_id), None, context.directory).model
 
 
 def coaches_for(context: Context, target: ModelRef) -> list[ModelRef]:
@@ -155,10 +155,8 @@ class _Round:
             self._listener.note(notice)
         family = wanted.family or advice.family_of(self._target)
         system = advice.instructions(wanted.subject, family, alternatives=wanted.alternatives)
-        self._model, self._request = (
-            model,
-            ModelRequest(model=model.model_id, system=system, messages=alternating(messages)),
-        )
+        self._model = model
+        self._request = ModelRequest(model=model.model_id, system=system, messages=alternating(messages))
         wish = Wish(context.directory.routing.tier("prompt_enhancer").effort or "low", "tier")
         return await call_model(context, Call(self._origin, model.provider_id, self._request, wish), self._listener)
 

@@ -45,7 +45,7 @@ async def create(context: Context, user: User, wanted: changes.NewConversation) 
     warm_up(context, conversation)
     if (wanted.project_id or wanted.stage_id) and context.projects.value.stage(conversation).agent_id:
         await ask(context, user.id, conversation.id, requests.enter_stage)
-        return await owned(context, user.id, conversation.id)
+        return await seen_by(context, user.id, conversation.id)
     return conversation
 
 
@@ -85,7 +85,7 @@ async def delete(context: Context, user_id: str, conversation_id: str) -> None:
 
 async def stop(context: Context, user_id: str, conversation_id: str) -> bool:
     """Straight to the turn, since its conversation may be waiting for the disk. False if none was running."""
-    await owned(context, user_id, conversation_id)
+    await seen_by(context, user_id, conversation_id)
     if (turn := context.live.current(conversation_id)) is None:
         return False
     turn.address.signal(Stop())
@@ -94,7 +94,7 @@ async def stop(context: Context, user_id: str, conversation_id: str) -> bool:
     return True
 
 
-async def owned(context: Context, user_id: str, conversation_id: str) -> records.Conversation:
+async def seen_by(context: Context, user_id: str, conversation_id: str) -> records.Conversation:
     """The access check: it is the user's own and private, or in a project that they are in."""
     return await context.store.glance(lambda db: table.require_seen(db, user_id, conversation_id))
 

@@ -25,7 +25,7 @@ from eyas.text import one_line
 
 
 async def fork(context: Context, user: User, source_id: str, message_id: str | None, title: str) -> Conversation:
-    source = await conversations.owned(context, user.id, source_id)
+    source = await conversations.seen_by(context, user.id, source_id)
     if source.lineage:
         # A model wrote its task, which in a copy would pass for the user's words.
         raise Refusal(409, "fork_of_child", "A sub-conversation cannot be forked. Fork the one that started it.")

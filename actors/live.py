@@ -11,10 +11,10 @@ from weakref import WeakSet
 import trio
 from msgspec.structs import replace
 
-from actors.assembly import Assembly
 from actors.runtime import Address, Cell, ChildSpec, Wakeup
 from actors.seat import Seat
 from eyas.agents.agents import DEFAULT_MAX_TURNS
+from eyas.conversations.assembly import Assembly
 from eyas.conversations.composition import Composition
 from eyas.conversations.draft import Draft
 from eyas.conversations.outcome import Ending

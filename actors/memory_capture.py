@@ -80,7 +80,10 @@ class Capture(Job):
             similar += notes.search(db, scope, query_terms(f"{fact.title}\n{fact.text}"), strict=False)
             if change := capture.merged(fact, similar, scope, source, keep=written):
                 old, new = change
-                notes.update(db, old, new) if old else notes.insert(db, new)
+                if old:
+                    notes.update(db, old, new)
+                else:
+                    notes.insert(db, new)
                 written.add(new.id)
         return bool(written)
 

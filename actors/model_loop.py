@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from actors import attachments, folders, memory, routing
-from actors.assembly import Assembly
 from actors.backend import Backend
 from actors.context import Context
 from actors.live import LiveTurn
@@ -17,6 +16,7 @@ from actors.staying_local import stays_local
 from actors.tool_offer import Offer
 from actors.tool_steps import ToolSteps
 from eyas.conversations import compaction, plans
+from eyas.conversations.assembly import Assembly
 from eyas.conversations.attachments import omit_images
 from eyas.conversations.blocks import ToolCall, new_call_id
 from eyas.conversations.history import alternating, mend, speaking_last

@@ -95,4 +95,5 @@ async def _as_one_message(prompter: Prompter, material: Material) -> PromptMessa
     earlier, (question, *_) = compaction.split(prompter.messages, material.question.seq)
     room = min(plans.HISTORY_TOKENS, compaction.room_in(prompter.facts) // 3)
     quoted = await trio.to_thread.run_sync(compaction.excerpts, earlier, room)
-    return PromptMessage("user", [Text(f"<earlier>\n{quoted}\n</earlier>"), *question.blocks][not quoted :])
+    history = [Text(f"<earlier>\n{quoted}\n</earlier>")] if quoted else []
+    return PromptMessage("user", [*history, *question.blocks])

@@ -43,7 +43,7 @@ def _summed(pid: int, members: list[int], *, with_ended: bool) -> ProcessInfo:
             process = psutil.Process(member)
             times = process.cpu_times()
             rss += process.memory_info().rss
-            seconds += times.user + times.system + with_ended * (times.children_user + times.children_system)
+            seconds += times.user + times.system + (times.children_user + times.children_system if with_ended else 0)
             count += 1
     return ProcessInfo(pid, rss, round(seconds, 2), count)
 

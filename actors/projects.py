@@ -22,10 +22,8 @@ from eyas.text import one_line
 
 
 async def create(context: Context, user: User, fields: ProjectFields) -> Project:
-    changes, blank = (
-        await _checked(context, user, fields),
-        Project(id=new_id(), user_id=user.id, created_at=timestamp()),
-    )
+    changes = await _checked(context, user, fields)
+    blank = Project(id=new_id(), user_id=user.id, created_at=timestamp())
     return await _save(context, lambda _: replace(blank, **changes))
 
 

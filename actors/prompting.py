@@ -206,8 +206,10 @@ class Prompter:
         earlier = compaction.split(self.messages, from_seq)[0]
         source = compaction.compacted(earlier, self._stored if self._stored and self._stored.summarised else None)
         models = background.models_of(context, "heartbeat", stay_local=context.is_local(self.model))
+        if on_demand and not models:
+            models = [self.model]
         summary = None
-        if models := models or [self.model] * on_demand:
+        if models:
             readable = min(compaction.room_in(context.directory.facts(model)) for model in models) - size
             transcript = await trio.to_thread.run_sync(compaction.excerpts, source, max(readable, size))
             origin = Origin("summary", self._conversation.user_id, self._conversation.id)

@@ -19,9 +19,9 @@ SCANNED_IN_PLACE = 40_000
 async def screened(context: Context, origin: Origin, message: NewMessage, binding: Binding) -> str:
     """The text to store. Under Auto the model is chosen later, so it counts as remote."""
     scanner, content = context.privacy.value, message.content
-    if not scanner.policy.enabled or (
-        binding.reason != "auto" and context.is_local(binding.model) and not message.privacy
-    ):
+    if not scanner.policy.enabled:
+        return content
+    if binding.reason != "auto" and context.is_local(binding.model) and not message.privacy:
         return content
     if len(content) <= SCANNED_IN_PLACE:
         findings = scanner.findings(content)

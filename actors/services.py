@@ -83,9 +83,9 @@ def sources_service(context: Context) -> Custodian[Mapping[str, Source]]:
 def unfinished_indexing(context: Context) -> list[ChildSpec]:
     if not (unfinished := [one for one in context.sources.registered.value.values() if one.indexed_at is None]):
         return []
-    from actors.sources.indexing import Pass
+    from actors.sources.indexing import IndexPass
 
-    return [Pass(context, source).register() for source in unfinished]
+    return [IndexPass(context, source).register() for source in unfinished]
 
 
 def _with_embedded_model(directory: Directory, embedded: Embedded) -> Directory:

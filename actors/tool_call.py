@@ -28,7 +28,7 @@ def refusal(call: ToolCall, error: ToolError) -> ToolResult:
     return result(call, "failed", str(error))
 
 
-class Run(Job):
+class ToolRun(Job):
     kind = "tool"
 
     def __init__(self, call: ToolCall, parsed: Parsed, context_with: Callable[[Processes], ToolContext]) -> None:
@@ -68,7 +68,7 @@ async def run_call(
     turn: LiveTurn, call: ToolCall, parsed: Parsed, context_with: Callable[[Processes], ToolContext]
 ) -> ToolResult:
     """A call that crashes, or that an admin kills, costs the turn only its own result."""
-    run = Run(call, parsed, context_with)
+    run = ToolRun(call, parsed, context_with)
     turn.report(ToolStarted(call.id))
     await turn.spawn(once(unique(f"tool/{call.name}"), run)).exited.wait()
     turn.report(ToolEnded(call.id))

@@ -133,10 +133,8 @@ class Answer:
         question, said = call.questions.pop(0), None
         if call.is_allowed is None and self._calls.needs_gate(call):
             permit = await self._host.permit(call.key, call.name, call.arguments or {})
-            call.is_allowed, said = (
-                permit.allowed,
-                None if permit.allowed else wire.reason(call.name, permit.reason),
-            )
+            call.is_allowed = permit.allowed
+            said = None if permit.allowed else wire.reason(call.name, permit.reason)
         result: Json = {"outcome": wire.permission_outcome(question.options, allowed=call.is_allowed is not False)}
         if said and (method := self._profile.steering):
             await self._link.send(

@@ -83,16 +83,14 @@ class ClaudeDriver(Driver):
         match line:
             case {"type": "stream_event", "event": dict(event)}:
                 if event.get("type") == "message_start":
-                    if self._reader.is_midway:
-                        raise ProviderError("incomplete", "stream_cut", _CUT_OFF)
+                    self._fail_if_midway()
                     host.step()
                     host.runs_with(event["message"].get("model"), None)
                 host.emit(self._reader.streamed(event))
             case {"type": "assistant", "message": dict(message)}:
                 self._names |= {one["id"]: one["name"] for one in message["content"] if one.get("type") == "tool_use"}
                 if whole := self._reader.whole(message):
-                    if self._reader.is_midway:
-                        raise ProviderError("incomplete", "stream_cut", _CUT_OFF)
+                    self._fail_if_midway()
                     host.emit(whole)
             case {"type": "user", "message": dict(message)}:
                 for call_id, output, failed in claude_stream.tool_results(message):
@@ -105,11 +103,14 @@ class ClaudeDriver(Driver):
                 host.note({"code": "cli_compacted"})
             case {"type": "system", "subtype": "api_retry"}:
                 # It would say the same again from the start, and what was shown cannot be taken back.
-                if self._reader.is_midway:
-                    raise ProviderError("incomplete", "stream_cut", _CUT_OFF)
+                self._fail_if_midway()
                 attempts = {"attempt": int(line["attempt"]) + 1, "maxAttempts": int(line["max_retries"]) + 1}
                 kind = claude_stream.kind_of(line.get("error_status"))
                 host.note({"code": "retrying", "kind": kind, **attempts, "waitMs": round(line["retry_delay_ms"])})
+
+    def _fail_if_midway(self) -> None:
+        if self._reader.is_midway:
+            raise ProviderError("incomplete", "stream_cut", _CUT_OFF)
 
     def _check(self, report: dict[str, Any]) -> None:
         if failed := list(claude.failed_checks(report, self.launch.plan, self.launch.folder)):

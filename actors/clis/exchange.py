@@ -148,7 +148,8 @@ class Exchange:
             outcome = await self._take(*(common or (name[:100], arguments)), is_granted, own)
             if outcome and not decided.settled:
                 told = await self._told(outcome)
-                decided.send(Permit(False, DONE_INSTEAD * (outcome.status == "succeeded") + told.output))
+                preface = DONE_INSTEAD if outcome.status == "succeeded" else ""
+                decided.send(Permit(False, preface + told.output))
 
         delegation = Delegation(go_ahead)
         self._tasks.start_soon(decide)

@@ -130,12 +130,11 @@ class Spare(Job):
 
     async def _keep_within_memory(self) -> None:
         """The oldest go first."""
-        pids = {
-            spare: pid for spare in self._context.clis.spares.values() if (pid := spare.has_begun and spare.cell.pid)
-        }
+        spares = self._context.clis.spares.values()
+        pids = {spare: spare.cell.pid for spare in spares if spare.has_begun and spare.cell.pid}
         sizes = await trio.to_thread.run_sync(resident_bytes, list(pids.values()))
         excess = sum(sizes.values()) - self._context.config.model.cli.spare_memory_mb * 2**20
         for spare, pid in pids.items():
-            if excess > 0 and spare in self._context.clis.spares.values():
+            if excess > 0 and spare in spares:
                 excess -= sizes.get(pid, 0)
                 spare.drop()

@@ -13,12 +13,9 @@ CUT_SHORT = ("stopped", "failed", "interrupted")
 
 def warm_up(context: Context, conversation: Conversation) -> None:
     directory = context.directory
-    has_one = any(entry.provider.kind == "cli" and entry.enabled for entry in directory.entries.values())
-    if (
-        has_one
-        and context.config.model.cli.spare_memory_mb
-        and not (conversation.archived or conversation.lineage or conversation.god_mode)
-    ):
+    has_cli = any(entry.provider.kind == "cli" and entry.enabled for entry in directory.entries.values())
+    may_have_spare = not (conversation.archived or conversation.lineage or conversation.god_mode)
+    if has_cli and may_have_spare and context.config.model.cli.spare_memory_mb:
         with suppress(Refusal):
             binding = resolve(conversation, None, directory)
             if directory.entry(binding.model.provider_id).provider.kind == "cli":

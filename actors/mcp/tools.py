@@ -110,6 +110,8 @@ def _resource_reader(links: list[Link]) -> Tool[Resource]:
             for link in chosen or links
             for one in (link.inventory.resources if link.inventory else ())
         ]
-        return Output("\n".join(["Name one of these servers:"] * bool(call.uri) + lines), failed=bool(call.uri))
+        if call.uri:
+            return Output("\n".join(["Name one of these servers:", *lines]), failed=True)
+        return Output("\n".join(lines))
 
     return read_resource

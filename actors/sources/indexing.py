@@ -21,7 +21,7 @@ from eyas.sources.records import Source
 from eyas.sources.registry import with_counts
 
 
-class Pass(StoppableJob):
+class IndexPass(StoppableJob):
     kind = "indexer"
 
     def __init__(self, context: Context, source: Source) -> None:
@@ -79,12 +79,12 @@ def reach_of(context: Context, source: Source) -> Reach:
     return Reach(context.places, (Path(source.path),))
 
 
-async def refresh(context: Context, source: Source, *, since: str | None = None) -> Pass:
+async def refresh(context: Context, source: Source, *, since: str | None = None) -> IndexPass:
     """Starts a pass, unless one is running or has begun `since`. It does not wait for it."""
     last = context.sources.passes.get(source.id)
     if last is not None and (not last.ended.is_set() or (since and last.began_at >= since)):
         return last
-    new = Pass(context, source)
+    new = IndexPass(context, source)
     await start_job(context.jobs, new.register(), new.ended.set)
     return new
 

@@ -10,7 +10,7 @@ from actors.shared import Shared
 from eyas.sources.records import Source
 
 if TYPE_CHECKING:
-    from actors.sources.indexing import Pass
+    from actors.sources.indexing import IndexPass
 
 INDEXED_AT_ONCE = 4
 
@@ -20,4 +20,4 @@ class Sources:
     registered: Shared[Mapping[str, Source]] = field(default_factory=lambda: Shared("sources"))
     indexers: trio.Semaphore = field(default_factory=lambda: trio.Semaphore(INDEXED_AT_ONCE))
     # By source, the running or the last one.
-    passes: "dict[str, Pass]" = field(default_factory=dict)
+    passes: "dict[str, IndexPass]" = field(default_factory=dict)

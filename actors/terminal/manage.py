@@ -22,7 +22,7 @@ async def admitted(context: Context, token: str | None, conversation_id: str) ->
     """Asked again and again while a terminal runs."""
     caller = await context.accounts.authenticate(token)
     caller.require("admin")
-    await conversations.owned(context, caller.user.id, conversation_id)
+    await conversations.seen_by(context, caller.user.id, conversation_id)
     return caller.user
 
 

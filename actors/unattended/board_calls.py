@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from actors import board, conversations, rail
 from actors.scene import Scene, as_tool_errors
 from actors.staying_local import holds_local_work, stays_local
-from actors.unattended.passing import call_key, real
+from actors.unattended.passing import call_key, unmasked
 from actors.unattended.starting import enter_stage
 from eyas.board.query import BoardQuery
 from eyas.board.stages import Stage
@@ -29,7 +29,7 @@ MESSAGE_LENGTH = 4000
 async def listing(scene: Scene, query: str) -> Output:
     """A title is a card's text too, and so is whether a search finds it."""
     context, project_id, is_local = scene.context, scene.conversation.project_id, stays_local(scene)
-    wanted = BoardQuery(project_id=project_id, q=await real(scene, query) if query.strip() else "")
+    wanted = BoardQuery(project_id=project_id, q=await unmasked(scene, query) if query.strip() else "")
     stages = context.projects.value.stages(project_id)
 
     def first_readable(db: Db, ids: list[str]) -> list[records.Conversation]:
@@ -46,7 +46,7 @@ async def listing(scene: Scene, query: str) -> Output:
         count = f"over {CARDS_LISTED}" if len(cards) > CARDS_LISTED else len(cards)
         lines.append(f"{stage.name} ({count} cards{f', starts {agent.name}' if agent else ''})")
         for card in map(context.summary, cards[:CARDS_LISTED]):
-            facts = [card.status, card.priority, card.due_date, "this one" * (card.id == scene.conversation.id)]
+            facts = [card.status, card.priority, card.due_date, "this one" if card.id == scene.conversation.id else ""]
             lines.append(f"- {card.id} {card.title} [{', '.join(filter(None, facts))}]")
     return Output("\n".join(lines if is_local else [*lines, "Cards on local models, if any, are left out."]))
 
@@ -63,7 +63,7 @@ async def read(scene: Scene, card_id: str) -> Output:
 
 async def create(scene: Scene, title: str, stage_name: str) -> Output:
     context, project_id = scene.context, scene.conversation.project_id
-    known, title = context.projects.value, one_line(await real(scene, title))[:500]
+    known, title = context.projects.value, one_line(await unmasked(scene, title))[:500]
     stage = _stage(scene, stage_name) if stage_name else known.stages(project_id)[0]
     wanted = changes.NewConversation(title=title, project_id=project_id, stage_id=stage.id)
     if context.is_local(model := scene.model):
@@ -98,7 +98,7 @@ async def move(scene: Scene, card_id: str, stage_name: str) -> Output:
 async def note(scene: Scene, card_id: str, text: str) -> Output:
     context, card = scene.context, await _card(scene, card_id)
     agent = context.directory.agents.get(scene.conversation.agent_id or "")
-    signed = f"{agent.name if agent else 'EYAS'}: {(await real(scene, text))[:10_000]}"
+    signed = f"{agent.name if agent else 'EYAS'}: {(await unmasked(scene, text))[:10_000]}"
     earlier = await context.store.read(lambda db: chronicle.latest(db, card.id, "note", 100))
     if not any(one.text == signed and one.at >= scene.question.created_at for one in earlier):
         with as_tool_errors():

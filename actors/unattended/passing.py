@@ -23,7 +23,7 @@ from eyas.unattended.terms import RunKind
 
 
 async def assign(scene: Scene, name: str, task: str) -> Output:
-    context, agent, task = scene.context, _colleague(scene, name), await real(scene, task)
+    context, agent, task = scene.context, _colleague(scene, name), await unmasked(scene, task)
     parent = Parent(scene.conversation, scene.turn.id, scene.call_id, scene.model, scene.reach.folders)
     brief = Brief(task=task, role="sub", agent_id=agent.id)
     run = replace(_run(scene, "assigned", agent, brief.id, task), key=call_key(scene, "assign", agent.id, task))
@@ -52,7 +52,7 @@ async def assign(scene: Scene, name: str, task: str) -> Output:
 
 
 async def hand_off(scene: Scene, name: str, task: str) -> Output:
-    context, agent, task = scene.context, _colleague(scene, name), await real(scene, task)
+    context, agent, task = scene.context, _colleague(scene, name), await unmasked(scene, task)
 
     async def work(actor: Conversation) -> Output:
         # Without the task, which a model that repeats itself may put in other words.
@@ -77,7 +77,7 @@ def call_key(scene: Scene, *parts: str) -> str:
     return hashlib.sha256(ascii([scene.question.id, *parts]).encode()).hexdigest()[:25]
 
 
-async def real(scene: Scene, text: str) -> str:
+async def unmasked(scene: Scene, text: str) -> str:
     """Placeholders mean nothing outside their own conversation."""
     if not text.strip():
         raise ToolError("The text is empty.")

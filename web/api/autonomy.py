@@ -64,7 +64,7 @@ class SecurityEvents(Record, frozen=True):
 async def list_approvals(context: Context, caller: Caller, query: ApprovalQuery) -> Approvals:
     """One's own requests; for an admin, or within a shared conversation, everyone's. Those that wait come first."""
     sees_all = caller.may("admin") or (
-        query.conversation_id and await approvals.is_among(context, caller, query.conversation_id)
+        query.conversation_id and await approvals.sees_approvals_of(context, caller, query.conversation_id)
     )
     user_id = None if sees_all else caller.user.id
     found = await context.store.read(lambda db: table.approvals(db, user_id, query.conversation_id, query.limit))

@@ -93,7 +93,7 @@ async def start_run(context: Context, caller: Caller, conversation_id: str, body
 async def stop_run(context: Context, caller: Caller, conversation_id: str) -> ConversationSummary:
     """Stop a card's background runs, also those that wait."""
     await driving.stop_and_wait(context, caller.user.id, conversation_id)
-    return context.summary(await conversations.owned(context, caller.user.id, conversation_id))
+    return context.summary(await conversations.seen_by(context, caller.user.id, conversation_id))
 
 
 @area.route("GET", "/routines", "read")

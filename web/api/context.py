@@ -30,7 +30,7 @@ class Deliveries(Record, frozen=True):
 async def turn_context(context: Context, caller: Caller, conversation_id: str, query: CompositionQuery) -> TurnContext:
     """The last model call of a turn: of the running or latest one, unless `turnId` names another."""
     turns = context.live.of(conversation_id)
-    conversation = await conversations.owned(context, caller.user.id, conversation_id)
+    conversation = await conversations.seen_by(context, caller.user.id, conversation_id)
     running = (turn.composition() for turn in turns if query.turn_id in (None, turn.id))
     found = next(filter(None, running), None) or await context.store.read(
         lambda db: compositions.find(

@@ -169,19 +169,19 @@ async def stop_turn(context: Context, caller: Caller, conversation_id: str) -> S
 @area.route("GET", f"{ONE}/effort-options", "read")
 async def conversation_effort_options(context: Context, caller: Caller, conversation_id: str) -> EffortOptions:
     """The levels that its model offers, the stored one, and what Auto stands for."""
-    return effort_options(await conversations.owned(context, caller.user.id, conversation_id), context.directory)
+    return effort_options(await conversations.seen_by(context, caller.user.id, conversation_id), context.directory)
 
 
 @area.route("POST", f"{ONE}/compact", "chat")
 async def compact_conversation(context: Context, caller: Caller, conversation_id: str) -> Compacted:
     """From now on, send a digest in place of all before the last question. The stored messages stay."""
-    return await compact(context, caller.user.id, await conversations.owned(context, caller.user.id, conversation_id))
+    return await compact(context, caller.user.id, await conversations.seen_by(context, caller.user.id, conversation_id))
 
 
 @area.route("DELETE", f"{ONE}/compact", "chat")
 async def undo_compaction(context: Context, caller: Caller, conversation_id: str) -> Done:
     """Send the whole history again, for as long as it fits."""
-    await conversations.owned(context, caller.user.id, conversation_id)
+    await conversations.seen_by(context, caller.user.id, conversation_id)
     await context.store.write(lambda db: table.delete_compaction(db, conversation_id))
     return Done()
 
@@ -191,7 +191,7 @@ async def upload_attachment(
     context: Context, caller: Caller, conversation_id: str, upload: FileStorage
 ) -> AttachmentView:
     """Store a file for a later message to name in `attachmentIds`."""
-    await conversations.owned(context, caller.user.id, conversation_id)
+    await conversations.seen_by(context, caller.user.id, conversation_id)
     attachment = await attach(context, conversation_id, file_name(upload.filename), upload.stream)
     return AttachmentView(attachment.id, attachment.name, attachment.media_type)
 
@@ -199,7 +199,7 @@ async def upload_attachment(
 @area.route("GET", f"{ONE}/attachments/<attachment_id>", "read", answers="application/octet-stream")
 async def download_attachment(context: Context, caller: Caller, conversation_id: str, attachment_id: str) -> Response:
     """An attachment, always as a download, so that nothing in it can run as the page."""
-    await conversations.owned(context, caller.user.id, conversation_id)
+    await conversations.seen_by(context, caller.user.id, conversation_id)
     attachment = await context.store.read(lambda db: table.attachment(db, conversation_id, attachment_id))
     if (
         attachment is None

@@ -146,7 +146,7 @@ def _view(one: Import) -> ImportView:
     names = list(dict.fromkeys(name.partition("/")[0] for name in first))
     return ImportView(
         one.id,
-        one.folder or ", ".join(names[:3] + ["…"] * (len(names) > 3)),
+        one.folder or ", ".join(names if len(names) <= 3 else [*names[:3], "…"]),
         one.project_id,
         one.state,
         bool(last and last.writes),

@@ -17,7 +17,7 @@ class McpQuestions(Record, frozen=True):
 @area.route("GET", "/conversations/<conversation_id>/questions", "read")
 async def list_questions(context: Context, caller: Caller, conversation_id: str) -> McpQuestions:
     """What servers are waiting to hear from the user."""
-    await conversations.owned(context, caller.user.id, conversation_id)
+    await conversations.seen_by(context, caller.user.id, conversation_id)
     return McpQuestions(tool_row.open_questions(context, conversation_id))
 
 
@@ -26,6 +26,6 @@ async def answer_question(
     context: Context, caller: Caller, conversation_id: str, question_id: str, body: McpAnswer
 ) -> Done:
     """Answer a server's question. The values go to that server as they are, and are not stored."""
-    await conversations.owned(context, caller.user.id, conversation_id)
+    await conversations.seen_by(context, caller.user.id, conversation_id)
     tool_row.answer(context, caller.user.id, conversation_id, question_id, body)
     return Done()

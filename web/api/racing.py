@@ -81,20 +81,20 @@ async def get_race_standings(context: Context, caller: Caller) -> RaceStandings:
 @area.route("GET", "/conversations/<conversation_id>/race-outlook", "read")
 async def get_race_outlook(context: Context, caller: Caller, conversation_id: str) -> RaceOutlook:
     """Who would race for the next message, at about what cost, or why it would be refused."""
-    return await entering.outlook(context, await conversations.owned(context, caller.user.id, conversation_id))
+    return await entering.outlook(context, await conversations.seen_by(context, caller.user.id, conversation_id))
 
 
 @area.route("GET", RACES, "read")
 async def list_races(context: Context, caller: Caller, conversation_id: str) -> RaceList:
     """A conversation's races, the newest first. Each has the id of its reply."""
-    await conversations.owned(context, caller.user.id, conversation_id)
+    await conversations.seen_by(context, caller.user.id, conversation_id)
     return RaceList([RaceStart(*one) for one in await context.store.read(lambda db: table.starts(db, conversation_id))])
 
 
 @area.route("GET", f"{RACES}/<race_id>", "read")
 async def get_race(context: Context, caller: Caller, conversation_id: str, race_id: str) -> RaceView:
     """A race as far as it has got: steps, racers, reviews, the decision and what became of the winner's changes."""
-    await conversations.owned(context, caller.user.id, conversation_id)
+    await conversations.seen_by(context, caller.user.id, conversation_id)
     race = await stored.read(context, conversation_id, race_id)
     return RaceView(race, trees.kept_until(race).isoformat() if stored.has_copies(context, race) else None)
 

@@ -74,7 +74,7 @@ class ConversationFiles(Record, frozen=True):
 @area.route("GET", f"{ONE}/history", "read")
 async def conversation_history(context: Context, caller: Caller, conversation_id: str, query: HistoryQuery) -> History:
     """Its notes and the changes of its tracked fields, the latest first."""
-    await conversations.owned(context, caller.user.id, conversation_id)
+    await conversations.seen_by(context, caller.user.id, conversation_id)
     found, users = await context.store.read(
         lambda db: (chronicle.latest(db, conversation_id, query.kind, query.limit + 1), accounts.users(db))
     )
@@ -100,7 +100,7 @@ async def delete_history_note(context: Context, caller: Caller, conversation_id:
 @area.route("GET", f"{ONE}/activities", "read")
 async def list_activities(context: Context, caller: Caller, conversation_id: str, query: ActivityQuery) -> Activities:
     """What is planned for it, the soonest first."""
-    await conversations.owned(context, caller.user.id, conversation_id)
+    await conversations.seen_by(context, caller.user.id, conversation_id)
     found = await context.store.read(lambda db: activities.of(db, conversation_id))
     day = (query.today or today()).isoformat()
     return Activities([ActivityView(**asdict(one), group=one.standing(day)) for one in found])
@@ -130,7 +130,7 @@ async def delete_activity(context: Context, caller: Caller, conversation_id: str
 @area.route("GET", f"{ONE}/files", "read")
 async def list_conversation_files(context: Context, caller: Caller, conversation_id: str) -> ConversationFiles:
     """Its attachments, and the files that its turns wrote in its workspace, the latest first."""
-    await conversations.owned(context, caller.user.id, conversation_id)
+    await conversations.seen_by(context, caller.user.id, conversation_id)
     return ConversationFiles(await context.store.read(lambda db: table.attachments_of(db, conversation_id)))
 
 

@@ -23,12 +23,12 @@ class SubConversations(Record, frozen=True):
 async def get_run_tree(context: Context, caller: Caller, conversation_id: str, query: RunTreeQuery) -> RunTree:
     """A turn with all that it delegated: the running or last one, or the one whose reply has the id `turnId`."""
     return await tree.of_turn(
-        context, await conversations.owned(context, caller.user.id, conversation_id), query.turn_id
+        context, await conversations.seen_by(context, caller.user.id, conversation_id), query.turn_id
     )
 
 
 @area.route("GET", "/conversations/<conversation_id>/children", "read")
 async def list_sub_conversations(context: Context, caller: Caller, conversation_id: str) -> SubConversations:
     """Every conversation below this one, the oldest first. Each can be opened like any other."""
-    root = await conversations.owned(context, caller.user.id, conversation_id)
+    root = await conversations.seen_by(context, caller.user.id, conversation_id)
     return SubConversations(await tree.descendants(context, root))

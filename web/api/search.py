@@ -38,7 +38,7 @@ async def get_excerpt(
     context: Context, caller: Caller, conversation_id: str, message_id: str, query: ExcerptQuery
 ) -> Excerpt:
     """A message of any branch, among its neighbours. It changes nothing."""
-    conversation = await conversations.owned(context, caller.user.id, conversation_id)
+    conversation = await conversations.seen_by(context, caller.user.id, conversation_id)
     message = await context.store.read(lambda db: table.message(db, conversation_id, message_id))
     if message is None:
         raise not_found("message")

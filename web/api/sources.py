@@ -95,7 +95,7 @@ async def remove_source(context: Context, source_id: str) -> Done:
 @area.route("GET", "/conversations/<conversation_id>/sources", "read")
 async def sources_in_scope(context: Context, caller: Caller, conversation_id: str) -> SourceScope:
     """The ids of those that the conversation searches. Its `sourceIds` are its own pins."""
-    scope = scope_in(context, await conversations.owned(context, caller.user.id, conversation_id))
+    scope = scope_in(context, await conversations.seen_by(context, caller.user.id, conversation_id))
     return SourceScope(scope.origin, [one.id for one in scope.searched], [one.id for one in scope.needs_pin])
 
 

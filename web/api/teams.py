@@ -25,7 +25,7 @@ class TeamEdit(Record, frozen=True):
 @area.route("GET", TEAM, "read")
 async def get_team(context: Context, caller: Caller, conversation_id: str, query: TeamQuery) -> dashboard.Teams:
     """The newest team, or the one with the id `teamId`: its phases, members, usage and memory."""
-    lead = await conversations.owned(context, caller.user.id, conversation_id)
+    lead = await conversations.seen_by(context, caller.user.id, conversation_id)
     return await dashboard.read(context, lead, query.team_id)
 
 

@@ -128,7 +128,10 @@ async def fork_conversation(
 @area.route("GET", f"{ONE}/export", "read", answers="application/octet-stream")
 async def export_conversation(context: Context, caller: Caller, conversation_id: str, query: ExportQuery) -> Response:
     """A download: the branch that is shown as Markdown, or all branches as JSON."""
-    conversation, is_json = await conversations.owned(context, caller.user.id, conversation_id), query.format == "json"
+    conversation, is_json = (
+        await conversations.seen_by(context, caller.user.id, conversation_id),
+        query.format == "json",
+    )
     summary, turns = context.summary(conversation), context.live.of(conversation_id)
     stored = await context.store.read(
         lambda db: table.all_messages(db, conversation_id) if is_json else table.thread(db, conversation.head_id)
