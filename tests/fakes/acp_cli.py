@@ -148,7 +148,8 @@ def main(command):
         sys.exit(SETTINGS.get("doctor", 0))
     elif command == "login":
         said, status = SETTINGS["login"]
-        print(said, file=sys.stderr, flush=True)
+        # In one write, so that the daemon never shows a part of it.
+        os.write(2, f"{said}\n".encode())
         if status is None:
             Cli().hang()
         (Path.home() / ".grok" / "auth.json").write_text("{}")
