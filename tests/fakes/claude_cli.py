@@ -4,11 +4,13 @@ The last script in the prompt is played: a JSON list of steps, each a method of 
 says ANSWER. The model that it is started with decides how it starts.
 """
 
+import fcntl
 import json
 import os
 import signal
 import subprocess
 import sys
+import termios
 import threading
 from pathlib import Path
 
@@ -126,6 +128,14 @@ class Fake:
 
     def raw(self, text, times=1):
         print(text * times, end="", flush=True)
+
+    def drip(self, text):
+        """Each byte is a read of its own."""
+        event = {"type": "content_block_delta", "delta": {"type": "text_delta", "text": text}}
+        for byte in json.dumps({"type": "stream_event", "event": event}, ensure_ascii=False).encode() + b"\n":
+            os.write(1, bytes([byte]))
+            while any(fcntl.ioctl(1, termios.FIONREAD, bytes(4))):
+                os.sched_yield()
 
     def fork(self):
         subprocess.Popen(["/bin/sh", "-c", "trap '' TERM; while :; do sleep 9; done"], start_new_session=True, env={})

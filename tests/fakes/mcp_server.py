@@ -1,12 +1,15 @@
 """An MCP server that misbehaves on request. As a script it speaks stdio, and `Remote` serves the same over HTTP."""
 
 import base64
+import fcntl
 import hashlib
 import json
 import os
 import queue
+import re
 import subprocess
 import sys
+import termios
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -128,16 +131,26 @@ def stdio(name="fake", *arguments, **options):
     return {"name": name, "transport": "stdio", "command": sys.executable, "args": args}
 
 
-def main(noisy=False, forks=False, mute=False, hates_probes=False, **options):
+def drip(line):
+    """Each byte of a character that has several ends a read."""
+    for piece in re.split(rb"(?<=[\x80-\xff])", line.encode()):
+        os.write(1, piece)
+        while any(fcntl.ioctl(1, termios.FIONREAD, bytes(4))):
+            os.sched_yield()
+
+
+def main(drips=False, noisy=False, forks=False, mute=False, hates_probes=False, **options):
     server, writing = Server(**options), threading.Lock()
     if forks:
         subprocess.Popen([sys.executable, "-c", "import signal; signal.pause()"], start_new_session=True)
 
     def send(message):
         with writing:
+            if drips:
+                return drip(f"{json.dumps(message, ensure_ascii=False)}\n")
             noise = 'Listening…\n{"level": "info", "id": 2}\nno line end: ' if noisy else ""
             sys.stdout.buffer.write(f"{noise}{json.dumps(message)}\n".encode())
-            sys.stdout.buffer.flush()
+            return sys.stdout.buffer.flush()
 
     for message in map(json.loads, sys.stdin):
         if noisy:

@@ -126,9 +126,10 @@ def test_foreign_hosts_and_origins_are_refused_on_sockets_too(tmp_path):
         origins = ("https://evil.example", "null", "http://127.0.0.1:1", "https://eyas.example.evil.example")
         foreign = [{"Origin": origin} for origin in origins] + [{"Host": "evil.example"}]
         foreign.append({"Host": "evil.example", "Origin": "http://evil.example"})
+        browser, cookie = Api(daemon.url), {"Cookie": f"eyas_session={daemon.token}"}
         for headers in ours + foreign:
             statuses = (
-                daemon.api.post("/conversations", json={}, headers=headers).status_code,
+                browser.post("/conversations", json={}, headers=cookie | headers).status_code,
                 upgrade_status(daemon, **headers),
             )
             assert statuses == ((201, 101) if headers in ours else (403, 403)), headers

@@ -55,6 +55,10 @@ def defined(request):
     return {one["function"]["name"]: one["function"] for one in request["tools"]}
 
 
+def comes_to_rest(daemon):
+    return eventually(lambda: psutil.Process(daemon.process.pid).cpu_percent(0.05) == 0)
+
+
 def notices(turn):
     return {notice["code"]: notice for notice in turn.meta["notices"]}
 
@@ -123,7 +127,7 @@ class TestGate:
         assert row["output"] == 'echo got {"text": "[EMAIL_1] bo@example.org"}'
         assert "@example.org" not in json.dumps(provider.calls[-1])
 
-    def test_stop_cancels_the_call_and_resume_repeats_nothing_unasked(self, api, provider, call, chat, fake):
+    def test_stop_cancels_the_call_and_resume_repeats_nothing_unasked(self, api, daemon, provider, call, chat, fake):
         allow(api, "mcp_fake_send", "mcp_fake_hang_acting")
         step = [("mcp_fake_send", {"text": "once"}), ("mcp_fake_hang_acting", {})]
         provider.script(calling(*step))
@@ -131,7 +135,7 @@ class TestGate:
         while (progress := turn.until("notice"))["code"] != "tool_progress":
             pass
         api.ok("POST", f"/conversations/{chat}/stop")
-        assert statuses(turn.finish()) == ["succeeded", "unknown"]
+        assert statuses(turn.finish()) == ["succeeded", "unknown"] and comes_to_rest(daemon)
         assert (progress["callId"], progress["progress"], progress["total"]) == (rows(turn)[1]["id"], 1, 4)
         provider.script(calling(*step))
         resumed = api.sse("POST", f"/conversations/{chat}/resume").finish()
@@ -212,6 +216,13 @@ class TestContent:
         asked = {"name": "explain", "arguments": {"topic": "made-up-secret"}}
         assert api.ok("POST", f"/mcp/servers/{server['id']}/prompts/get", asked) == {"text": "Explain [hidden]."}
 
+    def test_split_characters_stay_whole_and_no_arguments_are_an_empty_object(self, api, provider, chat):
+        add(api, stdio(drips=True, tools=[tool("now", description="é猫🙂")]))
+        provider.script(calling(("mcp_fake_now", "")))
+        assert [row["output"] for row in rows(api.turn(chat))] == ["now got {}"]
+        assert provider.calls[-1]["messages"][-2]["tool_calls"][0]["function"]["arguments"] == "{}"
+        assert "é猫🙂" in defined(provider.calls[-1])["mcp_fake_now"]["description"]
+
     def test_half_a_surrogate_pair_is_replaced(self, api, call):
         tools = [tool("cut", description="Cut \ud83d")]
         add(api, stdio(tools=tools))
@@ -243,6 +254,8 @@ class TestManyAndOddTools:
         server = add(api, stdio("Web Search (EU)", tools=list(map(tool, own))))
         names = [one["name"] for one in api.ok("GET", f"/mcp/servers/{server['id']}")["tools"]]
         assert [call(name)["output"].split()[0] for name in names] == own
+        # Stored rules and histories hold such names, so they must not change.
+        assert names[0] == f"mcp_Web-Search-EU_{'s' * 37}-d462879d"
 
     def test_a_schema_is_mended_and_a_hopeless_tool_is_left_out(self, api, provider, chat):
         odd = {"properties": {"tags": {"type": "array"}, "any": True}, "required": ["tags", "ghost"]}
@@ -267,6 +280,13 @@ class TestManyAndOddTools:
         assert defined(second).keys() - defined(first).keys() == {"mcp_fake_record_271"}
         api.turn(chat)
         assert "mcp_fake_record_271" in defined(provider.calls[-1])
+
+    def test_however_many_were_found_no_request_holds_over_128(self, api, provider, chat):
+        small = [{"name": f"t{n}", "description": f"group{n // 6}", "inputSchema": {}} for n in range(150)]
+        add(api, stdio(tools=small))
+        provider.script(calling(*[("tool_search", {"query": f"group{n}"}) for n in range(25)]))
+        assert notices(api.turn(chat))["tools_on_demand"]["count"] >= 150
+        assert len(provider.calls[-1]["tools"]) == 128 and "mcp_fake_t149" in defined(provider.calls[-1])
 
 
 class TestBadServers:
@@ -350,7 +370,7 @@ class TestBadServers:
 
 class TestRemote:
     @pytest.mark.parametrize("transport", ["http", "sse"])
-    def test_a_502_a_huge_answer_or_a_forgotten_session_costs_one_call_at_most(self, api, call, transport):
+    def test_a_502_a_huge_answer_or_a_forgotten_session_costs_one_call_at_most(self, api, daemon, call, transport):
         with Remote(key="made-up-key") as remote:
             server = add(api, {"name": "far", "transport": transport, "url": remote.url}, "needs_sign_in")
             api.ok("PUT", f"/mcp/servers/{server['id']}", {"apiKey": "wrong"})
@@ -358,7 +378,7 @@ class TestRemote:
             api.ok("PUT", f"/mcp/servers/{server['id']}", {"apiKey": "made-up-key"})
             assert awaited(api, server)["auth"] == "api_key"
             remote.status = 502
-            assert "HTTP 502" in call("mcp_far_echo")["output"]
+            assert "HTTP 502" in call("mcp_far_echo")["output"] and comes_to_rest(daemon)
             remote.status, remote.streams = None, transport == "sse"
             assert call("mcp_far_big", {"text": str(20 * MB)})["code"] == "mcp_too_large"
             remote.streams, remote.session = True, "2"

@@ -5,8 +5,8 @@ import pytest
 
 from tests.fakes import streams
 from tests.fakes.agent import allow, calling, read, results_in, rows, run, statuses, write
-from tests.fakes.provider import CUT, DONE, Response, delta, json_response, usage
-from tests.fakes.strict import Strict
+from tests.fakes.provider import CUT, DONE, Gate, Response, delta, json_response, usage
+from tests.fakes.strict import CHECKS, Strict
 from tests.harness import eventually
 
 
@@ -68,7 +68,21 @@ def test_calls_as_sloppy_servers_send_them_run_once_each(api, provider, project,
     )
     turn = api.turn(working)
     assert [(row["name"], row["input"]) for row in rows(turn)][:2] == [("read_file", {"path": "a"}), ("git_status", {})]
-    assert len({row["id"] for row in rows(turn)}) == len(results_in(provider.calls[-1])) == 4
+    assert [row["status"] for row in rows(turn) if row["name"] == "read_file"] == ["succeeded"] * 3
+    ids, history = [row["id"] for row in rows(turn)], provider.calls[-1]["messages"]
+    assert len(set(ids)) == 4 and all(ids)
+    assert [call["id"] for message in history for call in message.get("tool_calls", ())] == ids
+    assert [message["tool_call_id"] for message in history if message["role"] == "tool"] == ids
+
+
+def test_a_call_that_was_half_received_at_stop_is_dropped(api, provider, working):
+    half = {"index": 0, "id": "c", "function": {"name": "read_file", "arguments": '{"path": "a'}}
+    provider.script(Response([delta(tool_calls=[half]), delta(content="So"), Gate()]))
+    turn = api.start_turn(working)
+    turn.until_text("So")
+    api.ok("POST", f"/conversations/{working}/stop")
+    assert rows(turn.finish()) == [] and api.turn(working).meta["outcome"] == "completed"
+    assert provider.calls[-1]["messages"][2] == {"role": "assistant", "content": "So"}
 
 
 @pytest.mark.parametrize("ending, outcome", [([delta("length"), DONE], "max_tokens"), ([CUT], "failed")])
@@ -151,6 +165,8 @@ def test_after_sigkill_resume_repeats_no_finished_call_and_asks_about_the_unknow
     api.ok("POST", f"/autonomy/approvals/{rows(resumed)[1]['approvalId']}/approve", {"continue": True})
     assert api.sse("GET", f"/conversations/{working}/stream").finish().meta["outcome"] == "completed"
     assert (project / "log").read_text() == "one\ntwo\ntwo\none\n", "a finished call stands in for one repeat only"
+    for request in provider.calls:
+        CHECKS["chat"](request, "fake-small")
 
 
 def test_a_server_that_takes_no_tools_still_chats(api, provider):

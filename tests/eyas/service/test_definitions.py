@@ -44,13 +44,14 @@ def test_the_doctor_names_what_a_services_path_lacks_until_it_is_installed_again
         return next(programs.service(Installation(shell.environment)))
 
     shell = Daemon(tmp_path)
-    (tmp_path / "bin" / "made-up-server").touch(0o755)
+    for name in ("made-up-server", "claude"):
+        (tmp_path / "bin" / name).touch(0o755)
     (shell.home / "config").mkdir(parents=True)
     (shell.home / "config" / "mcp.yaml").write_text("mcpServers: {own: {command: made-up-server}}")
 
     bare = install("/usr/bin:/bin")
     assert bare.status == "failure" and "(/usr/bin:/bin" in bare.message and "service install" in bare.remedy
-    assert f"`made-up-server` ({tmp_path}/bin/made-up-server)" in bare.message
+    assert all(f"`{name}` ({tmp_path}/bin/{name})" in bare.message for name in ("made-up-server", "claude"))
     (lacking,) = programs.mcp_servers(Installation(shell.environment | {"PATH": "/usr/bin:/bin"}))
     assert lacking.status == "failure" and "`made-up-server` is not on PATH (/usr/bin:/bin)" in lacking.message
 

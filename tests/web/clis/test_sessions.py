@@ -56,6 +56,10 @@ def test_a_cli_that_goes_wrong_ends_only_its_turn_and_keeps_what_it_said(api, st
     assert api.conversation(conversation)["messages"][-1]["content"] == "So far"
 
 
+def test_characters_that_come_one_byte_at_a_time_stay_whole(api):
+    assert play(api, api.new_conversation(), ["drip", "é猫🙂"]).text == "é猫🙂"
+
+
 def test_a_long_line_that_is_well_formed_is_read(api):
     assert len(play(api, api.new_conversation(), ["say", "word ", 2**19]).text) == 5 * 2**19
 
