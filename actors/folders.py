@@ -57,8 +57,9 @@ def make_workspace(context: Context, conversation: Conversation) -> Path | None:
 async def reach_of(context: Context, conversation: Conversation, user: User) -> tuple[Reach, list[Notice]]:
     """A stored folder that would be refused now is left out, with a notice."""
     if not conversation.folders:
-        workspace = make_workspace(context, conversation)
-        return Reach(context.places, (workspace,) if workspace else ()), []
+        if workspace := make_workspace(context, conversation):
+            return Reach(context.places, (workspace,)), []
+        return Reach(context.places, ()), [{"code": "no_workspace"}]
     paths, notices, closed = [], [], await _closed_workspaces(context, conversation, user)
     for folder in conversation.folders:
         try:

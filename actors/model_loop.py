@@ -33,6 +33,7 @@ from eyas.record import timestamp
 from eyas.routing.binding import effort_wish
 from eyas.routing.calls import Call, Origin
 from eyas.routing.effort import Wish
+from eyas.store.storage import StoreUnavailable
 
 if TYPE_CHECKING:
     from actors.clis.steps import CliSteps
@@ -182,15 +183,19 @@ class ModelLoop(Backend):
             assembly.update(recall="external" if self.context.directory.speaks_outward(conversation) else "shared")
             return prompter
         question = material.question
-        recalled = await memory.recall(
-            self.context,
-            conversation.user_id,
-            conversation.project_id,
-            self.turn.question or "",
-            prompter.facts.context_window,
-            can_search=bool(self._offer.shown_to(prompter.model)),
-            is_local=lambda: stays_local(self._scene),
-        )
+        try:
+            recalled = await memory.recall(
+                self.context,
+                conversation.user_id,
+                conversation.project_id,
+                self.turn.question or "",
+                prompter.facts.context_window,
+                can_search=bool(self._offer.shown_to(prompter.model)),
+                is_local=lambda: stays_local(self._scene),
+            )
+        except StoreUnavailable:
+            assembly.update(recall="failed")
+            return prompter
         if question and recalled:
             prompter.attach(Section("memory-recall", recalled.text))
             assembly.recalled(recalled)

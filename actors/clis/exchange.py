@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import trio
+from msgspec.structs import replace
 
 from actors.clis.driver import Permit
 from actors.clis.session import Session
@@ -145,7 +146,7 @@ class Exchange:
 
         async def decide() -> None:
             own = delegation if is_plain else None
-            outcome = await self._take(*(common or (name[:100], arguments)), is_granted, own)
+            outcome = await self._take(*(common or (name[:100], arguments)), is_granted, own, name[:100])
             if outcome and not decided.settled:
                 told = await self._told(outcome)
                 preface = DONE_INSTEAD if outcome.status == "succeeded" else ""
@@ -182,7 +183,7 @@ class Exchange:
         return await reply.wait()
 
     async def _take(
-        self, name: str, arguments: dict[str, Any], is_granted: bool, delegation: Delegation | None
+        self, name: str, arguments: dict[str, Any], is_granted: bool, delegation: Delegation | None, called: str = ""
     ) -> ToolResult | None:
         """None where the answer ends with this call."""
         steps = self._steps
@@ -194,6 +195,8 @@ class Exchange:
         self._opens_paragraph = True
         # A CLI's own ids are not ones that every provider takes back in a later turn.
         call, model = ToolCall(new_call_id(), name, unmarked(arguments)), self._call.model
+        if called and called != name:
+            call = replace(call, native_name=called)
         used = self._step + 1 if self._session.profile.limit_counts == "steps" else self._calls
         self._open[stored := trio.Event()] = delegation
         try:

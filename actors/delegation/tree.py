@@ -18,7 +18,8 @@ async def of_turn(context: Context, root: Conversation, turn_id: str | None) -> 
     """Of that turn, or else of the running or the last one."""
     current = context.live.current(root.id)
     below, runs = await _read(context, root, turn_id or (current.id if current else root.head_id))
-    return run_tree(root, below, runs)
+    usd = None if current else await context.store.read(lambda db: children.total_usd(db, root.id))
+    return replace(run_tree(root, below, runs), conversation_usd=usd)
 
 
 async def descendants(context: Context, root: Conversation) -> list[RunNode]:

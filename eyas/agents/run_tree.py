@@ -48,6 +48,8 @@ class RunTree(Record, frozen=True):
     cost: Cost | None
     # A node has worked, and its cost is not known.
     cost_is_partial: bool
+    # What is known to have been spent in all its turns, and below them. Null while one runs.
+    conversation_usd: float | None = None
 
 
 class TurnFacts(Struct, frozen=True):

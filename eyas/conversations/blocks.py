@@ -51,6 +51,8 @@ class ToolCall(_Block, frozen=True, tag="tool_call"):
     replay: Any = None
     # The arguments as they came, where they were no JSON object. Such a call never runs.
     malformed: str | None = None
+    # What a CLI calls this tool of its own.
+    native_name: str | None = None
 
 
 class ToolResult(_Block, frozen=True, tag="tool_result"):

@@ -63,6 +63,7 @@ class Draft:
             else:
                 self._close_block()
                 self.closed_blocks.append(event)
+                self._count(event)
 
     def move(self, message: Message) -> None:
         """To another place in the queue, before it has started."""
@@ -102,6 +103,12 @@ class Draft:
         """Once it is stored, it is no longer true that it is not."""
         notices = tuple(notice for notice in self.meta.notices if notice["code"] != "not_saved")
         return replace(self.message(), meta=replace(self.meta, notices=notices))
+
+    def _count(self, block: Block) -> None:
+        if isinstance(block, ToolCall):
+            self.update(tool_calls=self.meta.tool_calls + 1)
+        elif isinstance(block, ToolResult) and block.status == "needs_approval":
+            self.update(approvals=self.meta.approvals + 1)
 
     def _write(self, piece: Text | Thinking) -> None:
         if self.open_type is not type(piece):

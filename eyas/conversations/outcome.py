@@ -108,6 +108,9 @@ class TurnMeta(Record, frozen=True):
     tier: str | None = None
     # Round trips to the model. Usage and cost are their sums.
     steps: int = 0
+    # How many calls it made, and how many of them it put to a person.
+    tool_calls: int = 0
+    approvals: int = 0
     usage: Usage | None = None
     cost: Cost | None = None
     effort: EffortOutcome | None = None

@@ -28,8 +28,9 @@ _WITH_TOOLS = (
 _OUTWARD = "What you write goes to people outside. Keep internal matters out of it."
 _DEEP = (
     "Work in depth. Split any task that is not trivial into independent parts, and call run_specialist for all of them "
-    "at once, each with an exact brief that stands by itself. Give work to the colleague whose field it is. Check the "
-    "results that matter, and write the final answer yourself."
+    "at once, each with an exact brief that stands by itself. Give work to the colleague whose field it is, and "
+    "propose a team only if a specialist is missing. Check the results that matter, and write the final answer "
+    "yourself."
 )
 _RACING = (
     "Your folders are private copies of the user's: take any path to an original for the same one in your copy. "

@@ -29,6 +29,8 @@ class ToolRow(Record, frozen=True):
     diff: str | None = None
     code: str | None = None
     images: tuple[Image, ...] = ()
+    # What a CLI calls this tool of its own.
+    native_name: str | None = None
 
 
 _OF_THE_RESULT = ("status", "output", "duration_ms", "approval_id", "diff", "code", "images")
@@ -102,7 +104,8 @@ def tool_rows(blocks: Sequence[Block], *, ended: bool) -> list[ToolRow]:
         if isinstance(block, Text):
             written += len(block.text)
         elif isinstance(block, ToolCall):
-            rows[block.id] = ToolRow(block.id, block.name, block.input, "unknown" if ended else "running", written)
+            status: ToolStatus = "unknown" if ended else "running"
+            rows[block.id] = ToolRow(block.id, block.name, block.input, status, written, native_name=block.native_name)
         elif isinstance(block, ToolResult) and block.call_id in rows:
             outcome = {name: getattr(block, name) for name in _OF_THE_RESULT}
             rows[block.call_id] = replace(rows[block.call_id], **outcome)

@@ -15,7 +15,7 @@ from eyas.routing import effort
 from eyas.routing.effort import EffortOptions, Wish
 from eyas.routing.tiers import AUTO_TIERS, TierName
 
-Reason: TypeAlias = Literal["override", "pinned", "default", "fallback", "auto", "agent"]
+Reason: TypeAlias = Literal["override", "pinned", "default", "fallback", "auto", "agent", "parent"]
 
 
 class Binding(Struct, frozen=True):
@@ -110,7 +110,7 @@ def _own_or_default(conversation: Conversation, directory: Directory) -> Binding
     if own is None:
         return Binding(require_default(directory), "default")
     if directory.usable(own):
-        return Binding(own, "pinned")
+        return Binding(own, "parent" if conversation.parent_id and not conversation.picked else "pinned")
     if conversation.picked or (default := directory.default_model()) is None:
         raise unavailable(own)
     return Binding(default, "fallback", {"code": "model_fallback", "provider": own.provider_id, "model": own.model_id})

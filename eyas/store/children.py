@@ -25,3 +25,14 @@ def runs_up_to(db: Db, conversation_id: str, reply_id: str | None) -> list[TurnF
     return [
         TurnFacts(one, state, _meta.decode(meta)) for one, state, meta in db.execute(sql, (reply_id, conversation_id))
     ]
+
+
+def total_usd(db: Db, conversation_id: str) -> float | None:
+    """Of all its turns and their children. A race's own cost holds its racers' already."""
+    sql = """
+        WITH RECURSIVE below (id) AS (
+            VALUES (?) UNION ALL SELECT conversations.id FROM conversations JOIN below ON parent_id = below.id
+            WHERE json_extract(lineage, '$.role') != 'racer'
+        ) SELECT sum(json_extract(meta, '$.cost.usd')) FROM messages WHERE conversation_id IN below"""
+    usd: float | None = db.execute(sql, (conversation_id,)).fetchone()[0]
+    return usd

@@ -18,7 +18,8 @@ export default {
   "agents.toolCount": "Tools: {count}",
   "agents.allTools": "Alle Tools",
   "agents.someTools": "Auswahl",
-  "agents.toolsHint": "Das Gedächtnis gehört zu jeder Liste. Jeder Aufruf wird weiterhin geprüft.",
+  "agents.toolsHint":
+    "Das Gedächtnis gehört zu jeder Liste. Jeder Aufruf wird weiterhin geprüft, und an wen dieser Agent delegiert, bekommt keine weiteren Werkzeuge.",
   "category.delegation": "Delegation",
   "category.files": "Dateien",
   "category.shell": "Shell",

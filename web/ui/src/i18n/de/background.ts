@@ -42,7 +42,8 @@ export default {
     "Dieser Kollege ist in seinem Home-Thread beschäftigt. Versuche es später oder lass eine Karte vergeben.",
   "reason.not_a_colleague": "An einen Spezialisten wird nur delegiert; er übernimmt nichts.",
   "reason.handoff_circle": "Die Arbeit kam von diesem Kollegen und würde im Kreis laufen.",
-  "reason.card_is_local": "Diese Karte wurde mit einem lokalen Modell bearbeitet; ein entferntes liest sie nicht.",
+  "reason.card_is_local":
+    "Diese Karte gehört zu einem lokalen Modell und bleibt einem Gespräch verschlossen, das ein entferntes erreicht.",
   "reason.card_is_internal": "Diese Karte kann auf persönlichen Notizen beruhen, die die externe Stimme nicht bekommt.",
   "error.run_busy":
     "Hier läuft eine Runde oder ein Lauf oder wartet auf eine Freigabe. Warte das Ende ab oder stoppe ihn.",
@@ -65,7 +66,8 @@ export default {
   "scheduleFault.weekday": "Der Wochentag, das fünfte Feld, reicht von 0 (Sonntag) bis 6.",
   "scheduleFault.never": "Kein Datum passt zu diesem Zeitplan.",
   "routines.yours": "Deine Routinen",
-  "routines.hint": "Ein Kollege bekommt nach Zeitplan einen Prompt. Jeder Lauf ist ein eigenes Gespräch.",
+  "routines.hint":
+    "Ein Kollege bekommt nach Zeitplan einen Prompt. Jeder Lauf ist ein eigenes Gespräch, das standardmäßig nach 180 Tagen gelöscht wird, sofern du nicht darin schreibst oder ihm ein Tag gibst.",
   "routines.add": "Neue Routine",
   "routines.empty": "Noch keine Routine. Lege eine für wiederkehrende Arbeit an, etwa einen Wochenbericht.",
   "routines.emptyForGuests": "Gäste haben keine Routinen. Ein Admin kann dich zum Benutzer machen.",
@@ -83,7 +85,7 @@ export default {
   "routines.history": "Verlauf",
   "routines.historyOf": "Läufe von {name}",
   "routines.noRuns": "Sie ist noch nicht gelaufen. Führe sie jetzt aus, um sie zu testen.",
-  "routines.deleteText": "Sie läuft nicht mehr. Die Gespräche ihrer Läufe bleiben.",
+  "routines.deleteText": "Sie läuft nicht mehr. Die Gespräche ihrer Läufe bleiben, bis sie ablaufen.",
   "routinePreset.hourly": "Stündlich",
   "routinePreset.daily": "Täglich",
   "routinePreset.weekdays": "Werktags",

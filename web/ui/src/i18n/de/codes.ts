@@ -221,4 +221,6 @@ export default {
   "notice.privacy_masked": "Vor dem Senden an das Modell maskiert: {types}.",
   "notice.privacy_warning": "Unmaskiert an das Modell gesendet: {types}.",
   "notice.unknown": "Hinweis von EYAS: {code}",
+  "notice.no_workspace":
+    "Kein Ordner: Der Workspace lässt sich nicht anlegen. Prüfe EYAS_WORKSPACES_DIR oder füge einen Ordner hinzu.",
 } satisfies typeof english;

@@ -57,4 +57,6 @@ export default {
   "modeHint.managed": "Ein Plan oder ein anderes Gespräch steuert diese Arbeit.",
   "modeHint.autonomous": "Der Lauf ist unbegleitet und folgt den Autonomiestufen.",
   "modeHint.wizard": "Ein Skill leitet dieses Gespräch an.",
+  "delivery.failed":
+    "Der Abruf ist fehlgeschlagen, das Modell bekam keine Notizen. Ein Admin sollte „eyas doctor“ ausführen.",
 };

@@ -30,7 +30,7 @@ export default {
   "field.voice.auto": "Auto",
   "field.voice.internal": "Intern",
   "field.voice.external": "Extern",
-  "field.voiceHint.auto": "Der Standard des Kollegen.",
+  "field.voiceHint.auto": "Der Standard des Kollegen: {now}.",
   "field.voiceHint.internal": "Immer wie zu dir und deinem Team.",
   "field.voiceHint.external": "Immer wie zu Außenstehenden.",
   "field.orchestration": "Orchestrierung",
@@ -53,4 +53,5 @@ export default {
   "field.newTag": "Neuer Tag",
   "field.removeTag": "Tag {tag} entfernen",
   "frame.complexity": "Die Klasse, die die Triage der letzten Nachricht gab",
+  "picker.fixedByFirst": "Es ist das Standardmodell und wird mit der ersten Nachricht festgelegt.",
 };

@@ -134,4 +134,5 @@ export default {
   "decision.allow": "Erlaubt",
   "decision.ask": "Nachgefragt",
   "decision.deny": "Abgelehnt",
+  "tool.nativeName": "Name dieses Werkzeugs beim Anbieter: {name}",
 } satisfies typeof english;

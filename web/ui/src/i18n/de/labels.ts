@@ -302,4 +302,6 @@ export default {
   "roleHint.user": "Führt Gespräche",
   "roleHint.admin": "Verwaltet auch Anbieter und Benutzer",
   "roleHint.owner": "Verwaltet auch andere Owner",
+  "reply.approvals": "Angeforderte Freigaben: {count}",
+  "binding.parent": "Es ist das Modell des Gesprächs, das dieses delegiert hat.",
 } satisfies typeof english;

@@ -49,4 +49,6 @@ export default {
   "author.user": "Von dir geschrieben",
   "author.capture": "Erfasst",
   "error.invalid_request.text": "Schreib einen Text mit 1 bis 20.000 Zeichen.",
+  "notes.localOnly": "Nur lokal",
+  "notes.localOnlyHint": "Geht nie an ein entferntes Modell",
 } satisfies typeof english;

@@ -10,7 +10,8 @@ export default {
   "god.openRoster": "Kader öffnen",
   "god.confirm": "God-Modus-Lauf starten?",
   "god.estimate": "Grobe Schätzung",
-  "god.unpriced": "Für {names} ist kein Preis bekannt; diese Kosten fehlen in der Schätzung.",
+  "god.unpriced":
+    "Für {names} ist kein Preis bekannt; diese Kosten fehlen in der Schätzung. Die Obergrenze rechnet ein gehostetes Modell zu einem üblichen Preis.",
   "god.terms":
     "Jedes Modell ändert Dateien und führt Befehle in der Sandbox aus, in seiner eigenen Kopie deiner Ordner und ohne Rückfrage. Die Änderungen des Siegers landen dann in deinen Ordnern; du kannst sie rückgängig machen. Das gilt, bis du den God-Modus ausschaltest.",
   "god.empty": "Noch kein Rennen. Sende im God-Modus eine Nachricht, um eines zu starten.",

@@ -50,4 +50,6 @@ export default {
     "Das Modell, auf dem jeder Agent läuft. Ohne eigenes läuft er bei delegierter Arbeit auf dem Modell, das ihn ruft.",
   "assignments.of": "Modell von {name}",
   "assignments.inherited": "Modell des Aufrufers",
+  "runs.total": "Ganzes Gespräch: {usd}",
+  "runs.totalHint": "Alle Antworten und Untergespräche, soweit ihre Kosten bekannt sind",
 };

@@ -17,7 +17,8 @@ export default {
   "agents.toolCount": "Tools: {count}",
   "agents.allTools": "All tools",
   "agents.someTools": "Selected",
-  "agents.toolsHint": "Memory comes with every list. Each call still passes the gate.",
+  "agents.toolsHint":
+    "Memory comes with every list. Each call still passes the gate, and whoever this agent delegates to gets no tool beyond these.",
   "category.delegation": "Delegation",
   "category.files": "Files",
   "category.shell": "Shell",

@@ -195,4 +195,5 @@ export default {
   "notice.privacy_masked": "Masked before it was sent to the model: {types}.",
   "notice.privacy_warning": "Sent to the model unmasked: {types}.",
   "notice.unknown": "Notice from EYAS: {code}",
+  "notice.no_workspace": "No folder: the workspace cannot be made. Check EYAS_WORKSPACES_DIR, or add a folder.",
 };

@@ -56,4 +56,5 @@ export default {
   "modeHint.managed": "A plan or another conversation directs this work.",
   "modeHint.autonomous": "It runs unattended, under the autonomy ladder.",
   "modeHint.wizard": "A skill guides this conversation.",
+  "delivery.failed": "Recall failed, so the model got no notes. Have an admin run “eyas doctor”.",
 };

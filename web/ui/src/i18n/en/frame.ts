@@ -30,7 +30,7 @@ export default {
   "field.voice.auto": "Auto",
   "field.voice.internal": "Internal",
   "field.voice.external": "External",
-  "field.voiceHint.auto": "The colleague’s default.",
+  "field.voiceHint.auto": "The colleague’s default: {now}.",
   "field.voiceHint.internal": "Always as to you and your team.",
   "field.voiceHint.external": "Always as to someone outside.",
   "field.orchestration": "Orchestration",
@@ -53,4 +53,5 @@ export default {
   "field.newTag": "New tag",
   "field.removeTag": "Remove the tag {tag}",
   "frame.complexity": "The class that triage gave the last message",
+  "picker.fixedByFirst": "It is the default model, and the first message fixes it.",
 };

@@ -129,4 +129,5 @@ export default {
   "decision.allow": "Allowed",
   "decision.ask": "Asked",
   "decision.deny": "Denied",
+  "tool.nativeName": "The provider’s name for this tool: {name}",
 };

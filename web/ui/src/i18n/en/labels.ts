@@ -298,4 +298,6 @@ export default {
   "roleHint.user": "Holds conversations",
   "roleHint.admin": "Also manages providers and users",
   "roleHint.owner": "Also manages other owners",
+  "reply.approvals": "Approvals requested: {count}",
+  "binding.parent": "It is the model of the conversation that delegated this one.",
 };

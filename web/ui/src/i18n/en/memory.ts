@@ -46,4 +46,6 @@ export default {
   "author.user": "Written by you",
   "author.capture": "Captured",
   "error.invalid_request.text": "Write a text of 1 to 20,000 characters.",
+  "notes.localOnly": "Local only",
+  "notes.localOnlyHint": "Never sent to a remote model",
 };

@@ -10,7 +10,8 @@ export default {
   "god.openRoster": "Open the roster",
   "god.confirm": "Start a God Mode race?",
   "god.estimate": "Rough estimate",
-  "god.unpriced": "No price is known for {names}, so the estimate leaves that cost out.",
+  "god.unpriced":
+    "No price is known for {names}, so the estimate leaves that cost out. The cap counts a hosted model at a typical price.",
   "god.terms":
     "Each model edits files and runs sandboxed commands in its own copy of your folders, without asking. The winner’s changes are then applied to your folders, and you can undo them. This holds until you turn God Mode off.",
   "god.empty": "No race yet. Send a message in God Mode to start one.",

@@ -48,4 +48,6 @@ export default {
     "The model that each agent runs on. One with none, when it is delegated to, runs on the model that called it.",
   "assignments.of": "Model of {name}",
   "assignments.inherited": "The caller’s model",
+  "runs.total": "Whole conversation: {usd}",
+  "runs.totalHint": "All its answers and sub-conversations, as far as their cost is known",
 };

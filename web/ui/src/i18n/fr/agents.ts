@@ -18,7 +18,8 @@ export default {
   "agents.toolCount": "Outils : {count}",
   "agents.allTools": "Tous les outils",
   "agents.someTools": "Sélection",
-  "agents.toolsHint": "La mémoire fait partie de toute liste. Chaque appel reste contrôlé.",
+  "agents.toolsHint":
+    "La mémoire fait partie de toute liste. Chaque appel reste contrôlé, et ceux à qui cet agent délègue n’ont aucun outil de plus.",
   "category.delegation": "Délégation",
   "category.files": "Fichiers",
   "category.shell": "Shell",

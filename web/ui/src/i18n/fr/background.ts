@@ -40,7 +40,8 @@ export default {
     "Ce collègue est occupé dans son fil. Réessayez plus tard ou faites-lui attribuer une carte.",
   "reason.not_a_colleague": "Un spécialiste reçoit seulement des délégations et ne reprend rien.",
   "reason.handoff_circle": "Le travail venait de ce collègue et tournerait en rond.",
-  "reason.card_is_local": "Cette carte a été traitée par un modèle local ; un modèle distant ne la lit pas.",
+  "reason.card_is_local":
+    "Cette carte relève d’un modèle local : elle est fermée à une conversation qui atteint un modèle distant.",
   "reason.card_is_internal":
     "Cette carte peut s’appuyer sur des notes personnelles, que la voix externe ne reçoit pas.",
   "error.run_busy": "Un tour ou une exécution est en cours ici, ou attend un accord. Attendez la fin ou arrêtez-le.",
@@ -63,7 +64,8 @@ export default {
   "scheduleFault.weekday": "Le jour de la semaine, cinquième champ, va de 0 (dimanche) à 6.",
   "scheduleFault.never": "Aucune date ne correspond à ce calendrier.",
   "routines.yours": "Vos routines",
-  "routines.hint": "Un collègue reçoit un prompt selon un calendrier. Chaque exécution est une conversation à part.",
+  "routines.hint":
+    "Un collègue reçoit un prompt selon un calendrier. Chaque exécution est une conversation à part, supprimée par défaut après 180 jours si vous n’y écrivez pas et ne l’étiquetez pas.",
   "routines.add": "Nouvelle routine",
   "routines.empty": "Aucune routine. Ajoutez-en une pour un travail récurrent, comme un rapport hebdomadaire.",
   "routines.emptyForGuests": "Les invités n’ont pas de routines. Un administrateur peut faire de vous un utilisateur.",
@@ -81,7 +83,8 @@ export default {
   "routines.history": "Historique",
   "routines.historyOf": "Exécutions de {name}",
   "routines.noRuns": "Elle n’a pas encore tourné. Exécutez-la maintenant pour l’essayer.",
-  "routines.deleteText": "Elle ne s’exécutera plus. Les conversations de ses exécutions restent.",
+  "routines.deleteText":
+    "Elle ne s’exécutera plus. Les conversations de ses exécutions restent jusqu’à leur expiration.",
   "routinePreset.hourly": "Toutes les heures",
   "routinePreset.daily": "Tous les jours",
   "routinePreset.weekdays": "En semaine",

@@ -218,4 +218,6 @@ export default {
   "notice.privacy_masked": "Masqué avant l’envoi au modèle : {types}.",
   "notice.privacy_warning": "Envoyé au modèle sans masquage : {types}.",
   "notice.unknown": "Avis d’EYAS : {code}",
+  "notice.no_workspace":
+    "Aucun dossier : l’espace de travail ne peut être créé. Vérifiez EYAS_WORKSPACES_DIR ou ajoutez un dossier.",
 } satisfies typeof english;

@@ -57,4 +57,6 @@ export default {
   "modeHint.managed": "Un plan ou une autre conversation dirige ce travail.",
   "modeHint.autonomous": "L’exécution se fait sans surveillance, selon l’échelle d’autonomie.",
   "modeHint.wizard": "Une compétence guide cette conversation.",
+  "delivery.failed":
+    "Le rappel a échoué : le modèle n’a reçu aucune note. Demandez à un admin de lancer « eyas doctor ».",
 };

@@ -30,7 +30,7 @@ export default {
   "field.voice.auto": "Auto",
   "field.voice.internal": "Interne",
   "field.voice.external": "Externe",
-  "field.voiceHint.auto": "Le réglage par défaut du collègue.",
+  "field.voiceHint.auto": "Le réglage par défaut du collègue : {now}.",
   "field.voiceHint.internal": "Toujours comme à vous et à votre équipe.",
   "field.voiceHint.external": "Toujours comme à une personne extérieure.",
   "field.orchestration": "Orchestration",
@@ -53,4 +53,5 @@ export default {
   "field.newTag": "Nouvelle étiquette",
   "field.removeTag": "Retirer l’étiquette {tag}",
   "frame.complexity": "La classe attribuée au dernier message par le triage",
+  "picker.fixedByFirst": "C’est le modèle par défaut ; le premier message le fixe.",
 };

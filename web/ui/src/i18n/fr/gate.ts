@@ -137,4 +137,5 @@ export default {
   "decision.allow": "Autorisé",
   "decision.ask": "Soumis",
   "decision.deny": "Refusé",
+  "tool.nativeName": "Nom de cet outil chez le fournisseur : {name}",
 } satisfies typeof english;

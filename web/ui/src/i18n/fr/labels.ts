@@ -302,4 +302,6 @@ export default {
   "roleHint.user": "Mène des conversations",
   "roleHint.admin": "Gère aussi les fournisseurs et les utilisateurs",
   "roleHint.owner": "Gère aussi les autres propriétaires",
+  "reply.approvals": "Approbations demandées : {count}",
+  "binding.parent": "C’est le modèle de la conversation qui a délégué celle-ci.",
 } satisfies typeof english;

@@ -48,4 +48,6 @@ export default {
   "author.user": "Écrite par vous",
   "author.capture": "Capturée",
   "error.invalid_request.text": "Écrivez un texte de 1 à 20 000 caractères.",
+  "notes.localOnly": "Local uniquement",
+  "notes.localOnlyHint": "Jamais envoyée à un modèle distant",
 } satisfies typeof english;

@@ -10,7 +10,8 @@ export default {
   "god.openRoster": "Ouvrir la sélection",
   "god.confirm": "Lancer une course en mode God ?",
   "god.estimate": "Estimation grossière",
-  "god.unpriced": "Aucun prix n’est connu pour {names} : l’estimation omet ce coût.",
+  "god.unpriced":
+    "Aucun prix n’est connu pour {names} : l’estimation omet ce coût. Le plafond compte un modèle hébergé à un prix courant.",
   "god.terms":
     "Chaque modèle modifie des fichiers et lance des commandes isolées dans sa propre copie de vos dossiers, sans demander. Les modifications du gagnant sont ensuite appliquées à vos dossiers, et vous pouvez les annuler. Cela vaut jusqu’à ce que vous désactiviez le mode God.",
   "god.empty": "Aucune course pour l’instant. Envoyez un message en mode God pour en lancer une.",

@@ -48,4 +48,6 @@ export default {
     "Le modèle de chaque agent. Sans modèle propre, un agent à qui l’on délègue utilise celui qui l’appelle.",
   "assignments.of": "Modèle de {name}",
   "assignments.inherited": "Modèle de l’appelant",
+  "runs.total": "Toute la conversation : {usd}",
+  "runs.totalHint": "Toutes ses réponses et sous-conversations, si leur coût est connu",
 };

@@ -18,12 +18,15 @@ export function ToolChoice({ chosen, onChange }: { chosen: string[]; onChange: (
   const { value, problem } = useLoaded(load, [useRevision("mcp")]);
   const [initial] = useState(chosen);
   if (!value) return <ProblemNote problem={problem} />;
-  const builtIn = value.tools.filter(({ server }) => server === null);
+  // A team's members get theirs, whatever the list says.
+  const ofTeams = value.tools.filter(({ category }) => category === "team").map(({ name }) => name);
+  const builtIn = value.tools.filter(({ server, name }) => server === null && !ofTeams.includes(name));
   const known = [...value.tools.map(({ name }) => name), ...value.servers.map(({ allTools }) => allTools)];
   // Of a server that is away or gone. They stay on the list until they are unticked.
   const away = [...new Set([...initial, ...chosen])].filter((name) => !known.includes(name));
   const always = value.tools.filter(({ category }) => category === "memory").map(({ name }) => name);
-  const select = (names: string[]) => onChange([...new Set([...names, ...always])]);
+  const select = (names: string[]) =>
+    onChange([...new Set([...names, ...always])].filter((name) => !ofTeams.includes(name)));
   const toggle = (name: string) =>
     select(chosen.includes(name) ? chosen.filter((one) => one !== name) : [...chosen, name]);
   return (

@@ -1,10 +1,12 @@
 import { Box, Settings2 } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { api } from "../../api/http";
 import { socket } from "../../api/socket";
 import type { Conversation, Project } from "../../api/types";
 import { IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { Loading } from "../../components/Empty";
+import { useLoaded } from "../../components/hooks";
 import { Select } from "../../components/Select";
 import { t } from "../../i18n";
 import { titleOf } from "../../shell/ConversationMenu";
@@ -23,11 +25,21 @@ import { BoardState } from "./state";
 
 const NO_PROJECT = "mine";
 
-/** Without an address of its own, it is the board that was last open. */
+/** The project's that was last open, else one's own unless it is empty, else that of the latest conversation. */
+async function firstBoard(): Promise<string> {
+  const [last, first] = [findProject(recall("board")), projects.value?.[0]];
+  if (last || !first) return last?.id ?? NO_PROJECT;
+  const query = { limit: 1 };
+  const [own, latest] = await Promise.all([api.get("/board", { query }), api.get("/conversations", { query })]);
+  return own.columns.some(({ total }) => total) ? NO_PROJECT : (latest.conversations[0]?.projectId ?? first.id);
+}
+
 export function Board({ at }: { at?: string }) {
   const [isEditing, setEditing] = useState(false);
   useLayoutEffect(() => void (at && remember("board", at)), [at]);
-  const id = at ?? findProject(recall("board"))?.id ?? NO_PROJECT;
+  const choose = async () => (at || !projects.value ? undefined : firstBoard().catch(() => NO_PROJECT));
+  const first = useLoaded(choose, [at, !projects.value]).value;
+  const id = at ?? first ?? NO_PROJECT;
   const project = findProject(id);
   const all = projects.value?.map(({ id, name }): [string, string] => [id, name]) ?? [];
   return (
@@ -52,11 +64,7 @@ export function Board({ at }: { at?: string }) {
         </>
       }
     >
-      {at || projects.value ? (
-        <Cards key={id} id={id === NO_PROJECT ? undefined : id} project={project} />
-      ) : (
-        <Loading />
-      )}
+      {at || first ? <Cards key={id} id={id === NO_PROJECT ? undefined : id} project={project} /> : <Loading />}
       {isEditing && project && <ProjectEditor project={project} onClose={() => setEditing(false)} />}
     </Page>
   );

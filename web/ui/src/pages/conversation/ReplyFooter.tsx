@@ -1,9 +1,11 @@
 import type { ComponentChildren } from "preact";
+import { Problem } from "../../api/problem";
 import type { TurnMeta } from "../../api/types";
 import { Badge, type Tone } from "../../components/Badge";
 import { CopyButton } from "../../components/CopyButton";
+import { Link } from "../../components/Link";
 import { isKey, type Key, t } from "../../i18n";
-import { levelName } from "../../i18n/explain";
+import { explain, levelName } from "../../i18n/explain";
 import { dollars, number } from "../../i18n/format";
 import type { ShownMessage } from "../../state/frames";
 import { findModel, modelLabel, modelRef } from "../../state/models";
@@ -29,17 +31,27 @@ export function ReplyFooter({ message, waits, children }: Props) {
         </span>
       )}
       {turnMeta && turnMeta.outcome !== "completed" && (turnMeta.outcome !== "waiting_approval" || waits) && (
-        <Badge tone={TONES[turnMeta.outcome] ?? "warning"} title={t("reply.endedEarly")}>
+        <Badge tone={TONES[turnMeta.outcome] ?? "warning"} title={whyEnded(turnMeta)}>
           {t(`outcome.${turnMeta.outcome}`)}
         </Badge>
       )}
       {source && <Answerer {...source} />}
       {turnMeta && <Effort {...turnMeta} />}
       {turnMeta && <Spending {...turnMeta} />}
+      {!!turnMeta?.approvals && (
+        <Link class="plain" href="/autonomy">
+          {t("reply.approvals", { count: turnMeta.approvals })}
+        </Link>
+      )}
       {turnMeta && content && <CopyButton text={content} label={t("reply.copy")} />}
       {children}
     </footer>
   );
+}
+
+function whyEnded({ error, provider, model }: TurnMeta): string {
+  const cause = error ? `${explain(new Problem(error.code, { ...error, provider, model })).text} ` : "";
+  return cause + t("reply.endedEarly");
 }
 
 function activityOf({ content, thinking, toolCalls }: ShownMessage): Key {

@@ -35,6 +35,7 @@ export function NoteEditor({ note, projectId, onSaved, onClose }: Props) {
       text: form.text("text"),
       projectId: form.text("scope") || null,
       pinned: !!form.text("pinned"),
+      localOnly: !!form.text("localOnly"),
     };
     if (note) await api.patch("/memory/notes/{note_id}", { path: { note_id: note.id }, body });
     else await api.post("/memory/notes", { body });
@@ -65,6 +66,10 @@ export function NoteEditor({ note, projectId, onSaved, onClose }: Props) {
       <label class="check">
         <input type="checkbox" name="pinned" defaultChecked={note?.pinned} />
         {t("notes.pinned")} <span class="hint">{t("notes.pinnedHint")}</span>
+      </label>
+      <label class="check">
+        <input type="checkbox" name="localOnly" defaultChecked={note?.localOnly} />
+        {t("notes.localOnly")} <span class="hint">{t("notes.localOnlyHint")}</span>
       </label>
       {note?.conversationId && (
         <p class="hint">

@@ -146,7 +146,7 @@ export function Notes({ onChanged }: { onChanged: () => Promise<void> }) {
   );
 }
 
-function facts({ projectId, author, updatedAt }: Note): string {
+function facts({ projectId, author, localOnly, updatedAt }: Note): string {
   const scope = projectId ? (findProject(projectId)?.name ?? t("context.project")) : t("notes.global");
-  return [scope, t(`author.${author}`), date(updatedAt)].join(" · ");
+  return [scope, t(`author.${author}`), localOnly && t("notes.localOnly"), date(updatedAt)].filter(Boolean).join(" · ");
 }

@@ -67,6 +67,7 @@ function Run({ node, brief }: { node: RunNode; brief?: boolean }) {
         <span class="truncate">{name}</span>
       )}
       <span class="hint">{t(`runStatus.${status}`)}</span>
+      {brief && status === "running" && <p class="hint">{t("runs.steps", { count: number(node.steps) })}</p>}
       {!brief && <Figures node={node} />}
     </div>
   );

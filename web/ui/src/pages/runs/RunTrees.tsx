@@ -2,7 +2,7 @@ import { socket } from "../../api/socket";
 import { ProblemNote } from "../../components/Callout";
 import { Disclosure } from "../../components/Disclosure";
 import { t } from "../../i18n";
-import { number } from "../../i18n/format";
+import { dollars, number } from "../../i18n/format";
 import type { Thread } from "../../state/thread";
 import { Branches, costOf } from "./Branches";
 import { useRuns } from "./runs";
@@ -28,6 +28,11 @@ export function RunTrees({ thread }: { thread: Thread }) {
           </header>
           <Branches nodes={tree.nodes} below={null} />
         </section>
+      )}
+      {!!tree?.conversationUsd && (
+        <p class="hint" title={t("runs.totalHint")}>
+          {t("runs.total", { usd: dollars(tree.conversationUsd) })}
+        </p>
       )}
       {!!children?.length && (
         <Disclosure class="sub-conversations" summary={t("runs.children", { count: number(children.length) })}>

@@ -48,7 +48,7 @@ function ToolCall({ thread, row, approval }: { thread: Thread; row: ToolRow; app
   const summary = (
     <>
       <Icon class={decision ? "" : look} />
-      <code>{name}</code>
+      <code title={row.nativeName ? t("tool.nativeName", { name: row.nativeName }) : undefined}>{name}</code>
       <span class="truncate">{preview(row.input)}</span>
       {changes && <DiffSize lines={changes} />}
       <span class={status === "succeeded" ? "visually-hidden" : "hint"}>{decision || t(`tool.${status}`)}</span>

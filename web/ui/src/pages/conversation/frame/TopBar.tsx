@@ -3,6 +3,7 @@ import { IconButton } from "../../../components/Button";
 import { Popover } from "../../../components/Popover";
 import { t } from "../../../i18n";
 import { ConversationMenu } from "../../../shell/ConversationMenu";
+import { findAgent } from "../../../state/models";
 import { navigate } from "../../../state/router";
 import { canChat } from "../../../state/session";
 import type { Thread } from "../../../state/thread";
@@ -20,11 +21,15 @@ export function TopBar({ thread }: { thread: Thread }) {
   const conversation = thread.conversation.value;
   if (!conversation) return <h1 class="truncate">{t("common.loading")}</h1>;
   const framed = { thread, conversation };
+  const colleague = findAgent(conversation.agentId)?.name;
   return (
     <>
       <Back parentId={conversation.parentId} />
       <Title {...framed} />
       <Status status={conversation.status} />
+      {!isNarrow.value && colleague && colleague !== conversation.title && (
+        <span class="top-colleague hint truncate">{colleague}</span>
+      )}
       {!isNarrow.value && <Help />}
       <div class="top-controls">
         {!isNarrow.value && (

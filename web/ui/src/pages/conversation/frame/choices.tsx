@@ -2,6 +2,7 @@
 import { Flag, Network, Speech, Swords } from "lucide-preact";
 import { type Option, Select } from "../../../components/Select";
 import { t } from "../../../i18n";
+import { findAgent } from "../../../state/models";
 import { useRoster } from "../../racing/races";
 import { type Framed, change } from "./change";
 
@@ -24,15 +25,17 @@ export function PriorityField({ thread, conversation: { priority } }: Framed) {
   );
 }
 
-export function VoiceField({ thread, conversation: { voice } }: Framed) {
+export function VoiceField({ thread, conversation: { voice, agentId } }: Framed) {
+  const usual = findAgent(agentId)?.defaultVoice ?? "internal";
+  const now = t(`field.voice.${usual}`);
   return (
     <Select
       label={t("field.voice")}
       variant="ghost"
       icon={Speech}
       value={voice}
-      shown={voice === "auto" ? "" : undefined}
-      options={VOICES.map((one) => [one, t(`field.voice.${one}`), { hint: t(`field.voiceHint.${one}`) }])}
+      shown={voice !== "auto" ? undefined : usual === "external" ? now : ""}
+      options={VOICES.map((one) => [one, t(`field.voice.${one}`), { hint: t(`field.voiceHint.${one}`, { now }) }])}
       onChange={(chosen) => change(thread, { voice: chosen as typeof voice })}
     />
   );

@@ -1,17 +1,20 @@
 import { api } from "../../../api/http";
+import { Problem } from "../../../api/problem";
+import type { Conversation, EffectiveBinding } from "../../../api/types";
 import { EffortSelect } from "../../../components/EffortSelect";
 import { useLoaded } from "../../../components/hooks";
 import { ModelPicker } from "../../../components/ModelPicker";
 import { t } from "../../../i18n";
+import { explain, explainNotice, named } from "../../../i18n/explain";
 import { findAgent, modelLabel, modelRef } from "../../../state/models";
 import { agentsDefault, autoRouting } from "../alternatives";
 import { type Framed, change } from "./change";
 
-export function ModelField({ thread, conversation: { agentId, modelBinding, godMode } }: Framed) {
+export function ModelField({ thread, conversation }: Framed) {
+  const { agentId, modelBinding, godMode } = conversation;
   const binding = thread.binding.value;
   if (!binding) return null;
   const model = modelRef(binding);
-  const why = binding.reason === "auto" ? "picker.answersAuto" : "picker.answers";
   const bind = (modelBinding: "inherit" | "auto") => () => change(thread, { modelBinding });
   return (
     <ModelPicker
@@ -19,9 +22,7 @@ export function ModelField({ thread, conversation: { agentId, modelBinding, godM
       variant="ghost"
       value={model}
       disabled={godMode}
-      title={
-        godMode ? t("god.usesRoster") : model && !binding.problem ? t(why, { model: modelLabel(model) }) : undefined
-      }
+      title={godMode ? t("god.usesRoster") : whoAnswers(conversation, binding)}
       tone={godMode ? undefined : binding.problem ? "danger" : binding.warning ? "warning" : undefined}
       alternatives={[
         ...agentsDefault(findAgent(agentId), modelBinding === "inherit", bind("inherit")),
@@ -30,6 +31,15 @@ export function ModelField({ thread, conversation: { agentId, modelBinding, godM
       onPick={(picked) => change(thread, picked)}
     />
   );
+}
+
+function whoAnswers({ providerId, modelId }: Conversation, binding: EffectiveBinding): string {
+  const [own, ref] = [{ provider: providerId, model: modelId }, modelRef(binding)];
+  if (binding.problem || !ref) return explain(new Problem(binding.problem ?? "no_model_configured", own)).text;
+  const model = modelLabel(ref);
+  if (binding.reason === "auto") return t("picker.answersAuto", { model });
+  const why = binding.reason === "default" ? t("picker.fixedByFirst") : named("binding", binding.reason);
+  return `${t("picker.answers", { model })} ${binding.warning ? explainNotice({ code: binding.warning, ...own }) : why}`;
 }
 
 export function EffortField({ thread, conversation }: Framed) {
