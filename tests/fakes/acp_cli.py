@@ -110,6 +110,9 @@ class Cli:
         self.send(id=self.prompt_id, error=error)
         self.response(None)
 
+    def refuse_key(self, variable):
+        self.fail({"code": -32603, "message": f"Bad key {os.environ[variable]}"})
+
     def finish(self, result):
         self.send(id=self.prompt_id, result=result)
 

@@ -144,6 +144,9 @@ class Fake:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         threading.Event().wait()
 
+    def refuse_key(self, variable):
+        sys.exit(f"Bad key {os.environ[variable]}")
+
     def exit(self):
         sys.exit("It broke.")
 
