@@ -67,7 +67,7 @@ export function TierRow({ tier }: { tier: Tier }) {
             label={t("effort.label")}
             options={options}
             value={effort}
-            autoMeans={name === "triage" || name === "heartbeat" ? t("effort.least") : undefined}
+            autoMeans={autoMeans(name)}
             disabled={!isAdmin.value}
             onChange={(effort) => apply(save({ effort }))}
           />
@@ -86,4 +86,10 @@ export function TierRow({ tier }: { tier: Tier }) {
       <ProblemNote problem={problem} />
     </div>
   );
+}
+
+/** EYAS's own calls do not leave the effort to the model. */
+function autoMeans(name: Tier["name"]): string | undefined {
+  if (name === "prompt_enhancer") return levelName("low");
+  return name === "triage" || name === "heartbeat" ? t("effort.least") : undefined;
 }
