@@ -1,6 +1,8 @@
 """The backend of a conversation's turn on an API or local model: asks, runs the tools that are called, asks again."""
 
 import itertools
+import logging
+import sqlite3
 import time
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -33,7 +35,6 @@ from eyas.record import timestamp
 from eyas.routing.binding import effort_wish
 from eyas.routing.calls import Call, Origin
 from eyas.routing.effort import Wish
-from eyas.store.storage import StoreUnavailable
 
 if TYPE_CHECKING:
     from actors.clis.steps import CliSteps
@@ -43,6 +44,8 @@ SHRINK_TO = 0.5
 MAX_SHRINKS = 2
 # File times are a little coarser than the clock.
 CLOCK_SLACK_NS = 20_000_000
+
+log = logging.getLogger(__name__)
 
 
 class ModelLoop(Backend):
@@ -182,7 +185,7 @@ class ModelLoop(Backend):
         if self.context.withholds_memory(conversation):
             assembly.update(recall="external" if self.context.directory.speaks_outward(conversation) else "shared")
             return prompter
-        question = material.question
+        question, recalled = material.question, None
         try:
             recalled = await memory.recall(
                 self.context,
@@ -193,9 +196,9 @@ class ModelLoop(Backend):
                 can_search=bool(self._offer.shown_to(prompter.model)),
                 is_local=lambda: stays_local(self._scene),
             )
-        except StoreUnavailable:
+        except* sqlite3.Error as errors:
+            log.error("recall_failed", exc_info=errors)
             assembly.update(recall="failed")
-            return prompter
         if question and recalled:
             prompter.attach(Section("memory-recall", recalled.text))
             assembly.recalled(recalled)

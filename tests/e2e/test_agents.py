@@ -17,9 +17,10 @@ def test_an_agent_and_a_project_are_made_and_shape_a_conversation(visit, api, pr
     pick(dialog, "Model", "fake-large")
     dialog.get_by_role("radio", name="Selected").click()
     dialog.get_by_label("read_file").check()
+    expect(dialog.get_by_label("team_memory")).to_have_count(0)
     button(dialog, "Create").click()
     expect(page.get_by_role("main").get_by_role("listitem").filter(has_text="Auditor")).to_contain_text(
-        "fake-large · Tools: 4 · Max turns: 5"
+        "fake-large · Tools: 3 · Max turns: 5"
     )
     # With nothing ticked, the list must not turn into the empty one that stands for all tools.
     button(page, "Edit Auditor").click()

@@ -64,6 +64,7 @@ def test_children_inherit_model_effort_and_folders_and_gain_no_tool(api, provide
         ("fake-small", "low", "agent"),
     ]
 
+    assert (metas[0]["toolCalls"], metas[1]["toolCalls"]) == (5, 3) and "write_file" not in crew.tools("draft")
     shown, digger = tree(api, conversation), by_call[rows(turn)[0]["id"]]
     assert [(node["status"], node["role"], node["steps"]) for node in (shown["nodes"][0], digger)] == [
         ("completed", None, 2),
@@ -192,6 +193,7 @@ def test_circles_depth_fan_out_and_spend_each_have_an_ending(tmp_path, provider)
         assert codes(api.turn(conversation, "spend")) == ["child_unfinished", "delegation_budget"]
         shown = tree(api, conversation)
         assert shown["nodes"][1]["error"]["code"] == "delegation_budget" and 2 <= shown["cost"]["usd"] < 2.1
+        assert shown["cost"]["usd"] < shown["conversationUsd"] < 2.1
         assert len(crew.requests["dear"]) == 1 and not {"me", "back", "beyond", "late"} & crew.requests.keys()
 
 

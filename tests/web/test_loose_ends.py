@@ -1,4 +1,6 @@
-"""What could once go on without bound, or stay behind."""
+"""What must have a bound, leave nothing behind, or go on without a part that has failed."""
+
+from pathlib import Path
 
 from tests.fakes.agent import calling, one_call, read, rows
 from tests.fakes.crew import Crew, specialist
@@ -52,3 +54,14 @@ def test_sharing_forgets_the_placeholder_of_a_note_that_has_been_deleted(tmp_pat
         api.ok("PATCH", f"/conversations/{conversation}", {"projectId": shop["id"]})
         row = one_call(ada, provider, conversation, read("[EMAIL_1] [EMAIL_2]"))
         assert row["input"]["path"] == "[EMAIL_1] ada@example.org"
+
+
+def test_a_turn_goes_on_without_recall_or_a_workspace_and_says_so(daemon, api):
+    api.ok("POST", "/memory/notes", {"text": "The walnut tree is old."})
+    daemon.query("DROP TABLE note_terms")
+    workspace = Path(api.conversation(conversation := api.new_conversation())["workingDirectories"][0]["path"])
+    workspace.rmdir()
+    workspace.touch()
+    meta = api.turn(conversation, "How old is the walnut tree?").meta
+    assert (meta["outcome"], meta["notices"]) == ("completed", [{"code": "no_workspace"}])
+    assert api.ok("GET", f"/conversations/{conversation}/context")["composition"]["memory"]["recall"] == "failed"

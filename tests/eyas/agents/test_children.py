@@ -15,6 +15,7 @@ from eyas.providers.entry import Entry
 from eyas.providers.models import Model, ModelRef
 from eyas.providers.registry import BUILT_IN
 from eyas.providers.settings import ProviderSettings
+from eyas.routing.binding import Binding, resolve
 from eyas.tools.tool import ToolDenied
 
 LOCAL, REMOTE = ModelRef("vllm", "m"), ModelRef("openai", "m")
@@ -82,3 +83,9 @@ def test_the_tree_sums_a_childs_turns_shows_the_latest_plan_and_invents_no_cost(
     assert [(one.status, one.steps, one.tokens) for one in tree.nodes] == [("running", 1, None), ("completed", 2, 14)]
     assert [step.status for step in tree.nodes[0].plan] == ["completed"]
     assert (tree.nodes[0].cost, tree.cost.usd, tree.cost_is_partial) == (None, 1.0, True)
+
+
+def test_a_child_says_whose_model_it_runs_on():
+    parent = Parent(TOP, "turn", None, REMOTE, ())
+    below = child_of(parent, Brief(task="Work"), DIRECTORY, LOCAL.__eq__, Path("/own")).conversation
+    assert resolve(below, None, DIRECTORY) == Binding(REMOTE, "parent")

@@ -198,3 +198,10 @@ def test_a_call_without_tools_ends_at_its_limit_or_its_first_tool(api):
     assert complete("hi", maxTokens=2) == ("max_tokens", ANSWER[:8])
     assert complete("hi", stopSequences=[" from"]) == ("stop_sequence", "A plain answer")
     assert complete(script(["say", "Only"], write(os.devnull), ["say", "more"])) == ("end_turn", "Only")
+
+
+def test_a_row_keeps_the_clis_own_name_for_the_tool(api, project):
+    conversation = api.new_conversation(workingDirectories=[str(project)])
+    turn = play(api, conversation, write(project / ".envrc"))
+    assert [(row["name"], row["nativeName"]) for row in rows(turn)] == [("write_file", "Write")]
+    assert turn.meta["approvals"] == 1
