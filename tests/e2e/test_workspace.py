@@ -110,6 +110,7 @@ def test_keys_users_and_the_own_password_are_managed(visit, daemon):
     page = visit("/settings")
     dialog = page.get_by_role("dialog")
     button(page, "New key").click()
+    expect(dialog.get_by_role("checkbox", name="metrics")).to_be_visible()
     page.keyboard.type("script\n")
     with Api(daemon.url, page.locator(".secret code").inner_text()) as program:
         assert program.get("/conversations").status_code == 200

@@ -74,6 +74,7 @@ def test_an_api_key_does_what_its_scopes_and_its_users_role_allow(daemon):
 
     daemon.api.ok("PATCH", f"/users/{admin.ok('GET', '/auth/me')['user']['id']}", {"role": "user"})
     assert keys["admin"].get("/admin/actors").status_code == 403
+    assert admin.ok("GET", "/api-keys")["allowedScopes"] == ["chat", "mcp"]
     assert admin.post("/api-keys", json={"name": "up", "scopes": ["admin"]}).status_code == 403
     admin.ok("DELETE", f"/api-keys/{made['chat']['id']}")
     assert keys["chat"].get("/conversations").status_code == 401

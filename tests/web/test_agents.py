@@ -102,6 +102,8 @@ def test_web_search_is_offered_once_an_endpoint_is_set(api, provider, daemon):
     provider.listing = lambda request: json_response({"web": {"results": [hit]}})
     provider.script(calling(("web_search", {"query": "trio"})))
     assert "https://trio.example/" in rows(api.turn(api.new_conversation()))[0]["output"]
+    assert api.ok("PUT", "/tools/web-search/key", {"apiKey": None})["kind"] is None
+    assert api.put("/tools/web-search/key", json={"apiKey": FAKE_KEY}).json()["field"] == "apiKey"
 
 
 def test_a_fact_is_captured_recalled_in_its_project_alone_and_drilled_into_three_times(api, provider):

@@ -10,7 +10,7 @@ from actors.context import Context
 from eyas.agents.projects import PathText
 from eyas.errors import not_found
 from eyas.record import Record
-from eyas.security.access import Caller, Credential, Role, Scope, User
+from eyas.security.access import SCOPES_OF_ROLE, Caller, Credential, Role, Scope, User
 from eyas.store import accounts as table
 from web.proxy import base_path, client_address, outer_address
 from web.routes import SESSION_COOKIE, Area, Done, json_response
@@ -90,6 +90,7 @@ class NewKey(Record, frozen=True):
 
 class Keys(Record, frozen=True):
     keys: list[KeyView]
+    allowed_scopes: tuple[Scope, ...]
 
 
 @area.route("GET", "/setup", "public")
@@ -163,8 +164,9 @@ async def change_user(context: Context, caller: Caller, user_id: str, body: User
 
 @area.route("GET", "/api-keys", "account")
 async def list_keys(context: Context, caller: Caller) -> Keys:
-    """One's own API keys."""
-    return Keys([_key(key) for key in await context.store.read(lambda db: table.api_keys(db, caller.user.id))])
+    """One's own API keys, and the scopes that one's role allows a new key."""
+    keys = await context.store.read(lambda db: table.api_keys(db, caller.user.id))
+    return Keys([_key(key) for key in keys], SCOPES_OF_ROLE[caller.user.role])
 
 
 @area.route("POST", "/api-keys", "account", status=201)

@@ -42,6 +42,10 @@ class SearchView(Record, frozen=True):
     has_api_key: bool
 
 
+class SearchKey(Record, frozen=True):
+    api_key: Annotated[str, Meta(max_length=8192)] | None
+
+
 class SearchChange(Record, frozen=True):
     kind: Literal["searxng", "brave"] | None
     url: Annotated[str, Meta(max_length=2048)] | None = None
@@ -101,6 +105,13 @@ async def get_web_search(context: Context) -> SearchView:
 async def set_web_search(context: Context, body: SearchChange) -> SearchView:
     """Set the endpoint, or with a null kind remove it. A new origin clears the stored key."""
     await context.web_search.change(lambda old: search_settings.changed(old, body.kind, body.url, body.api_key))
+    return await get_web_search(context)
+
+
+@area.route("PUT", "/tools/web-search/key", "admin")
+async def set_web_search_key(context: Context, body: SearchKey) -> SearchView:
+    """Replace the endpoint's key, or with null remove it. Brave needs one, so its endpoint goes with it."""
+    await context.web_search.change(lambda old: search_settings.with_key(old, body.api_key))
     return await get_web_search(context)
 
 

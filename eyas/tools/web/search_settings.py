@@ -27,3 +27,11 @@ def changed(
     if kind == "brave" and key is None:
         raise invalid("apiKey", "Brave's search needs a key.")
     return SearchEndpoint(kind, url, key)
+
+
+def with_key(old: SearchEndpoint | None, typed_key: str | None) -> SearchEndpoint | None:
+    if old is None:
+        if typed_key is not None:
+            raise invalid("apiKey", "Choose a search service first.")
+        return None
+    return None if old.kind == "brave" and typed_key is None else changed(old, old.kind, old.url, typed_key)

@@ -8,9 +8,13 @@ import type { Command, Item, Schema } from "./types";
 const LOGGED_OUT = 4401;
 const OPEN_TIMEOUT = 8_000;
 // The daemon sends a heartbeat every ten seconds.
-const SILENCE_TIMEOUT = 25_000;
+export const SILENCE_TIMEOUT = 25_000;
 const FIRST_RETRY = 250;
 const SLOWEST_RETRY = 8_000;
+
+/** A little random, so that the tabs of a restarted daemon do not all come at once. */
+export const retryAfter = (failures: number) =>
+  Math.min(FIRST_RETRY * 2 ** failures, SLOWEST_RETRY) * (0.75 + Math.random() / 2);
 
 /** `opened` is the page's own item: a new connection watches nothing yet. */
 export type Listener = (item: Item | { type: "opened" }) => void;
@@ -117,8 +121,7 @@ class Socket {
   private async recover(wasOpen: boolean): Promise<void> {
     this.hangUp();
     if (!this.wanted) return;
-    const wait = Math.min(FIRST_RETRY * 2 ** this.failures++, SLOWEST_RETRY);
-    this.after(wait * (0.75 + Math.random() / 2), () => this.connect());
+    this.after(retryAfter(this.failures++), () => this.connect());
     const problem = wasOpen ? new Problem("connection_dropped") : await this.diagnose();
     if (this.wanted && !this.isOpen) this.problem.value = problem;
   }

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { t } from "../i18n";
 
-export interface Point {
+interface Point {
   label: string;
   /** Null is unknown, which is not the same as nothing. */
   value: number | null;

@@ -1,10 +1,11 @@
-import { Check, ChevronDown, Gauge } from "lucide-preact";
+import { ChevronDown, Gauge } from "lucide-preact";
 import { api } from "../api/http";
 import type { EffortOptions, Level, ModelRef } from "../api/types";
 import { t } from "../i18n";
 import { levelName } from "../i18n/explain";
 import { Button } from "./Button";
 import { moveFocus } from "./Menu";
+import { MenuOption } from "./MenuOption";
 import { Popover } from "./Popover";
 
 /** With no model, the levels that any tier of Auto routing offers. */
@@ -67,20 +68,15 @@ export function EffortSelect({ label, options, value, autoMeans, variant, disabl
           </p>
           <div class="menu" role="menu" aria-label={label} onKeyDown={moveFocus}>
             {choices.map(([level, text]) => (
-              <button
+              <MenuOption
                 key={level}
-                type="button"
-                class="option"
-                role="menuitemradio"
-                aria-checked={level === runsAs}
+                text={text}
+                checked={level === runsAs}
                 onClick={() => {
                   close();
                   if (level !== value) onChange(level);
                 }}
-              >
-                <span class="option-text">{text}</span>
-                {level === runsAs && <Check />}
-              </button>
+              />
             ))}
           </div>
           <p class="hint">{hint}</p>

@@ -49,6 +49,19 @@ export function Field({ label, hint, ...input }: InputHTMLAttributes & { label: 
   );
 }
 
+export function UsernameField() {
+  return (
+    <Field
+      label={t("account.username")}
+      name="username"
+      autocomplete="username"
+      autocapitalize="none"
+      autofocus
+      required
+    />
+  );
+}
+
 export function NewPasswordField({ label, autofocus }: { label: string; autofocus?: boolean }) {
   return (
     <Field

@@ -6,6 +6,7 @@ import { number } from "../i18n/format";
 import { directory, isModel, modelLabel, providerName } from "../state/models";
 import { Button } from "./Button";
 import { SearchBox } from "./Form";
+import { hasEveryWord } from "./lists";
 import { Popover } from "./Popover";
 
 /** A choice above the models that is not one of them. */
@@ -85,11 +86,9 @@ export function ModelList({ label, value, alternatives = [], onPick, close }: Li
             usable.findIndex(({ selected }) => selected),
           );
   });
-  const words = query.toLowerCase().split(/\s+/);
-  const found = all.filter((model) => {
-    const text = `${providerName(model.providerId)} ${model.name} ${model.id}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+  const found = all.filter(({ providerId, name, id }) =>
+    hasEveryWord(`${providerName(providerId)} ${name} ${id}`, query),
+  );
 
   function pick(index: number) {
     const model = found[index];
@@ -162,7 +161,7 @@ export function ModelList({ label, value, alternatives = [], onPick, close }: Li
                     onClick={() => pick(index)}
                   >
                     <span class="truncate">{model.name}</span>
-                    <ModelFacts model={model} />
+                    <Abilities model={model} />
                     {isModel(model, value) && <Check />}
                   </div>
                 ),
@@ -175,7 +174,7 @@ export function ModelList({ label, value, alternatives = [], onPick, close }: Li
   );
 }
 
-function ModelFacts({ model }: { model: Model }) {
+function Abilities({ model }: { model: Model }) {
   return (
     <span class="model-facts">
       {model.supportsImages && <Image role="img" aria-label={t("model.seesImages")} />}

@@ -1,7 +1,8 @@
-import { Check, ChevronDown, type LucideIcon } from "lucide-preact";
+import { ChevronDown, type LucideIcon } from "lucide-preact";
 import { Fragment } from "preact";
 import { Button } from "./Button";
 import { moveFocus } from "./Menu";
+import { MenuOption } from "./MenuOption";
 import { Popover } from "./Popover";
 
 /** Neighbours with the same `group` stand under it. One that is `apart` follows a line. */
@@ -61,23 +62,16 @@ export function Select({ label, icon, value, options, hint, variant, locked, onC
                   </p>
                 )}
                 {more?.apart && <hr />}
-                <button
-                  type="button"
-                  class="option"
-                  role="menuitemradio"
-                  aria-checked={option === value}
-                  aria-disabled={(locked || more?.disabled) && option !== value}
+                <MenuOption
+                  text={text}
+                  hint={more?.hint}
+                  checked={option === value}
+                  disabled={(locked || more?.disabled) && option !== value}
                   onClick={() => {
                     close();
                     if (!locked && !more?.disabled && option !== value) onChange(option);
                   }}
-                >
-                  <span class="option-text">
-                    {text}
-                    {more?.hint && <span class="hint">{more.hint}</span>}
-                  </span>
-                  {option === value && <Check />}
-                </button>
+                />
               </Fragment>
             ))}
           </div>

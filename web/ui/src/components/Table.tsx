@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 
-export interface TableColumn<Row> {
+interface TableColumn<Row> {
   title: string;
   numeric?: boolean;
   cell: (row: Row) => ComponentChildren;

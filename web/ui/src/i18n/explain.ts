@@ -27,7 +27,7 @@ const MENDED_UNDER_PROVIDERS = new Set<unknown>([
   "provider_rejected",
 ]);
 
-export interface Explanation {
+interface Explanation {
   text: string;
   /** The daemon's or the provider's own words. */
   detail: string | null;

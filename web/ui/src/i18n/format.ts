@@ -55,3 +55,16 @@ export function day(iso: string, options: Intl.DateTimeFormatOptions = { dateSty
 export function percent(share: number): string {
   return number(share, { style: "percent", maximumFractionDigits: share < 0.1 ? 1 : 0 });
 }
+
+/** The day of the browser's calendar that is so many days from a moment, as YYYY-MM-DD. */
+export function localDay(daysLater = 0, from = new Date()): string {
+  return new Date(Date.UTC(from.getFullYear(), from.getMonth(), from.getDate() + daysLater)).toISOString().slice(0, 10);
+}
+
+export function shortDay(iso: string): string {
+  return day(iso, iso.startsWith(localDay().slice(0, 4)) ? { month: "short", day: "numeric" } : undefined);
+}
+
+export function timeOfDay(iso: string, timeStyle: "short" | "medium" = "short"): string {
+  return new Date(iso).toLocaleTimeString(language.value, { timeStyle });
+}

@@ -7,6 +7,7 @@ import { colleagues, directory } from "../state/models";
 import { navigate, path } from "../state/router";
 import { report } from "../state/toasts";
 import { sidebarIsOpen } from "./Page";
+import { StatusDot } from "./StatusDot";
 
 /** Each leads to the user's home thread with that colleague. */
 export function Colleagues({ list }: { list: ConversationList }) {
@@ -37,9 +38,7 @@ export function Colleagues({ list }: { list: ConversationList }) {
               {[...name][0]}
             </span>
             <span class="truncate">{name}</span>
-            {status && status !== "idle" && status !== "archived" && (
-              <span class={`dot ${status}`} role="img" aria-label={t(`status.${status}`)} />
-            )}
+            <StatusDot status={status} />
           </button>
         );
       })}

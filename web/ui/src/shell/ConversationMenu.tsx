@@ -5,7 +5,7 @@ import { FormDialog } from "../components/Dialog";
 import { Field } from "../components/Form";
 import { Menu } from "../components/Menu";
 import { t } from "../i18n";
-import { changeConversation, deleteConversation } from "../state/conversations";
+import { changeConversation, deleteConversation, titleOf } from "../state/conversations";
 import { draftOf } from "../state/drafts";
 import { navigate, path } from "../state/router";
 import { confirmWith, report } from "../state/toasts";
@@ -13,8 +13,6 @@ import { CompactDialog } from "./CompactDialog";
 import { partOnDemand } from "./onDemand";
 
 const ExportDialog = partOnDemand(async () => (await import("../pages/thread/ExportDialog")).ExportDialog);
-
-export const titleOf = (conversation: Conversation) => conversation.title || t("conversation.untitled");
 
 export function ConversationMenu({ conversation }: { conversation: Conversation }) {
   const [dialog, setDialog] = useState<"rename" | "compact" | "export" | "delete" | null>(null);

@@ -1,5 +1,4 @@
 import { Archive } from "lucide-preact";
-import { useRef } from "preact/hooks";
 import { socket } from "../api/socket";
 import type { Conversation } from "../api/types";
 import { Button, IconButton } from "../components/Button";
@@ -7,31 +6,27 @@ import { ProblemNote } from "../components/Callout";
 import { SearchBox } from "../components/Form";
 import { useAction } from "../components/hooks";
 import { Link } from "../components/Link";
+import { useTypedSearch } from "../components/typing";
 import { type Key, t } from "../i18n";
-import type { ConversationList } from "../state/conversations";
+import { type ConversationList, titleOf } from "../state/conversations";
 import { path } from "../state/router";
 import { canChat } from "../state/session";
-import { ConversationMenu, titleOf } from "./ConversationMenu";
-
-const SEARCH_AFTER = 150;
+import { ConversationMenu } from "./ConversationMenu";
+import { StatusDot } from "./StatusDot";
 
 export function Conversations({ list }: { list: ConversationList }) {
-  const timer = useRef(0);
   const more = useAction();
   const { q, archived } = list.filter.value;
   const items = list.items.value;
 
-  function search(text: string) {
-    clearTimeout(timer.current);
-    timer.current = setTimeout(() => list.setFilter({ q: text.trim() }), SEARCH_AFTER);
-  }
+  const search = useTypedSearch((q) => list.setFilter({ q }));
 
   const headingOf = (item?: Conversation) => item && (archived ? "list.archived" : ageOf(item));
   const whyEmpty = q ? "list.noMatch" : archived ? "list.noArchived" : canChat.value ? "list.empty" : "list.emptyGuest";
   return (
     <>
       <div class="list-filter">
-        <SearchBox label={t("list.search")} maxlength={500} onQuery={search} />
+        <SearchBox label={t("list.search")} {...search} />
         <IconButton
           icon={Archive}
           label={t("list.showArchived")}
@@ -70,9 +65,7 @@ function Row({ conversation }: { conversation: Conversation }) {
     <div class="conversation-row">
       <Link class="nav-row" href={href} title={conversation.title} aria-current={path.value === href && "page"}>
         <span class="truncate">{titleOf(conversation)}</span>
-        {status !== "idle" && status !== "archived" && (
-          <span class={`dot ${status}`} role="img" aria-label={t(`status.${status}`)} />
-        )}
+        <StatusDot status={status} />
       </Link>
       {canChat.value && <ConversationMenu conversation={conversation} />}
     </div>

@@ -4,10 +4,9 @@ import { useLayoutEffect } from "preact/hooks";
 import { socket } from "../api/socket";
 import type { Conversation } from "../api/types";
 import { type Key, t } from "../i18n";
-import type { ConversationList } from "../state/conversations";
+import { type ConversationList, titleOf } from "../state/conversations";
 import { navigate } from "../state/router";
 import { user } from "../state/session";
-import { titleOf } from "./ConversationMenu";
 
 // Web Locks, which all tabs share and which end with their tab.
 const SPEAKER = "eyas.speaker";

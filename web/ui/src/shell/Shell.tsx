@@ -13,7 +13,7 @@ import { loadProjects, projects } from "../state/projects";
 import { fragment, path } from "../state/router";
 import { reloadUser } from "../state/session";
 import { destinations } from "./destinations";
-import { partOnDemand } from "./onDemand";
+import { quietlyOnDemand } from "./onDemand";
 import { NotFound, sidebarIsOpen } from "./Page";
 import { PaletteHost } from "./PaletteButton";
 import { Sidebar } from "./Sidebar";
@@ -21,10 +21,7 @@ import { Sidebar } from "./Sidebar";
 // Long enough that a slow start does not load everything twice.
 const RESYNC_PATIENCE = 2_000;
 
-const Notifier = partOnDemand(
-  async () => (await import("./Notifier")).Notifier,
-  () => null,
-);
+const Notifier = quietlyOnDemand(async () => (await import("./Notifier")).Notifier);
 
 export function Shell() {
   const [list] = useState(() => new ConversationList());

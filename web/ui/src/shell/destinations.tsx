@@ -20,7 +20,7 @@ import {
 } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import type { Key } from "../i18n";
-import { onDemand } from "./onDemand";
+import { pageOnDemand } from "./onDemand";
 
 /** `work` and `foot` always show. `library` and `admin` fold, and only owners and admins see `admin`. */
 export type Group = "work" | "library" | "admin" | "foot";
@@ -45,7 +45,7 @@ function page(
   title: Key,
   load: () => Promise<PageComponent>,
 ): Destination {
-  return { section, group, icon, title, Page: onDemand(title, load) };
+  return { section, group, icon, title, Page: pageOnDemand(title, load) };
 }
 
 export const destinations: Destination[] = [

@@ -29,6 +29,7 @@ function loadLaterStyles(): Promise<unknown> {
   }));
 }
 
+/** `meanwhile` is shown until it has come. */
 export function partOnDemand<Props extends object>(
   load: Load<Props>,
   meanwhile: (failure: ComponentChildren, props: Props) => ComponentChildren = (failure) => failure,
@@ -45,7 +46,10 @@ export function partOnDemand<Props extends object>(
   return (props: Props) => (loaded.value ? <loaded.value {...props} /> : <Placeholder props={props} />);
 }
 
-export function onDemand<Props extends object>(title: Key, load: Load<Props>) {
+/** For a part that has no room to say that it could not be loaded. */
+export const quietlyOnDemand = <Props extends object>(load: Load<Props>) => partOnDemand(load, () => null);
+
+export function pageOnDemand<Props extends object>(title: Key, load: Load<Props>) {
   return partOnDemand(load, (failure) => (
     <Page title={t(title)}>
       <Column>{failure ?? <Loading />}</Column>

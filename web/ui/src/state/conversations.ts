@@ -4,6 +4,7 @@ import { api } from "../api/http";
 import { Problem } from "../api/problem";
 import type { Listener } from "../api/socket";
 import type { Conversation, Schema } from "../api/types";
+import { t } from "../i18n";
 
 const PAGE_SIZE = 50;
 const LARGEST_PAGE = 1000;
@@ -80,3 +81,5 @@ export function changeConversation(conversation_id: string, body: Schema["Conver
 export function deleteConversation(conversation_id: string) {
   return api.delete("/conversations/{conversation_id}", { path: { conversation_id } });
 }
+
+export const titleOf = ({ title }: Pick<Conversation, "title">) => title || t("conversation.untitled");

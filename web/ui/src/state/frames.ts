@@ -1,7 +1,7 @@
 // How a turn's frames build up its reply.
 import type { Frame, Message, Notice, Schema } from "../api/types";
 
-export interface Live {
+interface Live {
   start: Schema["StartFrame"];
   notices: Notice[];
   /** The latest transient notice, until anything else comes. None is stored. */

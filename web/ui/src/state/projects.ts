@@ -24,3 +24,5 @@ export function loadProjects(): Promise<void> {
 export function findProject(id: string | null | undefined): Project | undefined {
   return projects.value?.find((project) => project.id === id);
 }
+
+export const projectOptions = () => projects.value?.map(({ id, name }): [string, string] => [id, name]) ?? [];

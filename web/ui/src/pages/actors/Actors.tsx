@@ -6,7 +6,7 @@ import type { ActorNode, Schema } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
 import { FormDialog } from "../../components/Dialog";
-import { Empty, Loading } from "../../components/Empty";
+import { Empty, Pending } from "../../components/Empty";
 import { Totals } from "../../components/Facts";
 import { Choice, SearchBox } from "../../components/Form";
 import { Tabs } from "../../components/Tabs";
@@ -55,7 +55,7 @@ function LiveTree() {
   const [filter, setFilter] = useState("");
   const [folds, setFolds] = useState<Record<string, boolean>>({});
   const [shown, setShown] = useState(ROWS);
-  if (!value) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!value) return <Pending problem={problem} />;
 
   const nodes = flatten(value.root);
   const stuck = nodes.filter(({ status }) => status === "stuck").length;

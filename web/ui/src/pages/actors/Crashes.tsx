@@ -6,13 +6,13 @@ import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { Disclosure } from "../../components/Disclosure";
-import { Empty, Loading } from "../../components/Empty";
+import { EmptyCard, Loading } from "../../components/Empty";
 import { Facts } from "../../components/Facts";
-import { useLoaded } from "../../components/hooks";
 import { usePolled } from "../../components/usePolled";
 import { t } from "../../i18n";
 import { dateAndTime, duration, number } from "../../i18n/format";
 import { Section } from "../../shell/Page";
+import { useUsernames } from "../../state/usernames";
 
 type Report = Schema["CrashReport"];
 
@@ -29,9 +29,7 @@ export function Crashes() {
       ) : value.reports.length ? (
         <CrashList reports={value.reports} />
       ) : (
-        <div class="card">
-          <Empty icon={CircleCheck} text={t("crashes.empty")} />
-        </div>
+        <EmptyCard icon={CircleCheck} text={t("crashes.empty")} />
       )}
       {value?.reports.length === limit && limit < MOST && (
         <div class="watch-bar">
@@ -76,6 +74,5 @@ export function CrashList({ reports }: { reports: Report[] }) {
 }
 
 function Username({ id }: { id: string }) {
-  const { value } = useLoaded(() => api.get("/users"));
-  return <>{value?.users.find((user) => user.id === id)?.username ?? "…"}</>;
+  return <>{useUsernames().get(id) ?? "…"}</>;
 }

@@ -5,7 +5,7 @@ import type { Agent } from "../../api/types";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { DeleteDialog } from "../../components/Dialog";
-import { Empty, Loading } from "../../components/Empty";
+import { EmptyCard, Loading } from "../../components/Empty";
 import { t } from "../../i18n";
 import { levelName } from "../../i18n/explain";
 import { Column, Page, Section } from "../../shell/Page";
@@ -44,12 +44,10 @@ function AgentsOfKind({ kind }: { kind: Agent["kind"] }) {
       >
         {!agents && !directoryProblem.value && <Loading />}
         {agents?.length === 0 && (
-          <div class="card">
-            <Empty
-              icon={Bot}
-              text={t(!isColleague ? "specialists.empty" : isAdmin.value ? "agents.empty" : "agents.emptyForUsers")}
-            />
-          </div>
+          <EmptyCard
+            icon={Bot}
+            text={t(!isColleague ? "specialists.empty" : isAdmin.value ? "agents.empty" : "agents.emptyForUsers")}
+          />
         )}
         <ul class="card rows">
           {agents?.map((agent) => (

@@ -4,6 +4,7 @@ import { useRevision } from "../../api/useRevision";
 import { ProblemNote } from "../../components/Callout";
 import { Choice } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
+import { toggled } from "../../components/lists";
 import { t } from "../../i18n";
 import { named } from "../../i18n/explain";
 import { ServedTools } from "./ServedTools";
@@ -27,8 +28,7 @@ export function ToolChoice({ chosen, onChange }: { chosen: string[]; onChange: (
   const always = value.tools.filter(({ category }) => category === "memory").map(({ name }) => name);
   const select = (names: string[]) =>
     onChange([...new Set([...names, ...always])].filter((name) => !ofTeams.includes(name)));
-  const toggle = (name: string) =>
-    select(chosen.includes(name) ? chosen.filter((one) => one !== name) : [...chosen, name]);
+  const toggle = (name: string) => select(toggled(chosen, name));
   return (
     <div class="field">
       <div class="tool-choice-bar">

@@ -3,12 +3,13 @@ import { useLoaded } from "../../components/hooks";
 import { Link } from "../../components/Link";
 import { t } from "../../i18n";
 import { dateAndTime } from "../../i18n/format";
-import { titleOf } from "../../shell/ConversationMenu";
-import { isAdmin, user } from "../../state/session";
+import { titleOf } from "../../state/conversations";
+import { user } from "../../state/session";
+import { useUsernames } from "../../state/usernames";
 
 /** The names of users and of one's own latest conversations. A record can be read without them. */
 export function useNames() {
-  const users = useLoaded(async () => (isAdmin.value ? (await api.get("/users")).users : [])).value;
+  const users = useUsernames();
   const conversations = useLoaded(() => api.get("/conversations", { query: { limit: 200 } })).value?.conversations;
   return { users, conversations };
 }
@@ -27,7 +28,7 @@ export function Origin({ names, of: { userId, conversationId }, at }: Props) {
   const conversation = names.conversations?.find(({ id }) => id === conversationId);
   return (
     <>
-      {!isOwn && `${names.users?.find(({ id }) => id === userId)?.username ?? "…"} · `}
+      {!isOwn && `${names.users.get(userId) ?? "…"} · `}
       {!conversationId ? (
         t("origin.everywhere")
       ) : isOwn ? (

@@ -3,7 +3,7 @@ import { api } from "../../api/http";
 import { Badge, type Tone } from "../../components/Badge";
 import { ProblemNote } from "../../components/Callout";
 import { Disclosure } from "../../components/Disclosure";
-import { Empty } from "../../components/Empty";
+import { EmptyCard } from "../../components/Empty";
 import { useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
@@ -23,11 +23,7 @@ export function Queue({ names }: { names: Names }) {
   return (
     <Section title={t("queue.title")} hint={t("queue.hint")}>
       <ProblemNote problem={problem} />
-      {waiting?.length === 0 && (
-        <div class="card">
-          <Empty icon={Inbox} text={t("queue.empty")} />
-        </div>
-      )}
+      {waiting?.length === 0 && <EmptyCard icon={Inbox} text={t("queue.empty")} />}
       {waiting?.map((one) => (
         <ApprovalCard key={one.id} approval={one} origin={<Origin names={names} of={one} at={one.createdAt} />} />
       ))}

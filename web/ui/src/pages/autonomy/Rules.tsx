@@ -2,7 +2,7 @@ import { ListChecks } from "lucide-preact";
 import { api } from "../../api/http";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { Empty } from "../../components/Empty";
+import { EmptyCard } from "../../components/Empty";
 import { useChanges, useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
@@ -19,11 +19,7 @@ export function Rules({ names }: { names: Names }) {
   return (
     <Section title={t("rules.title")} hint={t("rules.hint")}>
       <ProblemNote problem={problem ?? changes.problem} />
-      {value?.rules.length === 0 && (
-        <div class="card">
-          <Empty icon={ListChecks} text={t("rules.empty")} />
-        </div>
-      )}
+      {value?.rules.length === 0 && <EmptyCard icon={ListChecks} text={t("rules.empty")} />}
       <ul class="card rows">
         {value?.rules.map((rule) => (
           <li key={rule.id} class="row record">

@@ -3,14 +3,14 @@ import { api } from "../../api/http";
 import type { Schema } from "../../api/types";
 import { Button } from "../../components/Button";
 import { FormDialog } from "../../components/Dialog";
-import { EffortSelect, effortOptionsOf } from "../../components/EffortSelect";
+import { effortOptionsOf, EffortSelect } from "../../components/EffortSelect";
 import { type Entries, Field, SelectField } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
 import { TextArea } from "../../components/TextArea";
 import { language, t } from "../../i18n";
 import { explain, named } from "../../i18n/explain";
 import { directory, findAgent, modelOfAgent } from "../../state/models";
-import { projects } from "../../state/projects";
+import { projectOptions } from "../../state/projects";
 import { colleagueOptions } from "../projects/colleagues";
 
 export type Routine = Schema["RoutineView"];
@@ -82,10 +82,7 @@ export function RoutineEditor({ routine, onClose }: { routine?: Routine; onClose
           label={t("routines.project")}
           name="projectId"
           initial={routine?.projectId}
-          options={[
-            ["", t("routines.noProject")],
-            ...(projects.value ?? []).map(({ id, name }): [string, string] => [id, name]),
-          ]}
+          options={[["", t("routines.noProject")], ...projectOptions()]}
         />
         <div class="field">
           <span class="label">{t("effort.label")}</span>

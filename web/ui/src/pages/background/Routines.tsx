@@ -5,7 +5,7 @@ import { useRevision } from "../../api/useRevision";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { DeleteDialog, Dialog } from "../../components/Dialog";
-import { Empty, Loading } from "../../components/Empty";
+import { Empty, EmptyCard, Loading } from "../../components/Empty";
 import { Switch } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
 import { Link } from "../../components/Link";
@@ -37,9 +37,7 @@ export function Routines() {
         <Section title={t("routines.yours")} hint={t("routines.hint")} actions={canChat.value && add}>
           {!value && !problem && <Loading />}
           {value?.routines.length === 0 ? (
-            <div class="card">
-              <Empty icon={CalendarClock} text={t(canChat.value ? "routines.empty" : "routines.emptyForGuests")} />
-            </div>
+            <EmptyCard icon={CalendarClock} text={t(canChat.value ? "routines.empty" : "routines.emptyForGuests")} />
           ) : (
             <ul class="card rows">
               {value?.routines.map((routine) => (

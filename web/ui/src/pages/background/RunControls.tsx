@@ -1,9 +1,8 @@
-// A conversation's background run: the button that starts one, the line that says how it stands, and links to others'.
-import { CornerDownRight, Play } from "lucide-preact";
+// A conversation's background run: the button that starts one, and the line that says how it stands.
+import { Play } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Conversation, ToolRow } from "../../api/types";
+import type { Conversation } from "../../api/types";
 import { Button, Spinner } from "../../components/Button";
-import { Link } from "../../components/Link";
 import { t } from "../../i18n";
 import { colleagues, findAgent } from "../../state/models";
 import { canChat } from "../../state/session";
@@ -48,22 +47,5 @@ export function RunLine({ conversation }: { conversation: Conversation }) {
         </Button>
       )}
     </div>
-  );
-}
-
-const POINTING = new Set(["handoff_to_colleague", "assign_task", "board_create"]);
-
-/** Under the row of a call that has put work into another conversation. */
-export function PassedOnLink({ row: { name, input, output } }: { row: ToolRow }) {
-  const id = POINTING.has(name) && /^Conversation: (\w+)$/m.exec(output ?? "")?.[1];
-  if (!id) return null;
-  const colleague = findAgent(String(input.agent))?.name ?? input.agent;
-  return (
-    <Link class="kin child plain hint" href={`/conversations/${id}`}>
-      <CornerDownRight />
-      <span class="truncate">
-        {name === "handoff_to_colleague" ? t("run.openColleague", { name: colleague }) : t("run.openCard")}
-      </span>
-    </Link>
   );
 }

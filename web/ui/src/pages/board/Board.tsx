@@ -9,9 +9,9 @@ import { Loading } from "../../components/Empty";
 import { useLoaded } from "../../components/hooks";
 import { Select } from "../../components/Select";
 import { t } from "../../i18n";
-import { titleOf } from "../../shell/ConversationMenu";
 import { Page } from "../../shell/Page";
-import { findProject, projects } from "../../state/projects";
+import { titleOf } from "../../state/conversations";
+import { findProject, projectOptions, projects } from "../../state/projects";
 import { navigate } from "../../state/router";
 import { canChat, user } from "../../state/session";
 import { recall, remember } from "../../state/storage";
@@ -41,7 +41,7 @@ export function Board({ at }: { at?: string }) {
   const first = useLoaded(choose, [at, !projects.value]).value;
   const id = at ?? first ?? NO_PROJECT;
   const project = findProject(id);
-  const all = projects.value?.map(({ id, name }): [string, string] => [id, name]) ?? [];
+  const all = projectOptions();
   return (
     <Page
       title={t("board.title")}

@@ -17,10 +17,8 @@ import { Badge, type Tone } from "../../components/Badge";
 import { Link } from "../../components/Link";
 import { Menu, type MenuItem } from "../../components/Menu";
 import { t } from "../../i18n";
-import { day, percent } from "../../i18n/format";
-import { localDay } from "../conversation/frame/days";
-import { titleOf } from "../../shell/ConversationMenu";
-import { changeConversation } from "../../state/conversations";
+import { localDay, percent, shortDay } from "../../i18n/format";
+import { changeConversation, titleOf } from "../../state/conversations";
 import { findAgent } from "../../state/models";
 import { canChat } from "../../state/session";
 import { confirmWith, report } from "../../state/toasts";
@@ -33,7 +31,6 @@ import { type Person, shownName, type Stage } from "./names";
 import type { Actions } from "./StageColumn";
 import type { Column } from "./state";
 
-export const PRIORITIES = ["urgent", "high", "normal", "low"] as const;
 const TONES: Record<Conversation["priority"], Tone> = {
   urgent: "danger",
   high: "warning",
@@ -89,7 +86,7 @@ export function Card({ card, index, isBelowDrop, column: { stage, cards }, stage
   ].filter((item) => item.onSelect) as MenuItem[];
 
   const isOverdue = !!dueDate && !stage.done && dueDate < localDay();
-  const isThisYear = dueDate?.startsWith(localDay().slice(0, 4));
+
   return (
     <li
       class={isBelowDrop ? "board-card drop-above" : "board-card"}
@@ -119,7 +116,7 @@ export function Card({ card, index, isBelowDrop, column: { stage, cards }, stage
           <span class={isOverdue ? "fact is-danger" : "fact"} title={t(isOverdue ? "board.overdue" : "board.dueBy")}>
             <CalendarDays />
             {isOverdue && <span class="visually-hidden">{t("board.overdue")}</span>}
-            {day(dueDate, isThisYear ? { month: "short", day: "numeric" } : undefined)}
+            {shortDay(dueDate)}
           </span>
         )}
         {agent && (

@@ -2,11 +2,10 @@ import type { Conversation, Schema } from "../../api/types";
 import { FormDialog } from "../../components/Dialog";
 import { type Entries, Field, SelectField } from "../../components/Form";
 import { t } from "../../i18n";
-import { titleOf } from "../../shell/ConversationMenu";
-import { changeConversation } from "../../state/conversations";
-import { PRIORITIES } from "./Card";
+import { changeConversation, titleOf } from "../../state/conversations";
 import type { Person } from "./names";
 import { PeopleChoice } from "./PeopleChoice";
+import { priorityOptions } from "./priorities";
 
 export function CardEditor({ card, people, onClose }: { card: Conversation; people: Person[]; onClose: () => void }) {
   /** Only what was changed here is sent, so that it does not undo what someone else has changed meanwhile. */
@@ -33,12 +32,7 @@ export function CardEditor({ card, people, onClose }: { card: Conversation; peop
     >
       <Field label={t("conversation.title")} name="title" defaultValue={card.title} maxlength={500} autofocus />
       <div class="field-pair">
-        <SelectField
-          label={t("board.priority")}
-          name="priority"
-          initial={card.priority}
-          options={PRIORITIES.map((one) => [one, t(`field.priority.${one}`)])}
-        />
+        <SelectField label={t("board.priority")} name="priority" initial={card.priority} options={priorityOptions()} />
         <Field label={t("board.dueBy")} name="dueDate" type="date" max="9999-12-31" defaultValue={card.dueDate ?? ""} />
       </div>
       <PeopleChoice label={t("field.assignees")} name="assignees" people={people} chosen={card.assignees} />

@@ -1,32 +1,23 @@
 import { CalendarDays, Flag, Tag, UserRound, X } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
 import { IconButton } from "../../components/Button";
 import { SearchBox } from "../../components/Form";
 import { Select } from "../../components/Select";
+import { useTypedSearch } from "../../components/typing";
 import { t } from "../../i18n";
-import { localDay } from "../conversation/frame/days";
-import { PRIORITIES } from "./Card";
+import { localDay } from "../../i18n/format";
 import type { Person } from "./names";
+import { priorityOptions } from "./priorities";
 import type { BoardState, Filter } from "./state";
 
-const SEARCH_AFTER = 150;
-
 export function Filters({ state, people, tags }: { state: BoardState; people: Person[]; tags: string[] }) {
-  const [typed, setTyped] = useState("");
-  const timer = useRef(0);
   const filter = state.filter.value;
   const set = (name: keyof Filter, value: string | null) =>
     state.setFilter({ ...state.filter.value, [name]: value || undefined });
 
-  function search(text: string) {
-    setTyped(text);
-    clearTimeout(timer.current);
-    timer.current = setTimeout(() => set("q", text.trim()), SEARCH_AFTER);
-  }
+  const search = useTypedSearch((q) => set("q", q));
 
   function clear() {
-    clearTimeout(timer.current);
-    setTyped("");
+    search.onQuery("");
     state.setFilter({});
   }
 
@@ -43,12 +34,8 @@ export function Filters({ state, people, tags }: { state: BoardState; people: Pe
   const knownTags = [...new Set([...tags, ...(filter.tag ? [filter.tag] : [])])];
   return (
     <div class="board-filters" role="search">
-      <SearchBox label={t("board.search")} value={typed} maxlength={500} onQuery={search} />
-      {select(
-        "priority",
-        Flag,
-        PRIORITIES.map((one) => [one, t(`field.priority.${one}`)]),
-      )}
+      <SearchBox label={t("board.search")} {...search} />
+      {select("priority", Flag, priorityOptions())}
       {select("dueBy", CalendarDays, [
         [localDay(-1), t("board.overdue")],
         [localDay(), t("board.byToday")],

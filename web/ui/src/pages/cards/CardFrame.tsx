@@ -7,6 +7,7 @@ import { ProblemNote } from "../../components/Callout";
 import { useAction } from "../../components/hooks";
 import { canChat } from "../../state/session";
 import type { Thread } from "../../state/thread";
+import { focusComposer } from "../conversation/focus";
 
 export interface Placed {
   thread: Thread;
@@ -40,8 +41,7 @@ export function CardFrame(props: Props) {
     } finally {
       await thread.reload();
     }
-    // The buttons go, and would take the focus along.
-    if (matchMedia("(pointer: fine)").matches) document.querySelector<HTMLElement>(".composer textarea")?.focus();
+    focusComposer();
   }
 
   return (

@@ -2,14 +2,15 @@ import { ExternalLink } from "lucide-preact";
 import type { Schema } from "../../api/types";
 import { Button, Spinner } from "../../components/Button";
 import { CopyButton } from "../../components/CopyButton";
-import { language, t } from "../../i18n";
+import { t } from "../../i18n";
+import { timeOfDay } from "../../i18n/format";
 
 /** A pending sign-in. The link, the code and the prompt are the CLI's words. */
 export function DeviceCode({ session, onCancel }: { session: Schema["SignInSession"]; onCancel: () => void }) {
   const { verificationUrl, userCode, rawPrompt, expiresAt } = session;
   const link = verificationUrl && /^https?:\/\//i.test(verificationUrl) ? verificationUrl : null;
   const prompt = link ? null : (rawPrompt ?? verificationUrl);
-  const time = new Date(expiresAt).toLocaleTimeString(language.value, { timeStyle: "short" });
+  const time = timeOfDay(expiresAt);
   return (
     <>
       {(link || userCode) && (

@@ -1,4 +1,4 @@
-import { ArrowUp, Cpu, FileText, Paperclip, Split, X } from "lucide-preact";
+import { ArrowUp, Cpu, FileText, Split, X } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../../api/http";
 import type { ModelRef, Schema } from "../../api/types";
@@ -12,6 +12,7 @@ import { t } from "../../i18n";
 import { explainNotice } from "../../i18n/explain";
 import { Markdown } from "../../markdown/Markdown";
 import { directory, modelLabel } from "../../state/models";
+import { AttachButton } from "../conversation/AttachButton";
 import { QualityLine } from "./QualityLine";
 import { type Round, useCoach } from "./useCoach";
 
@@ -128,7 +129,7 @@ export function CoachDialog({ standing, target, draft, onApply, onClose }: Coach
         <Files files={files} onChange={setFiles} />
         <ProblemNote problem={problem} />
         <div class="coach-bar">
-          <Attach onFiles={(more) => setFiles([...files, ...more])} />
+          <AttachButton onFiles={(more) => setFiles([...files, ...more])} />
           <p class="hint truncate" role="status">
             {busy && <Spinner />}
             {setting.value &&
@@ -188,25 +189,6 @@ function Exchange({ rounds }: { rounds: Round[] }) {
         </>
       ))}
     </div>
-  );
-}
-
-function Attach({ onFiles }: { onFiles: (files: File[]) => void }) {
-  const chooser = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <input
-        ref={chooser}
-        type="file"
-        multiple
-        hidden
-        onChange={({ currentTarget }) => {
-          onFiles([...(currentTarget.files ?? [])]);
-          currentTarget.value = "";
-        }}
-      />
-      <IconButton icon={Paperclip} label={t("composer.attach")} onClick={() => chooser.current?.click()} />
-    </>
   );
 }
 

@@ -1,19 +1,15 @@
-import { useEffect, useState } from "preact/hooks";
 import { api } from "../../api/http";
 import type { Schema } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { useLoaded } from "../../components/hooks";
+import { useSettled } from "../../components/typing";
 import { t } from "../../i18n";
 
 const TYPING_PAUSE = 250;
 
 /** The score of a text as it is being written. */
 export function QualityLine({ text, subject }: Required<Schema["PromptDraft"]>) {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE);
-    return () => clearTimeout(timer);
-  }, [text]);
+  const settled = useSettled(text, TYPING_PAUSE);
   const load = () => api.post("/prompt-enhancer/quality", { body: { text: settled, subject } });
   const quality = useLoaded(load, [settled, subject]).value;
   return (

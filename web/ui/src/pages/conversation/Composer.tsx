@@ -1,4 +1,4 @@
-import { ArrowUp, CornerDownRight, FileText, Image, Paperclip, Square, X } from "lucide-preact";
+import { ArrowUp, CornerDownRight, FileText, Image, Square, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Problem } from "../../api/problem";
@@ -11,10 +11,9 @@ import type { Draft } from "../../state/drafts";
 import { modelName } from "../../state/models";
 import { report } from "../../state/toasts";
 import type { CoachProps } from "../coach/CoachDialog";
+import { AttachButton } from "./AttachButton";
 import { DraftTools, Enhancer } from "./DraftTools";
-
-// On a touch screen, Enter is the only way to a new line, and the focus brings up a keyboard.
-const touchScreen = matchMedia("(pointer: coarse)");
+import { focusComposer, touchScreen } from "./focus";
 
 const isImage = (file: File) => file.type.startsWith("image/");
 
@@ -37,19 +36,18 @@ interface Props {
 
 export function Composer({ draft, target, blindModel, blocked, warning, controls, context, onSend, onStop }: Props) {
   const input = useRef<HTMLTextAreaElement>(null);
-  const chooser = useRef<HTMLInputElement>(null);
+
   const isDragging = useDroppedFiles(draft);
   const [isEnhancing, setEnhancing] = useState(false);
   const [text, files] = [draft.text.value, draft.files.value];
   const canSend = !draft.isEmpty && !blocked;
 
-  const focus = () => void (touchScreen.matches || input.current?.focus());
-  useLayoutEffect(focus, []);
+  useLayoutEffect(focusComposer, []);
   useLayoutEffect(() => fitHeight(input.current), [text]);
 
   function send(steer = false) {
     if (!draft.isEmpty && !blocked) onSend(steer);
-    focus();
+    focusComposer();
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -106,17 +104,7 @@ export function Composer({ draft, target, blindModel, blocked, warning, controls
           onPaste={onPaste}
         />
         <div class="composer-bar">
-          <input
-            ref={chooser}
-            type="file"
-            multiple
-            hidden
-            onChange={({ currentTarget }) => {
-              draft.attach(currentTarget.files ?? []);
-              currentTarget.value = "";
-            }}
-          />
-          <IconButton icon={Paperclip} label={t("composer.attach")} onClick={() => chooser.current?.click()} />
+          <AttachButton onFiles={(files) => draft.attach(files)} />
           <DraftTools draft={draft} onEnhance={() => setEnhancing(true)} />
           {controls}
           <span class="spacer" />
@@ -130,7 +118,7 @@ export function Composer({ draft, target, blindModel, blocked, warning, controls
               label={t("composer.stop")}
               onClick={() => {
                 onStop();
-                focus();
+                focusComposer();
               }}
             />
           )}

@@ -5,9 +5,9 @@ import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
 import { Loading } from "../../components/Empty";
 import { t } from "../../i18n";
-import { titleOf } from "../../shell/ConversationMenu";
-import { partOnDemand } from "../../shell/onDemand";
+import { partOnDemand, quietlyOnDemand } from "../../shell/onDemand";
 import { NotFound, Page } from "../../shell/Page";
+import { titleOf } from "../../state/conversations";
 import { fragment } from "../../state/router";
 import { canChat } from "../../state/session";
 import { Thread } from "../../state/thread";
@@ -17,19 +17,10 @@ import { Transcript } from "./Transcript";
 
 const frame = () => import("./frame");
 // If it cannot be loaded, the field bar alone says so.
-const TopBar = partOnDemand(
-  async () => (await frame()).TopBar,
-  () => null,
-);
+const TopBar = quietlyOnDemand(async () => (await frame()).TopBar);
 const FieldBar = partOnDemand(async () => (await frame()).FieldBar);
-const Rail = partOnDemand(
-  async () => (await frame()).Rail,
-  () => null,
-);
-const RunLine = partOnDemand(
-  async () => (await frame()).RunLine,
-  () => null,
-);
+const Rail = quietlyOnDemand(async () => (await frame()).Rail);
+const RunLine = quietlyOnDemand(async () => (await frame()).RunLine);
 const Found = partOnDemand(
   async () => (await import("../search/Found")).Found,
   (failure) => failure ?? <Loading />,

@@ -6,8 +6,8 @@ import { Badge } from "../../components/Badge";
 import { useLoaded } from "../../components/hooks";
 import { Link } from "../../components/Link";
 import { language, t } from "../../i18n";
-import { day } from "../../i18n/format";
-import { localDay } from "./frame/days";
+import { day, localDay } from "../../i18n/format";
+import { titleOf } from "../../state/conversations";
 import { findProject } from "../../state/projects";
 
 const RELOAD_AFTER = 200;
@@ -71,7 +71,7 @@ function list(title: string, rows: preact.JSX.Element[] | undefined) {
 function row(id: string, title: string, detail: string | undefined, badge: preact.ComponentChildren) {
   return (
     <Link class="nav-row" href={`/conversations/${id}`}>
-      <span class="truncate">{title || t("conversation.untitled")}</span>
+      <span class="truncate">{titleOf({ title })}</span>
       <span class="hint truncate">{detail}</span>
       {badge}
     </Link>

@@ -8,6 +8,7 @@ import { draftOf, type Held } from "../../state/drafts";
 import { isAdmin } from "../../state/session";
 import type { Thread } from "../../state/thread";
 import { report } from "../../state/toasts";
+import { focusComposer } from "./focus";
 
 /** Names the types that were found, and never their values. */
 export function PrivacyRefusal({ thread, held }: { thread: Thread; held: Held }) {
@@ -16,10 +17,10 @@ export function PrivacyRefusal({ thread, held }: { thread: Thread; held: Held })
     draft.discard(held);
     if (!thread.messages.value.length) draft.abandon(thread.id).catch(report);
   }
-  // The card goes with every choice, and would take the focus along.
+
   const choose = (action: () => void) => () => {
     action();
-    document.querySelector<HTMLElement>(".composer textarea")?.focus();
+    focusComposer();
   };
   return (
     <div class="callout warning refusal" role="alert">

@@ -4,16 +4,13 @@ import { attachmentAddress } from "../../api/http";
 import type { Attachment, Message } from "../../api/types";
 import { Button, Spinner } from "../../components/Button";
 import { t } from "../../i18n";
-import { partOnDemand } from "../../shell/onDemand";
+import { quietlyOnDemand } from "../../shell/onDemand";
 import type { Outgoing } from "../../state/drafts";
 import { findProject } from "../../state/projects";
 import { user } from "../../state/session";
 import type { Thread } from "../../state/thread";
 
-const QuestionActions = partOnDemand(
-  async () => (await import("../thread/Actions")).QuestionActions,
-  () => null,
-);
+const QuestionActions = quietlyOnDemand(async () => (await import("../thread/Actions")).QuestionActions);
 
 // A pasted log must not bury the conversation, nor take seconds to lay out.
 const FOLD_AFTER = 2_000;

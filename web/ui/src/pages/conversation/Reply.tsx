@@ -11,17 +11,14 @@ import { t } from "../../i18n";
 import { explainNotice } from "../../i18n/explain";
 import { bytes } from "../../i18n/format";
 import { Markdown } from "../../markdown/Markdown";
-import { partOnDemand } from "../../shell/onDemand";
+import { partOnDemand, quietlyOnDemand } from "../../shell/onDemand";
 import type { ShownMessage } from "../../state/frames";
 import type { Thread } from "../../state/thread";
 import { passages } from "./passages";
 import { ReplyFooter } from "./ReplyFooter";
 
 const ToolCalls = partOnDemand(async () => (await import("./later")).ToolCalls);
-const ReplyActions = partOnDemand(
-  async () => (await import("../thread/Actions")).ReplyActions,
-  () => null,
-);
+const ReplyActions = quietlyOnDemand(async () => (await import("../thread/Actions")).ReplyActions);
 const TurnCard = partOnDemand(async () => (await import("./later")).TurnCard);
 const RaceNote = partOnDemand(async () => (await import("../racing/RaceNote")).RaceNote);
 const Plan = partOnDemand(async () => (await import("../clis/Plan")).Plan);

@@ -1,7 +1,7 @@
 import type { ToolRow } from "../../api/types";
 
 /** Calls that follow one another, and the text that leads up to them. `start` and `end` index the string. */
-export interface Passage {
+interface Passage {
   start: number;
   end: number;
   rows: ToolRow[];

@@ -4,7 +4,7 @@ import { useRevision } from "../../api/useRevision";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { Loading } from "../../components/Empty";
+import { Pending } from "../../components/Empty";
 import { Field, Form } from "../../components/Form";
 import { useAction, useLoaded } from "../../components/hooks";
 import { Link } from "../../components/Link";
@@ -55,7 +55,7 @@ export function DesignEditor({ id }: { id: string }) {
   if (stored.value === undefined) {
     return (
       <Page title={t("designs.title")} actions={back}>
-        <Column>{stored.problem ? <ProblemNote problem={stored.problem} /> : <Loading />}</Column>
+        <Column>{<Pending problem={stored.problem} />}</Column>
       </Page>
     );
   }

@@ -1,10 +1,11 @@
 import { Plus, Shapes, Trash, Upload } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api, uploadTo } from "../../api/http";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { DeleteDialog } from "../../components/Dialog";
-import { Empty, Loading } from "../../components/Empty";
+import { EmptyCard, Loading } from "../../components/Empty";
+import { FileChooser } from "../../components/FileChooser";
 import { useAction } from "../../components/hooks";
 import { Link } from "../../components/Link";
 import { t } from "../../i18n";
@@ -24,26 +25,19 @@ function Gallery() {
   const { designs, problem, reload } = useDesigns();
   const [deleting, setDeleting] = useState<Design | null>(null);
   const uploading = useAction();
-  const picker = useRef<HTMLInputElement>(null);
 
-  async function upload(input: HTMLInputElement) {
-    const files = [...(input.files ?? [])];
-    input.value = "";
+  async function upload(files: File[]) {
     for (const file of files) await uploadTo("/designs/upload", file).then(reload);
   }
   const actions = canChat.value && (
     <div class="design-actions">
-      <input
-        ref={picker}
-        type="file"
-        accept=".html,.htm,.svg"
-        multiple
-        hidden
-        onChange={({ currentTarget }) => uploading.run(() => upload(currentTarget))}
-      />
-      <Button icon={Upload} busy={uploading.busy} onClick={() => picker.current?.click()}>
-        {t("designs.upload")}
-      </Button>
+      <FileChooser accept=".html,.htm,.svg" onFiles={(files) => uploading.run(() => upload(files))}>
+        {(open) => (
+          <Button icon={Upload} busy={uploading.busy} onClick={open}>
+            {t("designs.upload")}
+          </Button>
+        )}
+      </FileChooser>
       <Button icon={Plus} onClick={() => navigate(`/design/${NEW}`)}>
         {t("designs.add")}
       </Button>
@@ -56,9 +50,7 @@ function Gallery() {
           <ProblemNote problem={problem ?? uploading.problem} />
           {!designs && !problem && <Loading />}
           {designs?.length === 0 && (
-            <div class="card">
-              <Empty icon={Shapes} text={t(canChat.value ? "designs.empty" : "designs.none")} />
-            </div>
+            <EmptyCard icon={Shapes} text={t(canChat.value ? "designs.empty" : "designs.none")} />
           )}
           <ul class="design-gallery">
             {designs?.map((design) => (

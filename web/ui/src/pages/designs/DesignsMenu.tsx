@@ -1,13 +1,14 @@
-import { ArrowUpRight, Check, Shapes } from "lucide-preact";
+import { ArrowUpRight, Shapes } from "lucide-preact";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
+import { toggled } from "../../components/lists";
 import { moveFocus } from "../../components/Menu";
+import { MenuOption } from "../../components/MenuOption";
 import { Popover } from "../../components/Popover";
 import { t } from "../../i18n";
 import { navigate } from "../../state/router";
 import { canChat } from "../../state/session";
 import type { Framed } from "../conversation/frame/change";
-import { toggled } from "../sources/SourceChoice";
 import { usePins } from "../sources/usePins";
 import { useDesigns } from "./useDesigns";
 
@@ -38,18 +39,14 @@ export function DesignsMenu(framed: Framed) {
           {designs?.length === 0 && <p class="hint">{t("designs.none")}</p>}
           <div class="menu" role="menu" aria-label={t("designs.attached")} onKeyDown={moveFocus}>
             {designs?.map(({ id, name }) => (
-              <button
+              <MenuOption
                 key={id}
-                type="button"
-                class="option"
-                role="menuitemcheckbox"
-                aria-checked={attached.includes(id)}
-                aria-disabled={!canChat.value}
+                text={name}
+                several
+                checked={attached.includes(id)}
+                disabled={!canChat.value}
                 onClick={() => canChat.value && setAttached(toggled(attached, id))}
-              >
-                <span class="option-text">{name}</span>
-                {attached.includes(id) && <Check />}
-              </button>
+              />
             ))}
             <button type="button" class="option" role="menuitem" onClick={() => navigate("/design")}>
               <span class="option-text">{t("designs.open")}</span>

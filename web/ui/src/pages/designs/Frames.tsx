@@ -1,6 +1,7 @@
 // A design is only ever shown by the daemon, in a frame with no scripts and no origin.
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { address } from "../../api/http";
+import { useSettled } from "../../components/typing";
 import { t } from "../../i18n";
 import type { Design } from "./useDesigns";
 
@@ -13,11 +14,7 @@ export function SavedFrame({ design }: { design: Design }) {
 
 /** For markup that is being typed. */
 export function LiveFrame({ markup }: { markup: string }) {
-  const [shown, setShown] = useState(markup);
-  useEffect(() => {
-    const timer = setTimeout(() => setShown(markup), TYPING_PAUSE);
-    return () => clearTimeout(timer);
-  }, [markup]);
+  const shown = useSettled(markup, TYPING_PAUSE);
   // A new frame each time, since loading into one that has a page would add to the browser's history.
   return <PostedFrame key={shown} markup={shown} />;
 }

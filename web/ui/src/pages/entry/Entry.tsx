@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useTitle } from "../../components/hooks";
+import { LanguageChoice } from "../../components/LanguageChoice";
 import { Logo } from "../../components/Logo";
-import { LanguageChoice } from "../settings/Appearance";
 
 interface Props {
   title: string;

@@ -1,6 +1,6 @@
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { Field, Form } from "../../components/Form";
+import { Field, Form, UsernameField } from "../../components/Form";
 import { useAction, useAutofocus } from "../../components/hooks";
 import { t } from "../../i18n";
 import { logIn } from "../../state/session";
@@ -12,14 +12,7 @@ export function Login() {
   return (
     <Entry title={t("login.title")}>
       <Form onSubmit={(form) => run(() => logIn({ username: form.text("username"), password: form.text("password") }))}>
-        <Field
-          label={t("account.username")}
-          name="username"
-          autocomplete="username"
-          autocapitalize="none"
-          autofocus
-          required
-        />
+        <UsernameField />
         <Field label={t("account.password")} name="password" type="password" autocomplete="current-password" required />
         <ProblemNote problem={problem} />
         <Button type="submit" variant="primary" busy={busy}>

@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import { Problem } from "../../api/problem";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
-import { type Entries, Field, Form, NewPasswordField } from "../../components/Form";
+import { type Entries, Field, Form, NewPasswordField, UsernameField } from "../../components/Form";
 import { useAction, useAutofocus } from "../../components/hooks";
 import { t } from "../../i18n";
 import { partOnDemand } from "../../shell/onDemand";
@@ -44,14 +44,7 @@ function OwnerStep() {
   return (
     <Entry step={t("setup.step", { step: 1 })} title={t("setup.title")} text={t("setup.text")}>
       <Form onSubmit={(form) => run(() => create(form))}>
-        <Field
-          label={t("account.username")}
-          name="username"
-          autocomplete="username"
-          autocapitalize="none"
-          autofocus
-          required
-        />
+        <UsernameField />
         <NewPasswordField label={t("account.password")} />
         <Field label={t("account.passwordAgain")} name="again" type="password" autocomplete="new-password" required />
         <ProblemNote problem={problem} />

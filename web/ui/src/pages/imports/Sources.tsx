@@ -1,29 +1,25 @@
 import { FileUp, FolderUp } from "lucide-preact";
-import type { TargetedEvent } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api } from "../../api/http";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
+import { FileChooser } from "../../components/FileChooser";
 import { type Entries, Field, Form } from "../../components/Form";
 import { useAction } from "../../components/hooks";
 import { t } from "../../i18n";
 import { bytes } from "../../i18n/format";
 import { Section } from "../../shell/Page";
+import { projectOptions } from "../../state/projects";
 import { canChat, isAdmin } from "../../state/session";
-import { projectScopes } from "../memory/NoteEditor";
 import { send, sending } from "./sending";
 
 export function Sources({ onChanged }: { onChanged: () => Promise<void> }) {
   const [projectId, setProjectId] = useState<string | null>(null);
   const [upload, host] = [useAction(), useAction()];
-  const [files, folder] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
+
   if (!canChat.value) return <Callout>{t("import.guest")}</Callout>;
 
-  function chosen({ currentTarget: input }: TargetedEvent<HTMLInputElement>) {
-    const picked = [...(input.files ?? [])];
-    input.value = "";
-    if (picked.length) void upload.run(() => send(picked, projectId).then(onChanged));
-  }
+  const chosen = (files: File[]) => upload.run(() => send(files, projectId).then(onChanged));
 
   async function preview(form: Entries) {
     const { id } = await api.post("/imports", { body: { path: form.text("path"), projectId } });
@@ -44,7 +40,7 @@ export function Sources({ onChanged }: { onChanged: () => Promise<void> }) {
               disabled={!!progress}
               onChange={(event) => setProjectId(event.currentTarget.value || null)}
             >
-              {[["", t("notes.global")], ...projectScopes()].map(([id, name]) => (
+              {[["", t("notes.global")], ...projectOptions()].map(([id, name]) => (
                 <option key={id} value={id}>
                   {name}
                 </option>
@@ -64,16 +60,22 @@ export function Sources({ onChanged }: { onChanged: () => Promise<void> }) {
             </div>
           ) : (
             <div class="import-line">
-              <Button variant="primary" icon={FileUp} onClick={() => files.current?.click()}>
-                {t("import.chooseFiles")}
-              </Button>
-              <Button icon={FolderUp} onClick={() => folder.current?.click()}>
-                {t("import.chooseFolder")}
-              </Button>
+              <FileChooser onFiles={chosen}>
+                {(open) => (
+                  <Button variant="primary" icon={FileUp} onClick={open}>
+                    {t("import.chooseFiles")}
+                  </Button>
+                )}
+              </FileChooser>
+              <FileChooser webkitdirectory onFiles={chosen}>
+                {(open) => (
+                  <Button icon={FolderUp} onClick={open}>
+                    {t("import.chooseFolder")}
+                  </Button>
+                )}
+              </FileChooser>
             </div>
           )}
-          <input ref={files} type="file" hidden multiple onChange={chosen} />
-          <input ref={folder} type="file" hidden {...{ webkitdirectory: true }} onChange={chosen} />
           <ProblemNote problem={upload.problem} />
           <p class="hint">{t("import.howToExport")}</p>
         </div>

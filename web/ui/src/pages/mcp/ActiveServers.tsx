@@ -4,7 +4,7 @@ import { Problem } from "../../api/problem";
 import type { McpServer } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { Callout, ProblemNote } from "../../components/Callout";
-import { Empty } from "../../components/Empty";
+import { EmptyCard } from "../../components/Empty";
 import { Link } from "../../components/Link";
 import { isKey, t } from "../../i18n";
 import { Section } from "../../shell/Page";
@@ -35,13 +35,11 @@ export function ActiveServers({ servers, fileProblems = [], onChanged }: Props) 
         </Callout>
       )}
       {servers.length === 0 && (
-        <div class="card">
-          <Empty icon={Plug} text={t("mcp.empty")}>
-            <Link class="button" href={CATALOG}>
-              {t("mcp.browse")}
-            </Link>
-          </Empty>
-        </div>
+        <EmptyCard icon={Plug} text={t("mcp.empty")}>
+          <Link class="button" href={CATALOG}>
+            {t("mcp.browse")}
+          </Link>
+        </EmptyCard>
       )}
       {servers.map((server) => (
         <ServerCard key={server.id} server={server} onChanged={onChanged} />

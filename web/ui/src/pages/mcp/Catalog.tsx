@@ -3,10 +3,10 @@ import { useState } from "preact/hooks";
 import { api } from "../../api/http";
 import type { McpEntry, McpServer } from "../../api/types";
 import { Button } from "../../components/Button";
-import { ProblemNote } from "../../components/Callout";
-import { Empty, Loading } from "../../components/Empty";
+import { Empty, Pending } from "../../components/Empty";
 import { SearchBox } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
+import { hasEveryWord } from "../../components/lists";
 import { language, t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { CatalogCard } from "./CatalogCard";
@@ -17,12 +17,11 @@ export function Catalog({ servers, onInstalled }: { servers: McpServer[]; onInst
   const { value, problem } = useLoaded(() => api.get("/mcp/registry"));
   const [query, setQuery] = useState("");
   const [category, setCategory] = useState<McpEntry["category"] | null>(null);
-  if (!value) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!value) return <Pending problem={problem} />;
 
-  const words = query.toLowerCase().split(/\s+/);
   const shown = value.entries.filter((entry) => {
-    const text = `${entry.name} ${entry.maker} ${entry.description[language.value]}`.toLowerCase();
-    return (!category || entry.category === category) && words.every((word) => text.includes(word));
+    const text = `${entry.name} ${entry.maker} ${entry.description[language.value]}`;
+    return (!category || entry.category === category) && hasEveryWord(text, query);
   });
   return (
     <>

@@ -5,10 +5,8 @@ import { type Entries, Field, SelectField } from "../../components/Form";
 import { Link } from "../../components/Link";
 import { TextArea } from "../../components/TextArea";
 import { t } from "../../i18n";
-import { findProject, projects } from "../../state/projects";
+import { findProject, projectOptions } from "../../state/projects";
 import { canChat } from "../../state/session";
-
-export const projectScopes = () => projects.value?.map(({ id, name }): [string, string] => [id, name]) ?? [];
 
 interface Props {
   note?: Note;
@@ -42,7 +40,7 @@ export function NoteEditor({ note, projectId, onSaved, onClose }: Props) {
     await onSaved();
   }
 
-  const scopes: [string, string][] = [["", t("notes.global")], ...projectScopes()];
+  const scopes: [string, string][] = [["", t("notes.global")], ...projectOptions()];
   // Or saving would make it global unasked.
   if (note?.projectId && !findProject(note.projectId)) scopes.push([note.projectId, t("context.project")]);
   return (

@@ -1,22 +1,21 @@
 import { BookMarked, Box, Pin, Plus, Trash } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api } from "../../api/http";
 import type { Note } from "../../api/types";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { FormDialog } from "../../components/Dialog";
-import { Empty } from "../../components/Empty";
+import { EmptyCard } from "../../components/Empty";
 import { SearchBox } from "../../components/Form";
 import { useChanges, useLoaded } from "../../components/hooks";
 import { Select } from "../../components/Select";
+import { useTypedSearch } from "../../components/typing";
 import { t } from "../../i18n";
 import { date } from "../../i18n/format";
 import { Section } from "../../shell/Page";
-import { findProject } from "../../state/projects";
+import { findProject, projectOptions } from "../../state/projects";
 import { canChat } from "../../state/session";
-import { NoteEditor, projectScopes } from "./NoteEditor";
-
-const SEARCH_AFTER = 150;
+import { NoteEditor } from "./NoteEditor";
 
 interface Filter {
   q: string;
@@ -41,7 +40,6 @@ export function Notes({ onChanged }: { onChanged: () => Promise<void> }) {
   const [editing, setEditing] = useState<Note | "new" | null>(null);
   const [deleting, setDeleting] = useState<Note | null>(null);
   const changes = useChanges();
-  const timer = useRef(0);
 
   const narrow = (change: Partial<Filter>) => setFilter((old) => ({ ...old, ...change, pages: 1 }));
   const changed = () => Promise.all([reload(), onChanged()]);
@@ -49,10 +47,7 @@ export function Notes({ onChanged }: { onChanged: () => Promise<void> }) {
     changes.apply(
       api.patch("/memory/notes/{note_id}", { path: { note_id: id }, body: { pinned: !pinned } }).then(changed),
     );
-  function search(text: string) {
-    clearTimeout(timer.current);
-    timer.current = setTimeout(() => narrow({ q: text.trim() }), SEARCH_AFTER);
-  }
+  const search = useTypedSearch((q) => narrow({ q }));
 
   const add = (
     <Button icon={Plus} onClick={() => setEditing("new")}>
@@ -62,12 +57,12 @@ export function Notes({ onChanged }: { onChanged: () => Promise<void> }) {
   return (
     <Section title={t("notes.title")} hint={t("notes.hint")} actions={canChat.value && add}>
       <div class="note-filter">
-        <SearchBox label={t("notes.search")} maxlength={500} onQuery={search} />
+        <SearchBox label={t("notes.search")} {...search} />
         <Select
           label={t("notes.scope")}
           icon={Box}
           value={filter.scope}
-          options={[[null, t("notes.all")], ["global", t("notes.global")], ...projectScopes()]}
+          options={[[null, t("notes.all")], ["global", t("notes.global")], ...projectOptions()]}
           onChange={(scope) => narrow({ scope })}
         />
         <IconButton
@@ -79,12 +74,10 @@ export function Notes({ onChanged }: { onChanged: () => Promise<void> }) {
       </div>
       <ProblemNote problem={problem ?? changes.problem} />
       {value?.notes.length === 0 && (
-        <div class="card">
-          <Empty
-            icon={BookMarked}
-            text={t(filter.q || filter.scope || filter.pinned ? "notes.noMatch" : "notes.empty")}
-          />
-        </div>
+        <EmptyCard
+          icon={BookMarked}
+          text={t(filter.q || filter.scope || filter.pinned ? "notes.noMatch" : "notes.empty")}
+        />
       )}
       <ul class="card rows">
         {value?.notes.map((note) => (

@@ -2,9 +2,9 @@ import { api } from "../../api/http";
 import type { Schema } from "../../api/types";
 import { Badge, type Tone } from "../../components/Badge";
 import { Callout, ProblemNote } from "../../components/Callout";
-import { Switch } from "../../components/Form";
 import { useChanges } from "../../components/hooks";
 import { Link } from "../../components/Link";
+import { SwitchRow } from "../../components/Rows";
 import { t } from "../../i18n";
 import { bytes, dateAndTime, number } from "../../i18n/format";
 import { Section } from "../../shell/Page";
@@ -26,20 +26,17 @@ export function Workings({ status, onChanged }: { status: Status; onChanged: () 
   return (
     <Section title={t("memory.workings")} hint={t("memory.workingsHint")}>
       <div class="card rows">
-        <div class="row">
-          <div>
-            <strong>{t("capture.title")}</strong>
-            <p class="hint">
+        <SwitchRow
+          label={t("capture.title")}
+          hint={
+            <>
               {t("capture.hint")} {enabled && hasModel && !hasLocalModel && t("capture.noLocalModel")}
-            </p>
-          </div>
-          <Switch
-            label={t("capture.title")}
-            checked={enabled}
-            disabled={!canChat.value}
-            onChange={(capture) => apply(api.put("/memory/settings", { body: { capture } }).then(onChanged))}
-          />
-        </div>
+            </>
+          }
+          checked={enabled}
+          disabled={!canChat.value}
+          onChange={(capture) => apply(api.put("/memory/settings", { body: { capture } }).then(onChanged))}
+        />
         <Embedding {...status} />
       </div>
       <ProblemNote problem={problem} />

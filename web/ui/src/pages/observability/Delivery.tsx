@@ -3,7 +3,7 @@ import { api } from "../../api/http";
 import type { Schema } from "../../api/types";
 import { ProblemNote } from "../../components/Callout";
 import { BarChart } from "../../components/Charts";
-import { Empty, Loading } from "../../components/Empty";
+import { EmptyCard, Loading } from "../../components/Empty";
 import { useLoaded } from "../../components/hooks";
 import { Table } from "../../components/Table";
 import { t } from "../../i18n";
@@ -75,9 +75,7 @@ export function Delivery() {
           />
         </>
       ) : (
-        <div class="card">
-          <Empty icon={BookMarked} text={t("delivery.noTurns")} />
-        </div>
+        <EmptyCard icon={BookMarked} text={t("delivery.noTurns")} />
       )}
       {!!value?.keptForDays && <p class="hint">{t("delivery.period", { count: value.keptForDays })}</p>}
     </Section>

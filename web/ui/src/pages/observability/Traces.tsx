@@ -6,7 +6,7 @@ import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
-import { Empty, Loading } from "../../components/Empty";
+import { EmptyCard, Pending } from "../../components/Empty";
 import { Facts } from "../../components/Facts";
 import { Choice } from "../../components/Form";
 import { Link } from "../../components/Link";
@@ -18,8 +18,9 @@ import { dateAndTime, dollars, duration } from "../../i18n/format";
 import { Section } from "../../shell/Page";
 import { directory, modelLabel } from "../../state/models";
 import { user } from "../../state/session";
+import { type Usernames, useUsernames } from "../../state/usernames";
 import { allTokens, known, purposeName } from "./figures";
-import { POLL_EVERY, scope, ScopeBar, type Usernames, useUsernames } from "./scope";
+import { POLL_EVERY, scope, ScopeBar } from "./scope";
 
 type Trace = Schema["Trace"];
 
@@ -72,7 +73,7 @@ function Pages({ query, names }: PagesProps) {
   const before = trail.at(-1);
   const load = () => api.get("/observability/traces", { query: { ...query, before } });
   const { value, problem } = usePolled(POLL_EVERY, load, [before]);
-  if (!value) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!value) return <Pending problem={problem} />;
   const next = value.before;
   return (
     <>
@@ -100,9 +101,7 @@ function Pages({ query, names }: PagesProps) {
           ]}
         />
       ) : (
-        <div class="card">
-          <Empty icon={ListTree} text={t("traces.empty")} />
-        </div>
+        <EmptyCard icon={ListTree} text={t("traces.empty")} />
       )}
       <div class="watch-bar">
         {(before || next) && (

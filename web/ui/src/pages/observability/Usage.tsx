@@ -11,19 +11,20 @@ import { day, number } from "../../i18n/format";
 import { Section } from "../../shell/Page";
 import { providerName } from "../../state/models";
 import { isAdmin } from "../../state/session";
+import { type Usernames, useUsernames } from "../../state/usernames";
 import { daily, type Figures, purposeName } from "./figures";
 import {
   FiguresTable,
   Largest,
-  MEASURES,
   type MeasureName,
+  MEASURES,
   modelRows,
   NoCalls,
   type Row,
   useUsage,
   written,
 } from "./measures";
-import { scope, ScopeBar, type Usernames, useUsernames } from "./scope";
+import { scope, ScopeBar } from "./scope";
 
 type Report = Schema["UsageReport"];
 type Facet = "model" | "provider" | "purpose" | "user";

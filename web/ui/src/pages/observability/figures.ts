@@ -1,6 +1,7 @@
 // How sums of model calls are written.
 import type { Schema } from "../../api/types";
-import { isKey, language, t } from "../../i18n";
+import { language } from "../../i18n";
+import { named } from "../../i18n/explain";
 import { number } from "../../i18n/format";
 
 export type Figures = Schema["Figures"];
@@ -18,10 +19,7 @@ const promptTokens = (of: Tokens) =>
 
 export const allTokens = (of: Tokens) => (of.outputTokens === null ? null : (promptTokens(of) ?? 0) + of.outputTokens);
 
-export function purposeName(purpose: string): string {
-  const key = `purpose.${purpose}`;
-  return isKey(key) ? t(key) : purpose;
-}
+export const purposeName = (purpose: string) => named("purpose", purpose);
 
 /** A plot's points for so many days. One without a call is zero. The server's calendar may be a day off the browser's. */
 export function daily(figures: Schema["DayFigures"][], count: number, value: (of: Figures) => number | null) {

@@ -3,7 +3,7 @@ import { ChartColumn } from "lucide-preact";
 import { api } from "../../api/http";
 import type { Schema } from "../../api/types";
 import { BarChart } from "../../components/Charts";
-import { Empty } from "../../components/Empty";
+import { EmptyCard } from "../../components/Empty";
 import { Table } from "../../components/Table";
 import { usePolled } from "../../components/usePolled";
 import { type Key, t } from "../../i18n";
@@ -57,11 +57,7 @@ export const modelRows = ({ models }: Schema["UsageReport"]): Row[] =>
   models.map((one) => [modelLabel({ providerId: one.provider, modelId: one.model }), one]);
 
 export function NoCalls() {
-  return (
-    <div class="card">
-      <Empty icon={ChartColumn} text={t("analysis.empty")} />
-    </div>
-  );
+  return <EmptyCard icon={ChartColumn} text={t("analysis.empty")} />;
 }
 
 /** A plot for each measure, of the rows in which it is largest. */

@@ -2,12 +2,11 @@
 import { signal } from "@preact/signals";
 import { User } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { api } from "../../api/http";
 import { Choice } from "../../components/Form";
-import { useLoaded } from "../../components/hooks";
 import { type Option, Select } from "../../components/Select";
 import { t } from "../../i18n";
-import { isAdmin, user } from "../../state/session";
+import { isAdmin } from "../../state/session";
+import type { Usernames } from "../../state/usernames";
 
 const RANGES = ["7", "30", "90", "365"];
 export const POLL_EVERY = 10_000;
@@ -16,14 +15,6 @@ const days = signal(30);
 const chosenUser = signal<string | null>(null);
 
 export const scope = () => ({ days: days.value, userId: isAdmin.value ? chosenUser.value : null });
-
-export type Usernames = Map<string, string>;
-
-/** Of those whose figures this user may see. */
-export function useUsernames(): Usernames {
-  const { value } = useLoaded(async () => (isAdmin.value ? (await api.get("/users")).users : [user.value!]));
-  return new Map(value?.map(({ id, username }) => [id, username]));
-}
 
 export function ScopeBar({ names, children }: { names: Usernames; children?: ComponentChildren }) {
   const everyone: Option = [null, t("usage.everyone")];

@@ -1,17 +1,17 @@
 import { ScrollText } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { api } from "../../api/http";
 import type { Schema } from "../../api/types";
 import { Badge, type Tone } from "../../components/Badge";
-import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { Empty } from "../../components/Empty";
-import { useAction, useLoaded } from "../../components/hooks";
+import { EmptyCard } from "../../components/Empty";
+import { useLoaded } from "../../components/hooks";
+import { useOlder } from "../../components/useOlder";
 import { t } from "../../i18n";
 import { privacyTypeName } from "../../i18n/explain";
 import { dateAndTime, number } from "../../i18n/format";
 import { Section } from "../../shell/Page";
 import { modelLabel } from "../../state/models";
+import { useUsernames } from "../../state/usernames";
 
 type Entry = Schema["AuditEntry"];
 
@@ -28,19 +28,12 @@ const page = async (before?: string) =>
 
 export function AuditTrail() {
   const newest = useLoaded(() => page());
-  const users = useLoaded(() => api.get("/users")).value?.users;
-  const [older, setOlder] = useState<Entry[][]>([]);
-  const more = useAction();
-  const pages = [newest.value ?? [], ...older];
-  const entries = pages.flat();
+  const users = useUsernames();
+  const { entries, more } = useOlder(newest.value ?? [], PAGE_SIZE, page);
 
   return (
     <Section title={t("audit.title")} hint={t("audit.hint")}>
-      {newest.value?.length === 0 && (
-        <div class="card">
-          <Empty icon={ScrollText} text={t("audit.empty")} />
-        </div>
-      )}
+      {newest.value?.length === 0 && <EmptyCard icon={ScrollText} text={t("audit.empty")} />}
       <ul class="card rows">
         {entries.map(({ id, at, event, userId, provider, model, types }) => (
           <li key={id} class="row">
@@ -51,11 +44,7 @@ export function AuditTrail() {
                   .join(", ")}
               </strong>
               <p class="hint">
-                {[
-                  dateAndTime(at),
-                  users?.find((user) => user.id === userId)?.username,
-                  modelLabel({ providerId: provider, modelId: model }),
-                ]
+                {[dateAndTime(at), users.get(userId), modelLabel({ providerId: provider, modelId: model })]
                   .filter(Boolean)
                   .join(" · ")}
               </p>
@@ -64,16 +53,8 @@ export function AuditTrail() {
           </li>
         ))}
       </ul>
-      <ProblemNote problem={newest.problem ?? more.problem} />
-      {pages.at(-1)?.length === PAGE_SIZE && (
-        <Button
-          variant="ghost"
-          busy={more.busy}
-          onClick={() => more.run(async () => setOlder([...older, await page(entries.at(-1)?.id)]))}
-        >
-          {t("list.more")}
-        </Button>
-      )}
+      <ProblemNote problem={newest.problem} />
+      {more}
     </Section>
   );
 }

@@ -1,9 +1,10 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api } from "../../api/http";
 import type { Policy, Schema } from "../../api/types";
 import { Badge, type Tone } from "../../components/Badge";
 import { ProblemNote } from "../../components/Callout";
 import { useLoaded } from "../../components/hooks";
+import { useSettled } from "../../components/typing";
 import { t } from "../../i18n";
 import { privacyTypeName } from "../../i18n/explain";
 import { Section } from "../../shell/Page";
@@ -14,11 +15,7 @@ const TONES: Record<Action, Tone> = { off: "neutral", warn: "warning", mask: "ac
 
 export function Preview({ policy }: { policy: Policy }) {
   const [typed, setTyped] = useState("");
-  const [text, setText] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => setText(typed), SCAN_AFTER);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const text = useSettled(typed, SCAN_AFTER);
   const { value, problem } = useLoaded(
     async () => (text.trim() ? api.post("/privacy/preview", { body: { text } }) : null),
     [text, policy],

@@ -1,8 +1,9 @@
 import type { Policy } from "../../api/types";
 import { Callout, ProblemNote } from "../../components/Callout";
-import { Loading } from "../../components/Empty";
-import { Choice, Switch } from "../../components/Form";
+import { Pending } from "../../components/Empty";
+import { Choice } from "../../components/Form";
 import { useChanges } from "../../components/hooks";
+import { SwitchRow } from "../../components/Rows";
 import { t } from "../../i18n";
 import { privacyTypeName } from "../../i18n/explain";
 import { Section } from "../../shell/Page";
@@ -14,7 +15,7 @@ import { Preview } from "./Preview";
 
 export function Privacy() {
   const { policy, problem, change } = usePolicy();
-  if (!policy) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!policy) return <Pending problem={problem} />;
   return (
     <>
       <Actions policy={policy} change={change} />
@@ -33,17 +34,12 @@ function Actions({ policy, change }: { policy: Policy; change: ChangePolicy }) {
   return (
     <Section title={t("privacy.personalData")} hint={t("privacy.personalDataHint")}>
       <div class="card rows">
-        <div class="row">
-          <div>
-            <strong>{t("privacy.enabled")}</strong>
-            <p class="hint">{t("privacy.enabledHint")}</p>
-          </div>
-          <Switch
-            label={t("privacy.enabled")}
-            checked={policy.enabled}
-            onChange={(enabled) => apply(change(() => ({ enabled })))}
-          />
-        </div>
+        <SwitchRow
+          label={t("privacy.enabled")}
+          hint={t("privacy.enabledHint")}
+          checked={policy.enabled}
+          onChange={(enabled) => apply(change(() => ({ enabled })))}
+        />
       </div>
       {!policy.enabled && <Callout tone="warning">{t("privacy.isOff")}</Callout>}
       <ProblemNote problem={problem} />

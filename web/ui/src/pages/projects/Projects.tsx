@@ -5,7 +5,7 @@ import type { Project } from "../../api/types";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { DeleteDialog, FormDialog } from "../../components/Dialog";
-import { Empty, Loading } from "../../components/Empty";
+import { EmptyCard, Loading } from "../../components/Empty";
 import { Link } from "../../components/Link";
 import { Menu } from "../../components/Menu";
 import { t } from "../../i18n";
@@ -36,9 +36,7 @@ export function Projects() {
           <ProblemNote problem={projectsProblem.value} />
           {!projects.value && !projectsProblem.value && <Loading />}
           {projects.value?.length === 0 && (
-            <div class="card">
-              <Empty icon={Box} text={t(canChat.value ? "projects.empty" : "conversation.readOnly")} />
-            </div>
+            <EmptyCard icon={Box} text={t(canChat.value ? "projects.empty" : "conversation.readOnly")} />
           )}
           <ul class="card rows">
             {projects.value?.map((project) => (

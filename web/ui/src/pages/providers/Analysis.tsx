@@ -4,8 +4,9 @@ import { Loading } from "../../components/Empty";
 import { Link } from "../../components/Link";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
+import { useUsernames } from "../../state/usernames";
 import { FiguresTable, Largest, type MeasureName, modelRows, NoCalls, useUsage } from "../observability/measures";
-import { ScopeBar, useUsernames } from "../observability/scope";
+import { ScopeBar } from "../observability/scope";
 
 const BENCHMARKS = "https://artificialanalysis.ai/";
 const PLOTTED: MeasureName[] = ["cost", "speed", "failureRate"];

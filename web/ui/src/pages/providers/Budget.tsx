@@ -3,7 +3,7 @@ import type { Schema } from "../../api/types";
 import { Badge, type Tone } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { Loading } from "../../components/Empty";
+import { Pending } from "../../components/Empty";
 import { Field, Form } from "../../components/Form";
 import { useAction, useLoaded } from "../../components/hooks";
 import { useEdits } from "../../components/useEdits";
@@ -26,7 +26,7 @@ const SCALE_END = 1.2;
 
 export function Budget() {
   const { value, problem, reload } = useLoaded(() => api.get("/routing/budget"), [directory.value]);
-  if (!value) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!value) return <Pending problem={problem} />;
   return (
     <>
       <Section title={t("budget.spending")} hint={t("budget.spendingHint")}>

@@ -5,9 +5,10 @@ import type { Model, ProviderDetail, Schema } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
-import { Empty } from "../../components/Empty";
+import { EmptyCard } from "../../components/Empty";
 import { SearchBox, Switch } from "../../components/Form";
 import { useChanges } from "../../components/hooks";
+import { hasEveryWord } from "../../components/lists";
 import { t } from "../../i18n";
 import { directory, findTier, isModel, loadDirectory } from "../../state/models";
 import { isAdmin } from "../../state/session";
@@ -34,17 +35,10 @@ export function ModelRows({ provider }: { provider: ProviderDetail }) {
   const [correcting, setCorrecting] = useState<Model | null>(null);
   const { problem, apply } = useChanges();
   if (!provider.models.length) {
-    return (
-      <div class="card">
-        <Empty icon={Boxes} text={t(provider.active ? "provider.refreshFirst" : "provider.connectFirst")} />
-      </div>
-    );
+    return <EmptyCard icon={Boxes} text={t(provider.active ? "provider.refreshFirst" : "provider.connectFirst")} />;
   }
 
-  const words = query.toLowerCase().split(/\s+/);
-  const found = provider.models.filter(({ id, name }) =>
-    words.every((word) => `${id} ${name}`.toLowerCase().includes(word)),
-  );
+  const found = provider.models.filter(({ id, name }) => hasEveryWord(`${id} ${name}`, query));
   // The Standard tier's model would stay the default.
   const canSetDefault = isAdmin.value && provider.active && !findTier("standard")?.answering;
   return (

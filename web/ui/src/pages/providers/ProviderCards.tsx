@@ -6,9 +6,10 @@ import { Button } from "../../components/Button";
 import { Switch } from "../../components/Form";
 import { Link } from "../../components/Link";
 import { ModelPicker } from "../../components/ModelPicker";
+import { TitledRow } from "../../components/Rows";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
-import { EMBEDDED, directory, findTier, loadDirectory, providerName } from "../../state/models";
+import { directory, EMBEDDED, findTier, loadDirectory, providerName } from "../../state/models";
 import { navigate } from "../../state/router";
 import { isAdmin } from "../../state/session";
 import { report } from "../../state/toasts";
@@ -93,18 +94,17 @@ function DefaultModel() {
   const isFromTier = !!findTier("standard")?.answering;
   return (
     <div class="card rows">
-      <div class="row">
-        <div>
-          <strong>{t("providers.default")}</strong>
-          <p class="hint">{t(isFromTier ? "providers.defaultFromTier" : "providers.defaultHint")}</p>
-        </div>
+      <TitledRow
+        title={t("providers.default")}
+        hint={t(isFromTier ? "providers.defaultFromTier" : "providers.defaultHint")}
+      >
         <ModelPicker
           label={t("providers.default")}
           value={directory.value?.defaultModel ?? null}
           disabled={!isAdmin.value || isFromTier}
           onPick={(body) => api.put("/model/defaults", { body }).then(loadDirectory, report)}
         />
-      </div>
+      </TitledRow>
     </div>
   );
 }

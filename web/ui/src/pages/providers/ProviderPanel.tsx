@@ -8,9 +8,10 @@ import { Dialog, FormDialog } from "../../components/Dialog";
 import { Loading } from "../../components/Empty";
 import { Switch } from "../../components/Form";
 import { useAction, useChanges, useLoaded } from "../../components/hooks";
+import { TitledRow } from "../../components/Rows";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
-import { EMBEDDED, directory, loadDirectory, providerName } from "../../state/models";
+import { directory, EMBEDDED, loadDirectory, providerName } from "../../state/models";
 import { isAdmin } from "../../state/session";
 import { CliBlocks } from "../clis/CliBlocks";
 import { canStart, standingOf, useStanding } from "../clis/standing";
@@ -74,11 +75,10 @@ export function ProviderPanel({ id, isNew, onClose }: Props) {
       {provider && !isLoading && (
         <div class="panel">
           <div class="card rows">
-            <div class="row">
-              <div>
-                <strong>{t("provider.enabled")}</strong>
-                <p class="hint">{t(id === EMBEDDED ? "setup.embeddedText" : "provider.enabledHint")}</p>
-              </div>
+            <TitledRow
+              title={t("provider.enabled")}
+              hint={t(id === EMBEDDED ? "setup.embeddedText" : "provider.enabledHint")}
+            >
               <ProviderStatus provider={provider} standing={standing} />
               <Switch
                 label={t("provider.enabled")}
@@ -86,7 +86,7 @@ export function ProviderPanel({ id, isNew, onClose }: Props) {
                 disabled={!isAdmin.value}
                 onChange={(enabled) => switching.apply(change({ enabled }))}
               />
-            </div>
+            </TitledRow>
           </div>
           {standing && <CliBlocks provider={provider} standing={standing} />}
           <Section
@@ -120,15 +120,11 @@ export function ProviderPanel({ id, isNew, onClose }: Props) {
           </Section>
           {provider.custom && isAdmin.value && (
             <div class="card rows">
-              <div class="row">
-                <div>
-                  <strong>{t("endpoint.own")}</strong>
-                  <p class="hint">{t(`protocol.${provider.protocol}`)}</p>
-                </div>
+              <TitledRow title={t("endpoint.own")} hint={t(`protocol.${provider.protocol}`)}>
                 <Button class="is-danger" icon={Trash} onClick={() => setRemoving(true)}>
                   {t("endpoint.remove")}
                 </Button>
-              </div>
+              </TitledRow>
             </div>
           )}
         </div>

@@ -2,8 +2,8 @@ import { api } from "../../api/http";
 import type { Tier } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { ProblemNote } from "../../components/Callout";
-import { Switch } from "../../components/Form";
 import { useChanges } from "../../components/hooks";
+import { SwitchRow } from "../../components/Rows";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { directory, findTier, loadDirectory, modelLabel } from "../../state/models";
@@ -25,18 +25,13 @@ export function RoutingTiers() {
       </Section>
       <Section title={t("routing.tiers")} hint={t("routing.tiersHint")}>
         <div class="card rows">
-          <div class="row">
-            <div>
-              <strong>{t("routing.allow")}</strong>
-              <p class="hint">{t("routing.allowHint")}</p>
-            </div>
-            <Switch
-              label={t("routing.allow")}
-              checked={!!directory.value?.routing.autoEnabled}
-              disabled={!isAdmin.value}
-              onChange={(autoEnabled) => apply(api.patch("/routing", { body: { autoEnabled } }).then(loadDirectory))}
-            />
-          </div>
+          <SwitchRow
+            label={t("routing.allow")}
+            hint={t("routing.allowHint")}
+            checked={!!directory.value?.routing.autoEnabled}
+            disabled={!isAdmin.value}
+            onChange={(autoEnabled) => apply(api.patch("/routing", { body: { autoEnabled } }).then(loadDirectory))}
+          />
         </div>
         <ProblemNote problem={problem} />
         <div class="card tiers">

@@ -5,7 +5,7 @@ import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { Dialog } from "../../components/Dialog";
-import { Loading } from "../../components/Empty";
+import { Pending } from "../../components/Empty";
 import { useAction, useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
 import { named } from "../../i18n/explain";
@@ -13,7 +13,7 @@ import { canChat } from "../../state/session";
 import { parseDiff } from "../tools/diff";
 import { DiffView } from "../tools/DiffView";
 import { legible } from "../tools/legible";
-import { canBeApplied, type Change, isOver, pathOf, type Race, RACE, type Racer } from "./races";
+import { canBeApplied, type Change, isOver, pathOf, RACE, type Race, type Racer } from "./races";
 
 const ICONS = { added: FilePlus, changed: FileDiff, deleted: FileMinus, mode: FileCog };
 const AT_FIRST = 20;
@@ -103,7 +103,7 @@ function fateOf({ state, keptAs, cause }: Change): string {
 function Diff({ race, racer, index }: Props & { index: number }) {
   const load = () => api.get(`${RACE}/diff`, { path: pathOf(race), query: { racer: racer.id, change: index } });
   const { value, problem } = useLoaded(load, [index]);
-  if (!value) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!value) return <Pending problem={problem} />;
   if (value.diff) return <DiffView lines={parseDiff(value.diff)} />;
   return <p class="hint">{t(value.diff === null ? "god.noDiff" : `raceChange.${racer.changes![index]!.kind}`)}</p>;
 }

@@ -3,18 +3,20 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../../api/http";
 import { Problem } from "../../api/problem";
+import { useRevision } from "../../api/useRevision";
 import { Badge } from "../../components/Badge";
 import { ProblemNote } from "../../components/Callout";
-import { Empty, Loading } from "../../components/Empty";
+import { Empty, Pending } from "../../components/Empty";
+import { useLoaded } from "../../components/hooks";
 import { Select } from "../../components/Select";
-import { language, t } from "../../i18n";
+import { t } from "../../i18n";
 import { named } from "../../i18n/explain";
-import { dateAndTime, duration, number } from "../../i18n/format";
+import { dateAndTime, duration, number, timeOfDay } from "../../i18n/format";
 import type { Framed } from "../conversation/frame/change";
 import { Changes } from "./Changes";
 import { chosenRace } from "./chosen";
 import { Points, RacerCard, Review } from "./Racers";
-import { RACE, type Race, isOver, raceCost, racerName, toneOf, useLive, winnerOf } from "./races";
+import { isOver, RACE, type Race, raceCost, racerName, toneOf, winnerOf } from "./races";
 
 export function GodTab({ thread }: Framed) {
   const [chosen, isWorking, path] = [chosenRace.value, thread.isWorking.value, { conversation_id: thread.id }];
@@ -25,8 +27,8 @@ export function GodTab({ thread }: Framed) {
     const one = races.find(({ id }) => id === chosen) ?? races[0];
     return { races, shown: one && (await api.get(RACE, { path: { ...path, race_id: one.id } })) };
   }
-  const { value, problem } = useLive(thread.id, load, [thread.id, chosen, isWorking]);
-  if (!value) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  const { value, problem } = useLoaded(load, [chosen, isWorking, useRevision("runTree", thread.id)]);
+  if (!value) return <Pending problem={problem} />;
   if (!value.shown) return <Empty icon={Swords} text={t("god.empty")} />;
 
   const { race, keptUntil } = value.shown;
@@ -78,7 +80,7 @@ export function GodTab({ thread }: Framed) {
           {race.steps?.map(({ at, kind, racer }) => (
             <li>
               <time class="hint" dateTime={at}>
-                {new Date(at).toLocaleTimeString(language.value)}
+                {timeOfDay(at, "medium")}
               </time>
               {t(`raceStep.${kind}`, { name: racerName(race, racer) })}
             </li>

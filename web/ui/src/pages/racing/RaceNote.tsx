@@ -1,8 +1,10 @@
 import { Swords, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../api/http";
+import { useRevision } from "../../api/useRevision";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
+import { useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
 import { named } from "../../i18n/explain";
 import type { ShownMessage } from "../../state/frames";
@@ -11,7 +13,7 @@ import { canChat } from "../../state/session";
 import type { Thread } from "../../state/thread";
 import { UndoDialog } from "../thread/UndoDialog";
 import { showRace } from "./chosen";
-import { RACE, useLive, winnerOf } from "./races";
+import { RACE, winnerOf } from "./races";
 
 /** Under a race's answer: who won, and what became of the files. */
 export function RaceNote({ thread, message }: { thread: Thread; message: ShownMessage }) {
@@ -19,7 +21,9 @@ export function RaceNote({ thread, message }: { thread: Thread; message: ShownMe
   const path = { conversation_id: thread.id, race_id: message.id };
   // A fork has the reply without its race.
   const load = async () => (await api.get(RACE, { path })).race;
-  const race = useLive(thread.id, load, [message.id], !thread.isWorking.value).value;
+  // While a turn runs, the news is of that turn.
+  const revision = useRevision(thread.isWorking.value ? null : "runTree", thread.id);
+  const race = useLoaded(load, [message.id, revision]).value;
   if (!race) return null;
   const winner = winnerOf(race);
   const states = winner?.changes?.map(({ state }) => state) ?? [];

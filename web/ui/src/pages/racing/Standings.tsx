@@ -1,8 +1,7 @@
 import { Swords } from "lucide-preact";
 import { api } from "../../api/http";
 import { Badge } from "../../components/Badge";
-import { ProblemNote } from "../../components/Callout";
-import { Empty, Loading } from "../../components/Empty";
+import { EmptyCard, Pending } from "../../components/Empty";
 import { useLoaded } from "../../components/hooks";
 import { Link } from "../../components/Link";
 import { Table } from "../../components/Table";
@@ -18,13 +17,11 @@ const times = (multiple: number | null) =>
 
 export function Standings() {
   const { value, problem } = useLoaded(() => api.get("/god-mode/standings"));
-  if (!value) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!value) return <Pending problem={problem} />;
   if (!value.races.length) {
     return (
       <Section title={t("standings.title")} hint={t("standings.hint")}>
-        <div class="card">
-          <Empty icon={Swords} text={t("standings.empty")} />
-        </div>
+        <EmptyCard icon={Swords} text={t("standings.empty")} />
       </Section>
     );
   }

@@ -1,6 +1,4 @@
-import { useEffect } from "preact/hooks";
 import { api } from "../../api/http";
-import { socket } from "../../api/socket";
 import type { Schema } from "../../api/types";
 import { useRevision } from "../../api/useRevision";
 import type { Tone } from "../../components/Badge";
@@ -34,20 +32,6 @@ export function racerName(race: Race, id: string | null | undefined): string {
 
 export function raceCost({ cost, costIsPartial }: Pick<Race, "cost" | "costIsPartial">): string {
   return costOf(cost ?? null) + (cost && costIsPartial ? " +" : "");
-}
-
-/** Loads again at each word of that conversation's runs, for as long as `follows` says. */
-export function useLive<T>(id: string, load: () => Promise<T>, inputs: unknown[], follows = true) {
-  const loaded = useLoaded(load, inputs);
-  useEffect(
-    () =>
-      socket.listen((item) => {
-        if (item.type === "resync" || (follows && item.type === "runTree" && item.conversationId === id))
-          void loaded.reload();
-      }),
-    [...inputs, follows],
-  );
-  return loaded;
 }
 
 export function useRoster() {

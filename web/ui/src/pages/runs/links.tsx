@@ -1,10 +1,12 @@
 // The ways between a conversation and those that it delegated.
 import { CornerDownRight, CornerLeftUp } from "lucide-preact";
 import { api } from "../../api/http";
+import type { ToolRow } from "../../api/types";
 import { useLoaded } from "../../components/hooks";
 import { Link } from "../../components/Link";
 import { t } from "../../i18n";
-import { titleOf } from "../../shell/ConversationMenu";
+import { titleOf } from "../../state/conversations";
+import { findAgent } from "../../state/models";
 import type { Thread } from "../../state/thread";
 import { nameOf } from "./Branches";
 import { useRuns } from "./runs";
@@ -53,6 +55,23 @@ export function ParentLink({ parentId }: { parentId: string }) {
     <Link class="kin plain hint" href={`/conversations/${parentId}`}>
       <CornerLeftUp />
       <span class="truncate">{t("runs.delegatedBy", { name: parent ? titleOf(parent) : "…" })}</span>
+    </Link>
+  );
+}
+
+const POINTING = new Set(["handoff_to_colleague", "assign_task", "board_create"]);
+
+/** Under the row of a call that has put work into another conversation. */
+export function PassedOnLink({ row: { name, input, output } }: { row: ToolRow }) {
+  const id = POINTING.has(name) && /^Conversation: (\w+)$/m.exec(output ?? "")?.[1];
+  if (!id) return null;
+  const colleague = findAgent(String(input.agent))?.name ?? input.agent;
+  return (
+    <Link class="kin child plain hint" href={`/conversations/${id}`}>
+      <CornerDownRight />
+      <span class="truncate">
+        {name === "handoff_to_colleague" ? t("run.openColleague", { name: colleague }) : t("run.openCard")}
+      </span>
     </Link>
   );
 }

@@ -1,12 +1,13 @@
 import { RefreshCw, ScrollText } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { api } from "../../api/http";
 import type { Schema } from "../../api/types";
 import { Badge, type Tone } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
-import { Empty, Loading } from "../../components/Empty";
+import { EmptyCard, Loading } from "../../components/Empty";
 import { useAction, useLoaded } from "../../components/hooks";
+import { TitledRow } from "../../components/Rows";
+import { useOlder } from "../../components/useOlder";
 import { t } from "../../i18n";
 import { named } from "../../i18n/explain";
 import { Column, Page, Section } from "../../shell/Page";
@@ -49,13 +50,9 @@ function Sandbox({ sandbox: { status, reason }, sandboxMode }: Schema["SecurityE
   return (
     <>
       <div class="card rows">
-        <div class="row">
-          <div>
-            <strong>{t("sandbox.commands")}</strong>
-            <p class="hint">{named(`sandbox.${status}`, sandboxMode)}</p>
-          </div>
+        <TitledRow title={t("sandbox.commands")} hint={named(`sandbox.${status}`, sandboxMode)}>
           <Badge tone={isActive ? "success" : "danger"}>{t(`sandbox.${status}`)}</Badge>
-        </div>
+        </TitledRow>
       </div>
       {reason && <Callout tone="warning">{named("sandboxRemedy", reason)}</Callout>}
     </>
@@ -63,18 +60,11 @@ function Sandbox({ sandbox: { status, reason }, sandboxMode }: Schema["SecurityE
 }
 
 function Events({ newest }: { newest: Schema["GateEvent"][] }) {
-  const [pages, setPages] = useState([newest]);
+  const { entries: events, more } = useOlder(newest, PAGE_SIZE, async (before) => (await page(before)).events);
   const names = useNames();
-  const more = useAction();
-  const events = pages.flat();
-  const loadMore = async () => setPages([...pages, (await page(events.at(-1)?.id)).events]);
   return (
     <Section title={t("events.title")} hint={t("events.hint")}>
-      {!events.length && (
-        <div class="card">
-          <Empty icon={ScrollText} text={t("events.empty")} />
-        </div>
-      )}
+      {!events.length && <EmptyCard icon={ScrollText} text={t("events.empty")} />}
       <ul class="card rows">
         {events.map((event) => (
           <li key={event.id} class="row record">
@@ -90,12 +80,7 @@ function Events({ newest }: { newest: Schema["GateEvent"][] }) {
           </li>
         ))}
       </ul>
-      <ProblemNote problem={more.problem} />
-      {pages.at(-1)?.length === PAGE_SIZE && (
-        <Button variant="ghost" busy={more.busy} onClick={() => more.run(loadMore)}>
-          {t("list.more")}
-        </Button>
-      )}
+      {more}
     </Section>
   );
 }

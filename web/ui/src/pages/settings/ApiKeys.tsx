@@ -7,13 +7,12 @@ import { Button, IconButton } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
 import { CopyButton } from "../../components/CopyButton";
 import { FormDialog } from "../../components/Dialog";
-import { Empty } from "../../components/Empty";
+import { EmptyCard } from "../../components/Empty";
 import { type Entries, Field } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
 import { t } from "../../i18n";
 import { date } from "../../i18n/format";
 import { Section } from "../../shell/Page";
-import { isAdmin } from "../../state/session";
 
 type Scope = Schema["KeyView"]["scopes"][number];
 
@@ -22,8 +21,6 @@ export function ApiKeys() {
   const [isAdding, setAdding] = useState(false);
   const [created, setCreated] = useState<Schema["CreatedKey"] | null>(null);
   const [revoking, setRevoking] = useState<Schema["KeyView"] | null>(null);
-  // Only the scopes that open a route today.
-  const offered: Scope[] = isAdmin.value ? ["chat", "mcp", "admin"] : ["chat", "mcp"];
 
   async function create(form: Entries) {
     setCreated(
@@ -52,11 +49,7 @@ export function ApiKeys() {
           </div>
         </Callout>
       )}
-      {value?.keys.length === 0 && (
-        <div class="card">
-          <Empty icon={KeyRound} text={t("keys.empty")} />
-        </div>
-      )}
+      {value?.keys.length === 0 && <EmptyCard icon={KeyRound} text={t("keys.empty")} />}
       <ul class="card rows">
         {value?.keys.map((key) => (
           <li key={key.id} class="row">
@@ -85,7 +78,7 @@ export function ApiKeys() {
           <Field label={t("keys.name")} name="name" autocomplete="off" autofocus required />
           <fieldset class="field">
             <legend>{t("keys.scopes")}</legend>
-            {offered.map((scope) => (
+            {value?.allowedScopes.map((scope) => (
               <label key={scope} class="check">
                 <input type="checkbox" name="scope" value={scope} defaultChecked={scope === "chat"} />
                 {scope} <span class="hint">{t(`scope.${scope}`)}</span>

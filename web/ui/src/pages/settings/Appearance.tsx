@@ -1,9 +1,8 @@
-import { Problem } from "../../api/problem";
 import { Choice } from "../../components/Form";
-import { LANGUAGES, type Language, chooseLanguage, language, t } from "../../i18n";
+import { LanguageChoice } from "../../components/LanguageChoice";
+import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
-import { THEMES, theme } from "../../state/theme";
-import { report } from "../../state/toasts";
+import { theme, THEMES } from "../../state/theme";
 import { NotificationsRow } from "./Notifications";
 
 export function Appearance() {
@@ -26,16 +25,5 @@ export function Appearance() {
         <NotificationsRow />
       </div>
     </Section>
-  );
-}
-
-export function LanguageChoice() {
-  return (
-    <Choice
-      label={t("settings.language")}
-      value={language.value}
-      options={Object.entries(LANGUAGES) as [Language, string][]}
-      onChange={(chosen) => chooseLanguage(chosen).catch(() => report(new Problem("asset_not_found")))}
-    />
   );
 }

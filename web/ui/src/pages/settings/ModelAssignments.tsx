@@ -2,7 +2,7 @@ import { Bot } from "lucide-preact";
 import { api } from "../../api/http";
 import type { Agent, ModelRef } from "../../api/types";
 import { ProblemNote } from "../../components/Callout";
-import { Empty } from "../../components/Empty";
+import { EmptyCard } from "../../components/Empty";
 import { useChanges } from "../../components/hooks";
 import { Link } from "../../components/Link";
 import { ModelPicker } from "../../components/ModelPicker";
@@ -23,13 +23,11 @@ export function ModelAssignments() {
     <Section title={t("assignments.title")} hint={t("assignments.hint")}>
       <ProblemNote problem={problem} />
       {agents?.length === 0 && (
-        <div class="card">
-          <Empty icon={Bot} text={t("agents.empty")}>
-            <Link class="button" href="/agents">
-              {t("agents.title")}
-            </Link>
-          </Empty>
-        </div>
+        <EmptyCard icon={Bot} text={t("agents.empty")}>
+          <Link class="button" href="/agents">
+            {t("agents.title")}
+          </Link>
+        </EmptyCard>
       )}
       <ul class="card rows">
         {agents?.map((agent) => {

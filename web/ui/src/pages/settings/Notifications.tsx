@@ -1,5 +1,5 @@
 import { Problem } from "../../api/problem";
-import { Switch } from "../../components/Form";
+import { SwitchRow } from "../../components/Rows";
 import { t } from "../../i18n";
 import { notifies } from "../../state/notifying";
 import { remember } from "../../state/storage";
@@ -15,16 +15,11 @@ export async function setNotifying(wanted: boolean): Promise<void> {
 
 export function NotificationsRow() {
   return (
-    <div class="row">
-      <div>
-        <strong>{t("notify.label")}</strong>
-        <p class="hint">{t("notify.hint")}</p>
-      </div>
-      <Switch
-        label={t("notify.label")}
-        checked={notifies.value && Notification.permission === "granted"}
-        onChange={(wanted) => setNotifying(wanted).catch(report)}
-      />
-    </div>
+    <SwitchRow
+      label={t("notify.label")}
+      hint={t("notify.hint")}
+      checked={notifies.value && Notification.permission === "granted"}
+      onChange={(wanted) => setNotifying(wanted).catch(report)}
+    />
   );
 }

@@ -4,6 +4,7 @@ import { Problem } from "../../api/problem";
 import { Button } from "../../components/Button";
 import { FormDialog } from "../../components/Dialog";
 import { type Entries, Field, NewPasswordField } from "../../components/Form";
+import { TitledRow } from "../../components/Rows";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { confirmWith } from "../../state/toasts";
@@ -21,13 +22,9 @@ export function OwnPassword() {
   return (
     <Section title={t("settings.account")}>
       <div class="card rows">
-        <div class="row">
-          <div>
-            <strong>{t("account.password")}</strong>
-            <p class="hint">{t("password.hint")}</p>
-          </div>
+        <TitledRow title={t("account.password")} hint={t("password.hint")}>
           <Button onClick={() => setOpen(true)}>{t("password.change")}</Button>
-        </div>
+        </TitledRow>
       </div>
       {isOpen && (
         <FormDialog

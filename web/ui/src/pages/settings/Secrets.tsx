@@ -6,7 +6,7 @@ import type { Schema } from "../../api/types";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { FormDialog } from "../../components/Dialog";
-import { Empty } from "../../components/Empty";
+import { EmptyCard } from "../../components/Empty";
 import { Field } from "../../components/Form";
 import { useLoaded } from "../../components/hooks";
 import { Link } from "../../components/Link";
@@ -15,7 +15,6 @@ import { date } from "../../i18n/format";
 import { Section } from "../../shell/Page";
 import { directory, providerName } from "../../state/models";
 import { confirmWith } from "../../state/toasts";
-import { setSearchKey } from "./WebSearch";
 
 /** What a key belongs to. */
 interface Holder {
@@ -40,7 +39,7 @@ function holderOf({ name, providerId }: Schema["Secret"]): Holder | null {
     name: t("secrets.webSearch"),
     href: "/settings/search",
     withoutIt: t("search.withoutKey"),
-    setKey: setSearchKey,
+    setKey: (apiKey) => api.put("/tools/web-search/key", { body: { apiKey } }),
   };
 }
 
@@ -61,13 +60,11 @@ export function Secrets() {
     <Section title={t("secrets.keys")} hint={t("secrets.hint")}>
       <ProblemNote problem={problem} />
       {value?.secrets.length === 0 && (
-        <div class="card">
-          <Empty icon={KeyRound} text={t("secrets.empty")}>
-            <Link class="button" href="/providers">
-              {t("problem.openProviders")}
-            </Link>
-          </Empty>
-        </div>
+        <EmptyCard icon={KeyRound} text={t("secrets.empty")}>
+          <Link class="button" href="/providers">
+            {t("problem.openProviders")}
+          </Link>
+        </EmptyCard>
       )}
       <ul class="card rows">
         {value?.secrets.map((secret) => {

@@ -88,9 +88,3 @@ function EndpointForm({ stored, onSaved }: { stored: Endpoint; onSaved: () => Pr
     </Form>
   );
 }
-
-/** Brave cannot be asked without a key, so its endpoint goes with it. */
-export async function setSearchKey(apiKey: string | null): Promise<void> {
-  const { kind, url } = await api.get("/tools/web-search");
-  await api.put("/tools/web-search", { body: { kind: kind === "brave" && !apiKey ? null : kind, url, apiKey } });
-}

@@ -1,12 +1,13 @@
 import { BookOpen, FileWarning, Pencil, Plus, Trash, Upload } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api, uploadTo } from "../../api/http";
 import { Problem } from "../../api/problem";
 import type { Schema } from "../../api/types";
 import { Button, IconButton } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { DeleteDialog } from "../../components/Dialog";
-import { Empty, Loading } from "../../components/Empty";
+import { EmptyCard, Loading } from "../../components/Empty";
+import { FileChooser } from "../../components/FileChooser";
 import { SearchBox, Switch } from "../../components/Form";
 import { useAction, useChanges } from "../../components/hooks";
 import { Link } from "../../components/Link";
@@ -32,7 +33,7 @@ export function Skills({ at }: { at?: string }) {
   const [refused, setRefused] = useState<[file: string, problem: Problem][]>([]);
   const [query, setQuery] = useState("");
   const [changes, uploading] = [useChanges(), useAction()];
-  const chooser = useRef<HTMLInputElement>(null);
+
   const reading = value?.skills.find(({ id }) => encodeURIComponent(id) === at);
   const shown = value?.skills.filter((one) => `${one.name} ${one.description}`.toLowerCase().includes(query));
 
@@ -57,21 +58,13 @@ export function Skills({ at }: { at?: string }) {
 
   const actions = isAdmin.value && (
     <div class="skill-actions">
-      <input
-        ref={chooser}
-        type="file"
-        accept=".md,.markdown,.txt,.zip,.skill"
-        multiple
-        hidden
-        onChange={({ currentTarget }) => {
-          const files = [...(currentTarget.files ?? [])];
-          currentTarget.value = "";
-          void uploading.run(() => upload(files));
-        }}
-      />
-      <Button icon={Upload} busy={uploading.busy} onClick={() => chooser.current?.click()}>
-        {t("skills.upload")}
-      </Button>
+      <FileChooser accept=".md,.markdown,.txt,.zip,.skill" onFiles={(files) => uploading.run(() => upload(files))}>
+        {(open) => (
+          <Button icon={Upload} busy={uploading.busy} onClick={open}>
+            {t("skills.upload")}
+          </Button>
+        )}
+      </FileChooser>
       <Button icon={Plus} onClick={() => setEditing("new")}>
         {t("skills.add")}
       </Button>
@@ -91,12 +84,10 @@ export function Skills({ at }: { at?: string }) {
             <SearchBox label={t("skills.search")} onQuery={(text) => setQuery(text.trim().toLowerCase())} />
           )}
           {shown?.length === 0 && (
-            <div class="card">
-              <Empty
-                icon={BookOpen}
-                text={t(query ? "skills.noMatch" : isAdmin.value ? "skills.empty" : "skills.emptyForUsers")}
-              />
-            </div>
+            <EmptyCard
+              icon={BookOpen}
+              text={t(query ? "skills.noMatch" : isAdmin.value ? "skills.empty" : "skills.emptyForUsers")}
+            />
           )}
           <ul class="card rows">
             {shown?.map((skill) => (

@@ -6,7 +6,7 @@ import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { ProblemNote } from "../../components/Callout";
 import { FormDialog } from "../../components/Dialog";
-import { Empty, Loading } from "../../components/Empty";
+import { EmptyCard, Loading } from "../../components/Empty";
 import { type Entries, Field } from "../../components/Form";
 import { Menu } from "../../components/Menu";
 import { t } from "../../i18n";
@@ -36,9 +36,7 @@ export function SearchSources() {
           <ProblemNote problem={problem} />
           {!sources && !problem && <Loading />}
           {sources?.length === 0 && (
-            <div class="card">
-              <Empty icon={FolderSearch} text={t(isAdmin.value ? "sources.empty" : "sources.askAdmin")} />
-            </div>
+            <EmptyCard icon={FolderSearch} text={t(isAdmin.value ? "sources.empty" : "sources.askAdmin")} />
           )}
           <ul class="card rows">
             {sources?.map((source) => (

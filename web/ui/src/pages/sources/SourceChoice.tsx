@@ -13,9 +13,6 @@ export function SourceStatus({ source: { status, done, total } }: { source: Sour
   );
 }
 
-export const toggled = (ids: readonly string[], id: string) =>
-  ids.includes(id) ? ids.filter((one) => one !== id) : [...ids, id];
-
 interface Props {
   sources: Source[];
   chosen: readonly string[];

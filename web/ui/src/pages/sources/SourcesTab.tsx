@@ -2,15 +2,16 @@ import { FolderSearch } from "lucide-preact";
 import { api } from "../../api/http";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
-import { Callout, ProblemNote } from "../../components/Callout";
-import { Empty, Loading } from "../../components/Empty";
+import { Callout } from "../../components/Callout";
+import { Empty, Pending } from "../../components/Empty";
 import { useLoaded } from "../../components/hooks";
 import { Link } from "../../components/Link";
+import { toggled } from "../../components/lists";
 import { t } from "../../i18n";
 import { findProject } from "../../state/projects";
 import { canChat, isAdmin } from "../../state/session";
 import type { Framed } from "../conversation/frame/change";
-import { SourceChoice, toggled } from "./SourceChoice";
+import { SourceChoice } from "./SourceChoice";
 import { usePins } from "./usePins";
 import { nameOf, useSources } from "./useSources";
 
@@ -22,7 +23,7 @@ export function SourcesTab(framed: Framed) {
     () => api.get("/conversations/{conversation_id}/sources", { path: { conversation_id: id } }),
     [sourceIds.join(), findProject(projectId), revision],
   ).value;
-  if (!sources) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!sources) return <Pending problem={problem} />;
 
   const manage = isAdmin.value && <Link href="/search-sources">{t("sources.manage")}</Link>;
   if (!sources.length) {

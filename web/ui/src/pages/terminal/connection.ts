@@ -2,11 +2,8 @@
 import type { Terminal } from "@xterm/xterm";
 import { socketAddress } from "../../api/base";
 import { Problem } from "../../api/problem";
+import { retryAfter, SILENCE_TIMEOUT } from "../../api/socket";
 import { report } from "../../state/toasts";
-
-const SILENCE_TIMEOUT = 25_000;
-const FIRST_RETRY = 250;
-const SLOWEST_RETRY = 8_000;
 
 export interface Ending {
   reason: "exited" | "closed" | "logged_out" | "abandoned" | "stopped";
@@ -41,7 +38,7 @@ export function connect(conversationId: string, screen: Terminal, onState: (stat
   function retry() {
     hangUp();
     onState("reconnecting");
-    timer = setTimeout(open, Math.min(FIRST_RETRY * 2 ** failures++, SLOWEST_RETRY));
+    timer = setTimeout(open, retryAfter(failures++));
   }
 
   function end(ending: Ending) {

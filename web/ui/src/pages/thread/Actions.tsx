@@ -7,7 +7,7 @@ import { Button, IconButton } from "../../components/Button";
 import { ModelList } from "../../components/ModelPicker";
 import { Popover } from "../../components/Popover";
 import { t } from "../../i18n";
-import { titleOf } from "../../shell/ConversationMenu";
+import { titleOf } from "../../state/conversations";
 import { modelRef } from "../../state/models";
 import { navigate } from "../../state/router";
 import { canChat, user } from "../../state/session";

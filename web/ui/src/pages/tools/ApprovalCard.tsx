@@ -11,6 +11,7 @@ import { t } from "../../i18n";
 import { named } from "../../i18n/explain";
 import { permissionsRevision } from "../../state/permissions";
 import { canChat, isAdmin, user } from "../../state/session";
+import { focusComposer } from "../conversation/focus";
 import { AlwaysAllow, ruleWouldCount } from "./AlwaysAllow";
 import { Arguments } from "./Arguments";
 
@@ -28,8 +29,7 @@ export function ApprovalCard({ approval, origin }: { approval: Approval; origin?
     try {
       if (approves) await api.post("/autonomy/approvals/{approval_id}/approve", { path, body: { continue: true } });
       else await api.post("/autonomy/approvals/{approval_id}/reject", { path });
-      // The card goes, and would take the focus along.
-      if (matchMedia("(pointer: fine)").matches) document.querySelector<HTMLElement>(".composer textarea")?.focus();
+      focusComposer();
     } catch (error) {
       setDecidedHere(false);
       throw error;

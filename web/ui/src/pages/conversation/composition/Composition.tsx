@@ -21,7 +21,7 @@ export function Composition({ conversation, onClose }: { conversation: Conversat
   const { value, problem } = useLoaded(load, [conversation.status, conversation.contextFill?.tokens]);
   return (
     <Dialog drawer title={t("composition.title")} onClose={onClose}>
-      <ProblemNote problem={problem ?? null} />
+      <ProblemNote problem={problem} />
       {!value && !problem && <Loading />}
       {value &&
         (value.composition ? (

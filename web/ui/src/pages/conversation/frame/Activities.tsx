@@ -2,19 +2,19 @@ import { CalendarCheck, Circle, CircleCheck, Plus, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../../api/http";
 import type { Schema } from "../../../api/types";
+import { useRevision } from "../../../api/useRevision";
 import { Button, IconButton } from "../../../components/Button";
 import { ProblemNote } from "../../../components/Callout";
 import { FormDialog } from "../../../components/Dialog";
 import { Disclosure } from "../../../components/Disclosure";
 import { Empty } from "../../../components/Empty";
 import { Field, SelectField } from "../../../components/Form";
+import { useLoaded } from "../../../components/hooks";
 import { t } from "../../../i18n";
-import { day } from "../../../i18n/format";
+import { day, localDay } from "../../../i18n/format";
 import { canChat } from "../../../state/session";
 import { report } from "../../../state/toasts";
 import type { Framed } from "./change";
-import { localDay } from "./days";
-import { useRailData } from "./useRailData";
 
 type Activity = Schema["ActivityView"];
 
@@ -24,10 +24,9 @@ const OPEN_GROUPS = ["overdue", "today", "planned"] as const;
 export function ActivitiesTab({ thread }: Framed) {
   const [isPlanning, setPlanning] = useState(false);
   const path = { conversation_id: thread.id };
-  const { value, problem, reload } = useRailData(
-    thread.id,
+  const { value, problem, reload } = useLoaded(
     () => api.get("/conversations/{conversation_id}/activities", { path, query: { today: localDay() } }),
-    [localDay()],
+    [localDay(), useRevision("rail", thread.id)],
   );
   const groups = Map.groupBy(value?.activities ?? [], (activity) => activity.group);
   const list = (group: Activity["group"]) => (
@@ -44,7 +43,7 @@ export function ActivitiesTab({ thread }: Framed) {
           {t("activity.open")}
         </Button>
       )}
-      <ProblemNote problem={problem ?? null} />
+      <ProblemNote problem={problem} />
       {OPEN_GROUPS.filter((group) => groups.has(group)).map((group) => (
         <section key={group} class="rail-group" aria-label={t(`activity.${group}`)}>
           <h2 class={group === "overdue" ? "caption is-danger" : "caption"}>{t(`activity.${group}`)}</h2>

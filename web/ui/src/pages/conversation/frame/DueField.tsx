@@ -2,9 +2,8 @@ import { Calendar } from "lucide-preact";
 import { Button } from "../../../components/Button";
 import { Form } from "../../../components/Form";
 import { t } from "../../../i18n";
-import { day } from "../../../i18n/format";
-import { type Framed, change } from "./change";
-import { localDay } from "./days";
+import { localDay, shortDay } from "../../../i18n/format";
+import { change, type Framed } from "./change";
 import { FieldPopover } from "./FieldPopover";
 
 const SOON = [
@@ -14,13 +13,12 @@ const SOON = [
 ] as const;
 
 export function DueField({ thread, conversation: { dueDate } }: Framed) {
-  const isThisYear = dueDate?.slice(0, 4) === localDay().slice(0, 4);
   return (
     <FieldPopover
       label={t("field.due")}
       icon={Calendar}
       class={dueDate && dueDate < localDay() ? "is-danger" : ""}
-      shown={dueDate ? day(dueDate, isThisYear ? { month: "short", day: "numeric" } : undefined) : ""}
+      shown={dueDate ? shortDay(dueDate) : ""}
     >
       {(close) => {
         const set = (dueDate: string | null) => {

@@ -2,21 +2,21 @@ import { History, Trash } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../../api/http";
 import type { Conversation, Schema } from "../../../api/types";
+import { useRevision } from "../../../api/useRevision";
 import { Badge } from "../../../components/Badge";
 import { Button, IconButton } from "../../../components/Button";
 import { ProblemNote } from "../../../components/Callout";
 import { FormDialog } from "../../../components/Dialog";
 import { Empty } from "../../../components/Empty";
 import { Choice } from "../../../components/Form";
-import { language, t } from "../../../i18n";
-import { day } from "../../../i18n/format";
+import { useLoaded } from "../../../components/hooks";
+import { t } from "../../../i18n";
+import { day, localDay, timeOfDay } from "../../../i18n/format";
 import { canChat, user } from "../../../state/session";
 import { shownStageName } from "../../board/names";
 import type { Framed } from "./change";
-import { localDay } from "./days";
 import { NoteForm } from "./NoteForm";
 import { statusName } from "./Status";
-import { useRailData } from "./useRailData";
 
 type Entry = Schema["HistoryItem"];
 
@@ -27,10 +27,9 @@ export function HistoryTab({ conversation }: Framed) {
   const [filter, setFilter] = useState<"all" | Entry["kind"]>("all");
   const [limit, setLimit] = useState(PAGE_SIZE);
   const query = { limit, kind: filter === "all" ? undefined : filter };
-  const { value, problem, reload } = useRailData(
-    id,
+  const { value, problem, reload } = useLoaded(
     () => api.get("/conversations/{conversation_id}/history", { path: { conversation_id: id }, query }),
-    [filter, limit, projectId, stageId, priority, dueDate, conversation.status === "archived"],
+    [filter, limit, projectId, stageId, priority, dueDate, conversation.status === "archived", useRevision("rail", id)],
   );
   const days = Map.groupBy(value?.entries ?? [], (entry) => localDay(0, new Date(entry.at)));
   return (
@@ -48,7 +47,7 @@ export function HistoryTab({ conversation }: Framed) {
           onChange={setFilter}
         />
       )}
-      <ProblemNote problem={problem ?? null} />
+      <ProblemNote problem={problem} />
       {[...days].map(([when, entries]) => (
         <section key={when} class="rail-group">
           <h2 class="caption">{dayName(when)}</h2>
@@ -79,7 +78,7 @@ function EntryRow({ entry }: { entry: Entry }) {
         <Badge tone={isNote ? "accent" : "neutral"}>{t(`history.${entry.kind}`)}</Badge>
         <span class="hint truncate">{entry.author ?? "EYAS"}</span>
         <time class="hint" dateTime={entry.at}>
-          {new Date(entry.at).toLocaleTimeString(language.value, { timeStyle: "short" })}
+          {timeOfDay(entry.at)}
         </time>
         {isNote && canChat.value && entry.userId === user.value?.id && (
           <IconButton class="small" icon={Trash} label={t("history.delete")} onClick={() => setDeleting(true)} />

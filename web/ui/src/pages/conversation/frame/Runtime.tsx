@@ -25,7 +25,6 @@ export function Runtime({ thread, conversation }: Framed) {
           <Progress thread={thread} conversation={conversation} />
           <TeamButton thread={thread} />
           <RunTrees thread={thread} />
-          {/* What else runs for it. */}
         </div>
       )}
     </details>

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../../../i18n";
-import { titleOf } from "../../../shell/ConversationMenu";
+import { titleOf } from "../../../state/conversations";
 import { canChat } from "../../../state/session";
 import { report } from "../../../state/toasts";
 import { type Framed, save } from "./change";

@@ -1,8 +1,10 @@
 // The fields whose values come from the conversation's project.
-import { Check, CircleDot, Users } from "lucide-preact";
+import { CircleDot, Users } from "lucide-preact";
 import { api } from "../../../api/http";
 import { useLoaded } from "../../../components/hooks";
+import { toggled } from "../../../components/lists";
 import { moveFocus } from "../../../components/Menu";
+import { MenuOption } from "../../../components/MenuOption";
 import { Select } from "../../../components/Select";
 import { t } from "../../../i18n";
 import { findProject } from "../../../state/projects";
@@ -33,27 +35,20 @@ export function StageField({ thread, conversation: { projectId, stageId } }: Fra
 export function AssigneesField({ thread, conversation: { projectId, assignees } }: Framed) {
   const people = peopleOf(findProject(projectId));
   const names = people.filter(({ id }) => assignees.includes(id)).map(({ username }) => username);
-  const toggle = (id: string) =>
-    change(thread, ({ assignees }) => ({
-      assignees: assignees.includes(id) ? assignees.filter((one) => one !== id) : [...assignees, id],
-    }));
+  const toggle = (id: string) => change(thread, ({ assignees }) => ({ assignees: toggled(assignees, id) }));
   return (
     <FieldPopover label={t("field.assignees")} icon={Users} shown={names.join(", ")}>
       {() => (
         <>
           <div role="menu" aria-label={t("field.assignees")} onKeyDown={moveFocus}>
             {people.map(({ id, username }) => (
-              <button
+              <MenuOption
                 key={id}
-                type="button"
-                class="option"
-                role="menuitemcheckbox"
-                aria-checked={assignees.includes(id)}
+                text={username}
+                several
+                checked={assignees.includes(id)}
                 onClick={() => toggle(id)}
-              >
-                <span class="option-text">{username}</span>
-                {assignees.includes(id) && <Check />}
-              </button>
+              />
             ))}
           </div>
           <p class="hint">{t("field.assigneesHint")}</p>

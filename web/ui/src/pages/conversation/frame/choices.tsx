@@ -3,10 +3,10 @@ import { Flag, Network, Speech, Swords } from "lucide-preact";
 import { type Option, Select } from "../../../components/Select";
 import { t } from "../../../i18n";
 import { findAgent } from "../../../state/models";
+import { priorityOptions } from "../../board/priorities";
 import { useRoster } from "../../racing/races";
-import { type Framed, change } from "./change";
+import { change, type Framed } from "./change";
 
-const PRIORITIES = ["urgent", "high", "normal", "low"] as const;
 const VOICES = ["auto", "internal", "external"] as const;
 const ORCHESTRATIONS = ["solo", "auto", "deep"] as const;
 
@@ -19,7 +19,7 @@ export function PriorityField({ thread, conversation: { priority } }: Framed) {
       icon={Flag}
       value={priority}
       shown={priority === "normal" ? "" : undefined}
-      options={PRIORITIES.map((one) => [one, t(`field.priority.${one}`)])}
+      options={priorityOptions()}
       onChange={(chosen) => change(thread, { priority: chosen as typeof priority })}
     />
   );
