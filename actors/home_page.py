@@ -1,6 +1,8 @@
 """What waits for a user, and what they worked on last."""
 
 from datetime import date
+from heapq import merge
+from itertools import islice
 from typing import Literal
 
 from actors.context import Context
@@ -46,22 +48,23 @@ async def home_page(context: Context, user: User, today: date) -> HomePage:
         decisions += [
             Waiting(one.open_card.status, *_named(one)) for one in board.with_open_cards(db, user.id) if one.open_card
         ]
-        due = [
+        cards = (
             Waiting("due", *_named(one), due_date=one.due_date)
             for one in board.due_by(db, user.id, today)
             if not stage_of(known.stages(one.project_id), one.stage_id).done
-        ]
-        due += [
+        )
+        planned = (
             Waiting("activity", *_named(one), activity.summary, activity.due_date)
             for activity in activities.open_of(db, user.id, today.isoformat())
             if (one := conversations.seen_by(db, user.id, activity.conversation_id)) and not one.archived
-        ]
+        )
+        due = islice(merge(cards, planned, key=lambda one: one.due_date or ""), MOST_WAITING)
         recent = conversations.page(db, user.id, archived=False, search="", before=None, limit=RECENT)
-        return decisions + sorted(due, key=lambda one: one.due_date or ""), recent
+        return [*decisions, *due], recent
 
     waiting, recent = await context.store.read(job)
     return HomePage(waiting[:MOST_WAITING], [context.summary(one) for one in recent])
 
 
-def _named(conversation: Conversation) -> tuple[str, str, str | None]:
+def _named(conversation: Conversation | board.Due) -> tuple[str, str, str | None]:
     return conversation.id, conversation.title, conversation.project_id

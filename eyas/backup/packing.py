@@ -1,6 +1,5 @@
 """Writes a backup. It takes no lock and needs no daemon, and agents may change their files under it."""
 
-import gzip
 import io
 import os
 import re
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 import msgspec
+from isal import igzip
 
 from eyas import __version__
 from eyas.backup.contents import DATABASE, MANIFEST, Layout, Manifest, Report
@@ -48,7 +48,7 @@ def back_up(layout: Layout, target: Path, passphrase: str, report: Report) -> No
         _snapshot(layout) as database,
         whole_file(target) as file,
         sealing(file, passphrase) as plain,
-        gzip.GzipFile("", "wb", 1, plain) as packed,
+        igzip.GzipFile("", "wb", 1, plain) as packed,
         tarfile.TarFile(fileobj=packed, mode="w", copybufsize=PIECE) as archive,
     ):
         entry = tarfile.TarInfo(MANIFEST)

@@ -15,7 +15,9 @@ def of(db: Db, conversation_id: str) -> list[Activity]:
 
 
 def open_of(db: Db, user_id: str, due_by: str) -> list[Activity]:
-    return _activities.select(db, "WHERE user_id = ? AND done_at IS NULL AND due_date <= ?", (user_id, due_by))
+    """The earliest first."""
+    clause = "WHERE user_id = ? AND done_at IS NULL AND due_date <= ? ORDER BY due_date"
+    return _activities.select(db, clause, (user_id, due_by))
 
 
 def get(db: Db, conversation_id: str, activity_id: str) -> Activity | None:

@@ -1,19 +1,27 @@
 """Conversations as cards, and those that wait for someone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from eyas.board.query import BoardQuery
 from eyas.board.stages import Stage
 from eyas.conversations.records import Conversation
 from eyas.store import conversations
-from eyas.store.rows import to_json
+from eyas.store.rows import casefolded, to_json
 from eyas.store.storage import Db
 
 Clause: TypeAlias = tuple[str, list[object]]
 
 _IS_CARD = "archived = 0 AND parent_id IS NULL"
+
+
+class Due(NamedTuple):
+    id: str
+    title: str
+    project_id: str | None
+    stage_id: str | None
+    due_date: str
 
 
 def columns(db: Db, user_id: str, query: BoardQuery, stages: Sequence[Stage]) -> dict[str, list[str]]:
@@ -36,7 +44,7 @@ def cards(db: Db, ids: Sequence[str]) -> list[Conversation]:
 def tags(db: Db, user_id: str, project_id: str | None) -> list[str]:
     sql, parameters = _on_board(user_id, project_id)
     lists = f"SELECT DISTINCT tags FROM conversations WHERE {sql}"
-    found = db.execute(f"SELECT min(value) FROM ({lists}), json_each(tags) GROUP BY casefold(value)", parameters)
+    found = db.execute(f"SELECT min(value) FROM ({lists}), json_each(tags) GROUP BY {casefolded('value')}", parameters)
     return [tag for (tag,) in found]
 
 
@@ -63,13 +71,14 @@ def with_open_cards(db: Db, user_id: str) -> list[Conversation]:
     return conversations.select(db, clause, [*parameters, user_id])
 
 
-def due_by(db: Db, user_id: str, day: date) -> list[Conversation]:
+def due_by(db: Db, user_id: str, day: date) -> Iterator[Due]:
     """Those assigned to the user, and the user's own that are assigned to nobody. The earliest first."""
     visible, parameters = conversations.visible_to(user_id)
-    clause = f"""
+    sql = f"""
+        SELECT {", ".join(Due._fields)} FROM conversations
         INDEXED BY conversations_by_due_date WHERE due_date <= ? AND {visible} AND {_IS_CARD}
         AND (assignees = '[]' AND user_id = ? OR ? IN (SELECT value FROM json_each(assignees))) ORDER BY due_date, id"""
-    return conversations.select(db, clause, [day.isoformat(), *parameters, user_id, user_id])
+    return map(Due._make, db.execute(sql, [day.isoformat(), *parameters, user_id, user_id]).fetchall())
 
 
 def _on_board(user_id: str, project_id: str | None) -> Clause:
@@ -88,10 +97,10 @@ def _in_stage(stages: Sequence[Stage], stage: Stage) -> Clause:
 
 def _matching(user_id: str, query: BoardQuery) -> Clause:
     wanted: dict[str, object] = {
-        "instr(casefold(title), ?)": query.q.casefold(),
+        f"instr({casefolded('title')}, ?)": query.q.casefold(),
         "priority = ?": query.priority,
         "? IN (SELECT value FROM json_each(assignees))": query.assignee,
-        "? IN (SELECT casefold(value) FROM json_each(tags))": (query.tag or "").casefold(),
+        f"? IN (SELECT {casefolded('value')} FROM json_each(tags))": (query.tag or "").casefold(),
         "due_date <= ?": query.due_by and query.due_by.isoformat(),
     }
     return _all_of(_on_board(user_id, query.project_id), *((sql, [value]) for sql, value in wanted.items() if value))

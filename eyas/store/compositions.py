@@ -60,13 +60,16 @@ def find(db: Db, conversation_id: str, turn_id: str | None, *, or_latest: bool) 
 def withhold(db: Db, name: str, **whose: str) -> None:
     """Takes the text of that section out of the compositions with the given `conversation_id` or `user_id`."""
     ((column, owner),) = whose.items()
-    clause = f"WHERE {column} = ? AND instr(sections, ?)"
-    for old in _compositions.select(db, clause, (owner, f'"name":"{name}"')):
+    clause = f"""WHERE {column} = ? AND EXISTS (
+        SELECT 1 FROM json_each(sections)
+        WHERE json_extract(value, '$.name') = ? AND json_extract(value, '$.text') != ?)"""
+    for old in _compositions.select(db, clause, (owner, name, WITHHELD)):
         for index, section in enumerate(old.sections):
             if section.name == name and section.text != WITHHELD:
                 sections = list(old.sections)
                 sections[index] = replace(section, text=WITHHELD, swaps=(), digest="")
-                _compositions.put(db, replace(old, sections=tuple(sections)))
+                sql = "UPDATE compositions SET sections = ? WHERE conversation_id = ? AND turn_id = ?"
+                db.execute(sql, (to_json(sections), old.conversation_id, old.turn_id))
                 sql = "DELETE FROM section_texts WHERE conversation_id = ? AND digest = ?"
                 db.execute(sql, (old.conversation_id, section.digest))
 

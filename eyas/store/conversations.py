@@ -3,7 +3,7 @@
 from eyas.conversations.compaction import Compaction
 from eyas.conversations.records import Attachment, Conversation, Message
 from eyas.errors import not_found
-from eyas.store.rows import Table, to_json
+from eyas.store.rows import Table, casefolded, to_json
 from eyas.store.storage import Db
 
 _conversations = Table(
@@ -55,8 +55,9 @@ def get(db: Db, conversation_id: str) -> Conversation | None:
 
 def visible_to(user_id: str, table: str = "conversations") -> tuple[str, list[object]]:
     """The condition, with its parameters, under which a user may see a row: `Projects.people` in SQL."""
-    theirs = "SELECT project_id FROM project_people WHERE project_people.user_id = ?"
-    return f"({table}.project_id IS NULL AND {table}.user_id = ? OR {table}.project_id IN ({theirs}))", [user_id] * 2
+    # As the index `conversations_by_audience` has it. The plus drops the column's affinity, which the index lacks.
+    theirs = "SELECT ? UNION ALL SELECT +project_id FROM project_people WHERE project_people.user_id = ?"
+    return f"coalesce({table}.project_id, {table}.user_id) IN ({theirs})", [user_id] * 2
 
 
 def seen_by(db: Db, user_id: str, conversation_id: str) -> Conversation | None:
@@ -101,15 +102,17 @@ def page(
     of ids: given both, either will do.
     """
     visible, parameters = visible_to(user_id)
-    clause = f"WHERE {visible}"
-    if archived is not None:
+    clause = f"INDEXED BY conversations_by_audience WHERE {visible}"
+    if archived is None:
+        clause += " AND archived IN (0, 1)"  # So that the index gives the order.
+    else:
         clause += " AND archived = ? AND parent_id IS NULL"
         parameters.append(archived)
     if before:
         clause += " AND (updated_at, id) < (?, ?)"
         parameters += before
     if search or among:
-        clause += " AND (id IN (SELECT value FROM json_each(?)) OR ? != '' AND instr(casefold(title), ?))"
+        clause += f" AND (+id IN (SELECT value FROM json_each(?)) OR ? != '' AND instr({casefolded('title')}, ?))"
         parameters += [among, search, search.casefold()]
     return _conversations.select(db, f"{clause} ORDER BY updated_at DESC, id DESC LIMIT ?", [*parameters, limit])
 

@@ -55,6 +55,7 @@ def _visible_to(user_id: str) -> tuple[str, list[object]]:
     lists = f"""
         SELECT design_ids FROM project_types
         UNION SELECT design_ids FROM projects WHERE id IN (SELECT project_id FROM project_people WHERE user_id = ?)
-        UNION SELECT design_ids FROM conversations WHERE design_ids != '[]' AND {seen}"""
+        UNION SELECT design_ids FROM conversations INDEXED BY conversations_with_designs
+            WHERE design_ids != '[]' AND {seen}"""
     condition = f"(user_id = ? OR id IN (SELECT value FROM ({lists}), json_each(design_ids)))"
     return condition, [user_id, user_id, *parameters]

@@ -541,6 +541,25 @@ MIGRATIONS = (
     END;
     """,
     "ALTER TABLE notes ADD COLUMN local_only INTEGER NOT NULL DEFAULT 0",
+    """
+    DROP INDEX conversations_by_recency;
+    CREATE INDEX conversations_by_audience
+        ON conversations (coalesce(project_id, user_id), archived, updated_at, id, parent_id, title);
+    DROP INDEX conversations_by_project;
+    CREATE INDEX conversations_by_project
+        ON conversations (project_id, archived, position, id, stage_id, user_id, parent_id, tags);
+    CREATE INDEX conversations_with_folders ON conversations (folders) WHERE folders != '[]';
+    CREATE INDEX conversations_with_designs ON conversations (design_ids) WHERE design_ids != '[]';
+    CREATE INDEX open_activities ON activities (user_id, due_date) WHERE done_at IS NULL;
+    CREATE INDEX unused_approvals ON approvals (expires_at) WHERE used_at IS NULL;
+    CREATE INDEX approvals_by_user ON approvals (user_id, id);
+    CREATE INDEX failed_calls ON calls (number) WHERE error_kind IS NOT NULL;
+    CREATE INDEX notes_by_project ON notes (project_id, user_id, updated_at, id);
+    DROP INDEX pinned_notes;
+    CREATE INDEX pinned_notes ON notes (user_id, updated_at, id) WHERE pinned;
+    DROP INDEX unembedded_notes;
+    CREATE INDEX unembedded_notes ON notes (number, user_id, embedded) WHERE NOT embedded;
+    """,
 )
 
 

@@ -37,12 +37,18 @@ def approvals(db: Db, user_id: str | None, conversation_id: str | None, limit: i
 
     A conversation's include those of the conversations below it.
     """
-    clause = """
-        WHERE coalesce(user_id = ?1, 1) AND (?2 IS NULL OR conversation_id IN (
-            WITH RECURSIVE below (id) AS (
-                SELECT ?2 UNION ALL SELECT conversations.id FROM conversations JOIN below ON parent_id = below.id
-            ) SELECT id FROM below
-        ))
-        ORDER BY status = 'pending' AND expires_at > ?3 DESC, id DESC LIMIT ?4"""
-    now = timestamp()
-    return [one.at(now) for one in _approvals.select(db, clause, (user_id, conversation_id, now, limit))]
+    below = """conversation_id IN (
+        WITH RECURSIVE below (id) AS (
+            SELECT ? UNION ALL SELECT conversations.id FROM conversations JOIN below ON parent_id = below.id
+        ) SELECT id FROM below)"""
+    # A conversation has fewer than a user, so the plus leaves the choice to its index.
+    given = {"+user_id = ?" if conversation_id else "user_id = ?": user_id, below: conversation_id}
+    conditions = {sql: value for sql, value in given.items() if value is not None}
+    now, waits = timestamp(), "status = 'pending' AND used_at IS NULL AND expires_at > ?"
+
+    def newest(index: str, state: str, most: int) -> list[Approval]:
+        clause = f"{index} WHERE {' AND '.join([state, *conditions])} ORDER BY id DESC LIMIT ?"
+        return _approvals.select(db, clause, (now, *conditions.values(), most))
+
+    waiting = newest("INDEXED BY unused_approvals", waits, limit)
+    return [one.at(now) for one in waiting + newest("", f"NOT ({waits})", limit - len(waiting))]

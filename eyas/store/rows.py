@@ -15,6 +15,11 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
+def casefolded(column: str) -> str:
+    """In SQL. Only text beyond ASCII goes to Python, where each row waits for the interpreter's lock."""
+    return f"iif(length({column}) = length(CAST({column} AS BLOB)), lower({column}), casefold({column}))"
+
+
 class Table(Generic[S]):
     def __init__(self, name: str, shape: type[S], *, json: tuple[str, ...] = ()) -> None:
         fields = msgspec.structs.fields(shape)

@@ -19,7 +19,7 @@ def load(db: Db) -> Mapping[str, Source]:
 
 def repin(db: Db, field: PinField, pinned: str, change: Callable[[Conversation], Conversation]) -> list[Conversation]:
     """Changes that field of the conversations that have a source or a design, and returns them."""
-    holders = conversations.select(db, f"WHERE instr({field}, ?)", (pinned,))
+    holders = conversations.select(db, f"WHERE {field} != '[]' AND instr({field}, ?)", (pinned,))
     rows = [(to_json(getattr(change(one), field)), one.id) for one in holders]
     db.executemany(f"UPDATE conversations SET {field} = ? WHERE id = ?", rows)
     return holders

@@ -15,7 +15,8 @@ def is_in_use(db: Db, workspace_id: str, user_id: str | None = None) -> bool:
     """With a user, only what they see counts."""
     visible, parameters = conversations.visible_to(user_id) if user_id else ("1", [])
     sql = f"""
-        SELECT 1 FROM conversations WHERE folders != '[]' AND instr(folders, ?) AND {visible}
+        SELECT 1 FROM conversations INDEXED BY conversations_with_folders
+            WHERE folders != '[]' AND instr(folders, ?) AND {visible}
         UNION ALL SELECT 1 FROM projects JOIN project_people people ON project_id = id
             WHERE instr(folders, ?) AND people.user_id = coalesce(?, people.user_id)
         UNION ALL SELECT 1 FROM project_types WHERE instr(folders, ?)"""

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 BYTE_ORDER_MARK = "\ufeff".encode()
 
@@ -12,6 +13,7 @@ _FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[ \t\r\n"]{0,100}[=+\-@＝＋�
 _CONVERTED = re.compile(r"[$€£(.]?\d[\d .,:/e+%)-]*|true|false", re.IGNORECASE)
 
 
+@lru_cache(256)
 def as_text(text: str) -> str:
     """A leading apostrophe is the spreadsheets' own mark for text."""
     return ("'" if _CONVERTED.fullmatch(text) else "") + _FORMULA.sub("'", text)
