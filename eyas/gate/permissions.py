@@ -1,6 +1,7 @@
 """What people have allowed: single calls, standing rules, and how far unattended runs may go."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
@@ -69,7 +70,7 @@ class Ladder(Record, frozen=True, forbid_unknown_fields=True):
     mcp: Autonomy = "approve"
 
 
-class Permissions(Struct, frozen=True):
+class Permissions(Struct, frozen=True, dict=True):
     """It holds the approvals that are still open, and any that the last change closed."""
 
     approvals: Mapping[str, Approval]
@@ -161,4 +162,13 @@ class Permissions(Struct, frozen=True):
         return Permissions(approvals, rules, self.ladder)
 
     def _pending_in(self, turn_id: str | None) -> list[Approval]:
-        return [one for one in self.approvals.values() if one.turn_id == turn_id and one.status == "pending"]
+        return self._pending_by_turn.get(turn_id, [])
+
+    @cached_property
+    def _pending_by_turn(self) -> dict[str | None, list[Approval]]:
+        """Every card of a board asks."""
+        pending: dict[str | None, list[Approval]] = {}
+        for one in self.approvals.values():
+            if one.status == "pending":
+                pending.setdefault(one.turn_id, []).append(one)
+        return pending

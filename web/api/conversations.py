@@ -218,11 +218,13 @@ async def download_attachment(context: Context, caller: Caller, conversation_id:
 async def _detail(
     context: Context, conversation: records.Conversation, messages: list[records.Message]
 ) -> ConversationDetail:
-    def read(db: Db) -> tuple[list[list[str]], set[str]]:
+    def read(db: Db) -> tuple[list[list[str]], set[str], list[MessageView]]:
+        # Here, since thousands would hold up the event loop.
+        views = [message_view(message) for message in messages if message.state != "queued"]
         undone = {edit.turn_id for edit in edits.undone(db, conversation.id)}
-        return branches.versions(db, conversation.id, messages), undone
+        return branches.versions(db, conversation.id, messages), undone, views
 
-    versions, undone = await context.store.read(read) if messages else ([], set())
+    versions, undone, views = await context.store.read(read) if messages else ([], set(), [])
     return ConversationDetail(
         outline=outline(conversation, messages, versions, undone),
         **asdict(context.summary(conversation)),
@@ -231,6 +233,6 @@ async def _detail(
         working_directories=folders.shown(context, conversation),
         stages=context.projects.value.stages(conversation.project_id),
         in_workspace=not conversation.folders,
-        messages=[message_view(message) for message in messages if message.state != "queued"],
+        messages=views,
         has_more=bool(messages and messages[0].parent_id),
     )

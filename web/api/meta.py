@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import trio
+
 from eyas.record import Record
 from web.proxy import base_path
 from web.routes import Area
@@ -22,6 +24,11 @@ async def health() -> Health:
 @area.route("GET", "/openapi.json", "signed_in")
 async def openapi() -> dict[str, Any]:
     """This description."""
+    return await trio.to_thread.run_sync(_described) | {"servers": [{"url": base_path() or "/"}]}
+
+
+def _described() -> dict[str, Any]:
+    """It imports every area."""
     from web.openapi import describe
 
-    return describe() | {"servers": [{"url": base_path() or "/"}]}
+    return describe()

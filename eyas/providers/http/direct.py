@@ -112,7 +112,7 @@ async def _exchange(server: Origin, transport: Transport, request: HttpRequest) 
     parser, heard, content = ResponseParser(), False, b""
     try:
         try:
-            await transport.send(_as_bytes(request))
+            await transport.send(_whole_head(request), request.body or b"")
         except _BROKEN:
             if not transport.has_input:  # Else it refused the request before reading all of it.
                 raise
@@ -130,11 +130,11 @@ async def _exchange(server: Origin, transport: Transport, request: HttpRequest) 
         raise network_error("bad_response", f"{server[1]}:{server[2]} did not answer in HTTP: {error}") from error
 
 
-def _as_bytes(request: HttpRequest) -> bytes:
+def _whole_head(request: HttpRequest) -> bytes:
     head = _head(request.method, request.url, tuple(request.headers.items()))
     if request.body is None:
         return head
-    return b"%bcontent-length: %d\r\n\r\n%b" % (head.removesuffix(b"\r\n"), len(request.body), request.body)
+    return b"%bcontent-length: %d\r\n\r\n" % (head.removesuffix(b"\r\n"), len(request.body))
 
 
 @functools.lru_cache(64)

@@ -11,6 +11,7 @@ import trio
 
 READ_SIZE = 120 * 1024
 YIELD_FROM = 16 * 1024
+SEND_SIZE = 256 * 1024
 
 
 @functools.cache
@@ -26,7 +27,14 @@ class Transport:
         self._socket = socket.socket(fileno=stream.socket.detach())
         self._socket.setblocking(False)
 
-    async def send(self, data: bytes) -> None:
+    async def send(self, head: bytes, body: bytes = b"") -> None:
+        """A body with images in it goes a piece at a time, and others have their turn in between."""
+        await self._send_piece(head + body[:SEND_SIZE])
+        for start in range(SEND_SIZE, len(body), SEND_SIZE):
+            await trio.lowlevel.checkpoint()
+            await self._send_piece(body[start : start + SEND_SIZE])
+
+    async def _send_piece(self, data: bytes) -> None:
         rest = memoryview(data)
         while rest:
             try:
@@ -78,7 +86,7 @@ class TlsTransport(Transport):
             else:
                 return await self._flush()
 
-    async def send(self, data: bytes) -> None:
+    async def _send_piece(self, data: bytes) -> None:
         self._tls.write(data)
         await self._flush()
 
@@ -98,7 +106,7 @@ class TlsTransport(Transport):
 
     async def _flush(self) -> None:
         if self._outgoing.pending:
-            await super().send(self._outgoing.read())
+            await super()._send_piece(self._outgoing.read())
 
 
 async def connect(scheme: str, host: str, port: int) -> Transport:

@@ -1,5 +1,6 @@
 """`eyas`, with a watch on its event loop and a note of its SQL. It answers questions on a socket in its folder."""
 
+import gc
 import socket
 import sqlite3
 import sys
@@ -30,6 +31,8 @@ class Reading(msgspec.Struct):
     step_wall: float = 0
     # The longest that no other thread could run Python.
     lock: float = 0
+    # The longest garbage collection, which is a part of one of those.
+    collection: float = 0
     # Where the longer of the two was seen.
     place: str = ""
 
@@ -46,6 +49,12 @@ class Watch(trio.abc.Instrument):
     def before_run(self):
         self.token = trio.lowlevel.current_trio_token()
         threading.Thread(target=self._look, args=(threading.get_ident(),), daemon=True).start()
+
+    def on_collection(self, phase, facts):
+        if phase == "start":
+            self._collecting_since = time.thread_time()
+        else:
+            self.reading.collection = max(self.reading.collection, time.thread_time() - self._collecting_since)
 
     def before_task_step(self, task):
         self._began, self._seen_at = (time.thread_time(), time.perf_counter()), task.name
@@ -146,6 +155,7 @@ def new_context(*arguments, plain=daemon.new_context):
 if __name__ == "__main__":
     watch, statements, contexts = Watch(), {}, []
     daemon.new_context = new_context
+    gc.callbacks.append(watch.on_collection)
     trio.run = partial(trio.run, instruments=[watch])
     sqlite3.connect = partial(sqlite3.connect, factory=Noting)
     # It sweeps when it is asked to, and so not during another item.

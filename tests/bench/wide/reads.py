@@ -19,7 +19,7 @@ QUERIES = {
     "/memory/notes": ["", "q=the", "q=nowhere+", "pinned=true", "scope=<project_id>"],
     "/autonomy/approvals": ["", "status=pending", "conversationId=<conversation_id>"],
     "/observability/usage": ["days=365"],
-    "/observability/traces": ["days=90", "days=90&failed=true", "days=90&conversationId=<conversation_id>"],
+    "/observability/traces": ["days=90", "days=90&failed=true", "days=90&conversationId=<conversation_id>+"],
     "/observability/traces.csv": ["days=90+"],
     "/schedule": ["schedule=0%208%20*%20*%20*"],
     "/memory-delivery": ["+"],

@@ -64,5 +64,6 @@ class Stopwatch:
             cpus.append(readings[-1].cpu + other_cpu() - others)
         worst = max(readings, key=lambda reading: reading.held)
         seconds = (median(walls[1:] or walls), median(cpus[1:] or cpus), worst.held, max(r.step_wall for r in readings))
-        self.figures[name] = Figure(*(one * 1000 for one in seconds), worst.place, grows)
+        place = f"{worst.place} ({worst.collection * 1000:.0f} ms of it collecting garbage)"
+        self.figures[name] = Figure(*(one * 1000 for one in seconds), place, grows)
         return result

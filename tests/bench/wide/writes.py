@@ -5,7 +5,7 @@ from functools import partial
 from tests.bench.wide.samples import attach, code, foreign, image, prose
 from tests.fakes.agent import calling, read, rows, statuses, write
 from tests.fakes.provider import chat_answer
-from tests.harness import OWNER
+from tests.harness import OWNER, eventually
 
 
 def time_all(stopwatch, samples):
@@ -29,13 +29,17 @@ def _conversation(stopwatch, which, conversation):
     def time(name, act, **options):
         return stopwatch.time(name + which, act, grows=bool(which), **options)
 
+    def is_indexed():
+        return not api.ok("GET", "/search?q=nowhere")["indexing"]
+
+    eventually(is_indexed)
     question = time("send", lambda: _answered(api.start_turn(conversation, "And the budget?")))
     message = f"{at}/thread/{question.frames[-1]['message']['parentId']}"
     time("edit", lambda: _answered(api.sse("POST", f"{message}/edit", {"content": "And the plan?"})))
     time("regenerate", lambda: _answered(api.sse("POST", f"{message}/regenerate")))
     time("rename", lambda: api.ok("PATCH", f"{at}?limit=1", {"title": prose(40)}))
     fork = time("fork", lambda: api.ok("POST", f"{at}/fork")["id"], rounds=2)
-    time("search right after that", lambda: api.ok("GET", "/search?q=budget"), rounds=1)
+    time("index what that added", lambda: eventually(is_indexed), rounds=1)
     shared = api.ok("POST", "/projects", {"name": f"Shared{which}", "members": [_mia(stopwatch)]})["id"]
     time("share", lambda: api.ok("PATCH", f"/conversations/{fork}?limit=1", {"projectId": shared}), rounds=1)
     time("compact", lambda: api.ok("POST", f"{at}/compact"), rounds=1)
@@ -57,7 +61,10 @@ def _messages(stopwatch, samples):
         return api.new_conversation(title="Bench", **fields)
 
     for name, text in (("prose", prose), ("code", code), ("non-Latin text", foreign)):
-        time(f"send a long paste of {name}", send, prepare=lambda text=text: (new(), text(30_000 * times)))
+        paste = text(200_000 * times).encode()[: 200_000 * times].decode(errors="ignore")
+        time(f"send a long paste of {name}", partial(send, new(), paste), rounds=1)
+        raw = {"messages": [{"role": "user", "content": paste}]}
+        time(f"a raw call with {name}", partial(api.ok, "POST", "/model/complete", raw), rounds=1)
 
         def answering(text=text):
             answer = text(20_000 * times)
@@ -68,6 +75,11 @@ def _messages(stopwatch, samples):
     for name, content in (("photo.png", image(2_000_000 * times)), ("log.txt", code(100_000 * times).encode())):
         file = time(f"upload {name}", partial(attach, api, conversation := new(), name, content), rounds=1)
         time(f"send {name}", partial(send, conversation, files=[file]), rounds=1)
+
+    markup = "<p>" + prose(190_000 * times).replace("<", "").replace("\n\n", "</p><p>")
+    design = time("save a big design", partial(api.ok, "POST", "/designs", {"name": "Big", "markup": markup}))
+    time("show a big design", lambda: api.get(f"/designs/{design['id']}/frame").raise_for_status())
+    time("score a long prompt", partial(api.ok, "POST", "/prompt-enhancer/quality", {"text": prose(2_000 * times)}))
 
     folder = samples.shop.folder
     for number in range(2 * times):
@@ -104,7 +116,9 @@ def _workspace(stopwatch, samples):
     time("move a card", lambda: api.ok("POST", f"/conversations/{card}/move", {"stageId": "todo", "afterId": above}))
     time("save a note", note)
     time("edit a note", lambda at: api.ok("PATCH", at, {"text": prose(400)}), prepare=note)
-    time("delete a note", partial(api.ok, "DELETE"), prepare=note)
+    # It takes what was recalled out of the records of a week's turns.
+    time("delete a note", partial(api.ok, "DELETE"), prepare=note, rounds=1, grows=True)
+    time("delete another note", partial(api.ok, "DELETE"), prepare=note, grows=True)
     time("delete a design", partial(api.ok, "DELETE"), prepare=design)
     for name, members in (("share the largest project", [_mia(stopwatch)]), ("take its member out", [])):
         time(name, partial(api.ok, "PATCH", f"/projects/{project}", {"members": members}), rounds=1, grows=True)
