@@ -5,6 +5,7 @@ import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeVar
 
 import trio
@@ -23,13 +24,13 @@ from actors.mcp.table import Link
 from actors.runtime import Cell
 from eyas import __version__
 from eyas.mcp import forms, results
-from eyas.mcp.inventory import Inventory, McpFailure
+from eyas.mcp.inventory import Inventory, Listed, McpFailure, McpPrompt, McpResource
 from eyas.mcp.results import Content
-from eyas.mcp.secrets import without_secrets
 from eyas.mcp.servers import Server, ends_in_sse
 from eyas.tools.tool import Row
 
 T = TypeVar("T")
+Offer = TypeVar("Offer", Listed, McpResource, McpPrompt)
 
 # The SDK's messages quote what servers say, and the daemon's log never does.
 logging.getLogger("mcp").setLevel(logging.CRITICAL)
@@ -75,7 +76,17 @@ class Connection:
                 return None
             raise
         disabled = self._link.server.disabled_tools
-        return replace(found, tools=tuple(one for one in found.tools if one.name not in disabled))
+        tools = self._described(tuple(one for one in found.tools if one.name not in disabled))
+        return replace(
+            found, tools=tools, resources=self._described(found.resources), prompts=self._described(found.prompts)
+        )
+
+    def _described(self, offers: tuple[Offer, ...]) -> tuple[Offer, ...]:
+        hide = partial(self._link.hide, failed=False)
+        # There may be thousands, and hardly ever a secret among them.
+        if hide(together := "\n".join(one.description or "" for one in offers)) == together:
+            return offers
+        return tuple(replace(one, description=one.description and hide(one.description)) for one in offers)
 
     async def _list(self) -> Inventory:
         with trio.move_on_after(LISTING_TIMEOUT):
@@ -85,7 +96,7 @@ class Connection:
     async def call(self, name: str, arguments: dict[str, Any], row: Row | None) -> Content:
         async def on_progress(progress: float, total: float | None, message: str | None) -> None:
             if row is not None and row in self._waiting.values():
-                row.progress(progress, total, message and without_secrets(self._link.server, message, failed=False))
+                row.progress(progress, total, message and self._link.hide(message, failed=False))
 
         result = await self._request(row, lambda: self.client.call_tool(name, arguments, progress_callback=on_progress))
         return self._scrubbed(results.of_call(_plain(result)))
@@ -99,7 +110,7 @@ class Connection:
         return self._scrubbed(results.of_parts(message["content"] for message in messages))
 
     def _scrubbed(self, content: Content) -> Content:
-        return replace(content, text=without_secrets(self._link.server, content.text, failed=content.failed))
+        return replace(content, text=self._link.hide(content.text, failed=content.failed))
 
     async def _request(self, row: Row | None, send: Callable[[], Awaitable[T]]) -> T:
         """Raises McpFailure. When the caller is cancelled, the SDK tells the server."""
@@ -231,7 +242,7 @@ def _failure(link: Link, error: BaseException) -> McpFailure:
     if isinstance(cause := error.__cause__ if isinstance(error, MCPError) else error, AuthorizationRequiredError):
         link.challenge = cause.challenge or link.challenge
     failure = explained(error)
-    failure.detail = without_secrets(link.server, failure.detail)
+    failure.detail = link.hide(failure.detail)
     return failure
 
 

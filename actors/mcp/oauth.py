@@ -6,6 +6,8 @@ from mcp.client.oauth import OAuthApp, OAuthError, RegisteredClient, ServerSetti
 from actors.context import Context
 from actors.mcp.failures import explained
 from actors.mcp.table import Link
+from eyas.mcp.inventory import McpFailure
+from eyas.mcp.secrets import tokens_in
 from eyas.mcp.servers import callback_path
 from eyas.security.vault import Vault
 from eyas.store import mcp as table
@@ -16,11 +18,12 @@ ISSUER = "issuer"
 
 
 class _Store:
-    def __init__(self, context: Context, server_id: str) -> None:
-        self._store, self._vault, self._id = context.store, Vault(context.home.master_key), server_id
+    def __init__(self, context: Context, link: Link) -> None:
+        self._store, self._vault, self._id = context.store, Vault(context.home.master_key), link.server.id
+        self._tokens = link.tokens
 
     async def get(self, key: StoreKey | str, /) -> str | None:
-        return await self._store.read(lambda db: table.oauth_value(db, self._vault, self._id, str(key)))
+        return self._noted(await self._store.read(lambda db: table.oauth_value(db, self._vault, self._id, str(key))))
 
     async def compare_and_set(
         self, key: StoreKey | str, expected: str | None, value: str | None, ttl: int | None, /
@@ -30,7 +33,12 @@ class _Store:
                 table.put_oauth_value(db, self._vault, self._id, str(key), value, ttl)
             return is_expected
 
+        self._noted(value)
         return await self._store.write(job)
+
+    def _noted(self, value: str | None) -> str | None:
+        self._tokens.extend([token for token in tokens_in(value or "") if token not in self._tokens])
+        return value
 
 
 def tokens_of(context: Context, link: Link) -> httpx2.Auth:
@@ -39,7 +47,7 @@ def tokens_of(context: Context, link: Link) -> httpx2.Auth:
 
 async def begin(context: Context, link: Link, user_id: str, origin: str) -> tuple[str, str]:
     """The address for the browser, and the state that it comes back with."""
-    store, given = _Store(context, link.server.id), link.server.oauth_client
+    store, given = _Store(context, link), link.server.oauth_client
     try:
         auth = _app(context, link, origin).auth(link.server.url or "", user_id=OWNER)
         if given and given.client_id and await store.get(ISSUER) is None:
@@ -47,7 +55,7 @@ async def begin(context: Context, link: Link, user_id: str, origin: str) -> tupl
             await store.compare_and_set(ISSUER, None, (await auth.discover()).authorization_server.issuer, None)
         request = await auth.start_authorization(link.challenge, session_id=user_id)
     except (OAuthError, ValueError) as error:
-        raise explained(error if isinstance(error, OAuthError) else OAuthError(str(error))) from None
+        raise _failure(link, error) from None
     return request.url, request.state
 
 
@@ -55,12 +63,18 @@ async def finish(context: Context, link: Link, user_id: str, origin: str, callba
     try:
         await _app(context, link, origin).finish_authorization(callback_url, user_id=OWNER, session_id=user_id)
     except OAuthError as error:
-        raise explained(error) from None
+        raise _failure(link, error) from None
     link.challenge = None
 
 
+def _failure(link: Link, error: Exception) -> McpFailure:
+    failure = explained(error if isinstance(error, OAuthError) else OAuthError(str(error)))
+    failure.detail = link.hide(failure.detail)
+    return failure
+
+
 def _app(context: Context, link: Link, origin: str | None) -> OAuthApp:
-    store, given = _Store(context, link.server.id), link.server.oauth_client
+    store, given = _Store(context, link), link.server.oauth_client
 
     async def settings(_: object) -> ServerSettings | None:
         if not (given and given.client_id and (issuer := await store.get(ISSUER))):

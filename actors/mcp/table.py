@@ -1,5 +1,6 @@
 """The state of each server, beside its actor, so that turns and routes read it without waiting."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -35,6 +36,8 @@ class Link:
         self.inventory: Inventory | None = None
         # How the server last asked for a sign-in.
         self.challenge: Challenge | None = None
+        # The latest of its sign-in, for `hide`.
+        self.tokens: deque[str] = deque(maxlen=16)
         self._changed, self._poked, self._next_round = trio.Event(), trio.Event(), trio.Event()
 
     def set(self, status: McpStatus, failure: "McpFailure | None" = None) -> None:
@@ -42,6 +45,11 @@ class Link:
         self._changed.set()
         self._changed = trio.Event()
         self._on_change()
+
+    def hide(self, said: str, *, failed: bool = True) -> str:
+        from eyas.mcp.secrets import without_secrets
+
+        return without_secrets(self.server, said, failed=failed, tokens=self.tokens)
 
     async def until(self, holds: Callable[[], bool]) -> None:
         while not holds():

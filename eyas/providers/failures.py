@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from eyas.conversations.outcome import ErrorKind, TurnError
+from eyas.security.hiding import hidden
 
 MAX_ATTEMPTS = 3
 LONGEST_WAIT = 30.0
@@ -65,7 +66,7 @@ class ProviderError(Exception):
     def without(self, secret: str | None) -> "ProviderError":
         """Some servers quote the key that they refuse. A stand-in such as "x" is no secret."""
         if secret and len(secret) >= 6:
-            self.detail = self.detail.replace(secret, "[key]")
+            self.detail = hidden(self.detail, [secret], "[key]", may_be_cut=True)
         return self
 
     def as_turn_error(self) -> TurnError:
@@ -76,7 +77,7 @@ def from_response(status: int, headers: Mapping[str, str], body: bytes) -> Provi
     text = body.decode(errors="replace")
     try:
         message = _message(msgspec.json.decode(body)) or text
-    except (msgspec.DecodeError, UnicodeDecodeError):
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         message = text
     if 300 <= status < 400:
         message = f"The server points to {headers.get('location')}. Set that as the provider's address."
@@ -146,5 +147,5 @@ def _wait_hint(headers: Mapping[str, str], body: str) -> float | None:
         return float(delay[1])
     try:
         return max(0.0, parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time())
-    except ValueError:
+    except (ValueError, OverflowError):
         return None

@@ -10,6 +10,7 @@ import trio
 from msgspec import Meta, Struct
 
 from eyas.privacy.clipping import broken_off, head
+from eyas.security.hiding import SHORTEST_PIECE, hidden
 from eyas.tools.tool import Intent, Output, SearchEndpoint, ToolContext, ToolError, tool
 
 TIMEOUT = 30.0
@@ -52,7 +53,9 @@ async def web_search(context: ToolContext, call: SearchInput) -> Output:
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise ToolError("The search service did not answer with results. An admin should check its address.") from None
     results = [result for result in (answer.web or answer).results if result.url][:MAX_RESULTS]
-    return Output("\n\n".join(_entry(number, result) for number, result in enumerate(results, 1)) or "No results.")
+    found = "\n\n".join(_entry(number, result) for number, result in enumerate(results, 1))
+    keys = [key] if len(key := endpoint.api_key or "") >= SHORTEST_PIECE else []
+    return Output(hidden(found, keys, "[key]", may_be_cut=True) or "No results.")
 
 
 def _search_request(endpoint: SearchEndpoint, query: str) -> tuple[str, dict[str, str]]:
