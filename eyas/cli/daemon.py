@@ -1,6 +1,7 @@
 """The daemon's life: start the tree, say where it is, and stop it in order on a signal."""
 
 import contextlib
+import ctypes
 import gc
 import logging
 import os
@@ -37,6 +38,7 @@ from web.server import web_spec
 # A stop that takes longer is cut short. The next start finishes what it left.
 STOP_DEADLINE = 9.0
 OPEN_FILES = 10_240
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +48,7 @@ def run_daemon(config: Config, home: Home, known: list[Provider], listener: sock
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(OPEN_FILES, hard % 2**63)), hard))
+    _give_large_blocks_back()
     try:
         return trio.run(_run, config, home, known, listener)
     except StartFailed as failure:
@@ -58,6 +61,14 @@ def run_daemon(config: Config, home: Home, known: list[Provider], listener: sock
             raise explained(home.database, cause) from None
         log.error("start_failed", exc_info=failure)
         raise StartError(f"{failure}.") from None
+
+
+def _give_large_blocks_back() -> None:
+    """Left alone, glibc learns to keep them, in each thread's arena. Python's table of interned strings is one, and
+    pathlib has it rebuilt over and over."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(M_MMAP_THRESHOLD, 2**20)
+        mallopt(M_TRIM_THRESHOLD, 2**21)
 
 
 async def _run(config: Config, home: Home, known: list[Provider], listener: socket.socket) -> int:

@@ -10,13 +10,15 @@ from contextlib import suppress
 import psutil
 
 from tests.harness import Api
-from tests.soak import load
+from tests.soak import load, ventures
 from tests.soak.audit import Audit
 from tests.soak.client import GaveUp
 from tests.soak.faults import Faults
 from tests.soak.links import Refused
 
 USERS = 6
+# How often a burst is followed by one.
+VENTURES = 0.25
 ROUND = 45
 MOST_VIOLATIONS = 20
 LOOK_EVERY = 0.5
@@ -81,6 +83,9 @@ class Campaign:
                     if client is None or dice.random() < 0.3:
                         clients.append(client := load.new_client(stage, api, dice))
                     load.burst(client, dice)
+                    if dice.random() < VENTURES:
+                        stage.work[(venture := dice.choice(ventures.ALL)).__name__] += 1
+                        venture(stage, api, dice, clients)
                 except (GaveUp, Refused) as error:
                     stage.report(*error.args if isinstance(error, GaveUp) else ("refused", str(error)))
                     return client and client.hang_up()

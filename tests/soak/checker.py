@@ -71,7 +71,9 @@ def endings(stored, client, deaths):
         if turn.text != told["content"]:
             yield "text differs", f"{where} streamed {turn.text!r}, and ended with {told['content']!r}"
         is_whole = (meta["outcome"], meta["stopReason"]) == ("completed", "end_turn")
-        if is_whole and turn.plan and not told["content"].endswith(tuple(turn.plan.answers)):
+        # A race passes its winner's answer on without the space at its end.
+        said = tuple(answer.rstrip() for answer in turn.plan.answers) if turn.plan else ""
+        if is_whole and not told["content"].rstrip().endswith(said):
             yield "text differs", f"{where} completed with {told['content']!r}, which the model never said"
         # The client was warned, and the memory that held the reply is gone.
         if turn.deaths < deaths and any(notice["code"] == "not_saved" for notice in meta["notices"]):

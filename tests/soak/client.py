@@ -45,11 +45,12 @@ class Watched:
 
 
 class Client:
-    def __init__(self, stage, api, provider=None):
+    def __init__(self, stage, api, provider=None, **fields):
         self.stage, self.api, self.provider = stage, api, provider
         self.turns, self.approved = [], set()
         model = {"providerId": provider, "modelId": f"{provider}-default"} if provider else {}
-        self.id = self.ask("POST", "/conversations", {"workingDirectories": [str(stage.project)], **model})["id"]
+        fields = {"workingDirectories": [str(stage.project)], **model, **fields}
+        self.id = self.ask("POST", "/conversations", fields)["id"]
         self.path = f"/conversations/{self.id}"
 
     def persist(self, attempt, what):
@@ -69,6 +70,14 @@ class Client:
 
     def ask(self, method, path, body=None):
         return self.persist(lambda: accepted(self.api.request(method, path, json=body)).json(), f"{method} {path}")
+
+    def ask_once(self, method, path, body=None):
+        """For what can be done only once: a conflict means that an earlier try got through."""
+        try:
+            self.ask(method, path, body)
+        except Refused as refusal:
+            if refusal.status != 409:
+                raise
 
     def send(self, content, plan=None, by=SseLink, steers=False, misses_acknowledgement=False):
         """An acknowledged message is never sent again, since that would hide its loss."""
@@ -137,12 +146,7 @@ class Client:
             verdict = "approve" if approves and effect and effect not in self.approved else "reject"
             self.approved |= {effect} if verdict == "approve" else set()
             self.stage.work[f"calls to {verdict}"] += 1
-            try:
-                self.ask("POST", f"{path}/{verdict}", {"continue": True})
-            except Refused as refusal:
-                # An earlier try got through.
-                if refusal.status != 409:
-                    raise
+            self.ask_once("POST", f"{path}/{verdict}", {"continue": True})
             self.wait_until_idle()
 
     def hang_up(self):

@@ -42,7 +42,9 @@ class Model(FakeProvider):
             return self.listing(request)
         asked = json.dumps([one["content"] for one in request.body["messages"] if one["role"] == "user"])
         names = re.findall(r"Follow (\w+)\.", asked)
-        # The judge, a title or a note to remember.
+        if re.search(r"<call>.*(\./allowed|written/effect)", asked):
+            return chat_answer("ALLOW")
+        # The judge of anything else, a title or a note to remember.
         if "tools" not in request.body or not (plan := names and self.plans.get(names[-1])):
             return chat_answer("ASK")
         number, step = next(self._numbers), plan.steps[plan.position : plan.position + 1]

@@ -10,8 +10,9 @@ from contextlib import ExitStack, suppress
 
 import psutil
 
-from tests.fakes import acp_cli, claude_cli, mcp_admin
+from tests.fakes import acp_cli, claude_cli, mcp_admin, racing
 from tests.fakes.agent import allow
+from tests.fakes.teams import with_background_model
 from tests.forking import Forker
 from tests.harness import COMMAND, FAKE_KEY, ROOT, Daemon
 from tests.soak.mishaps import Mishaps
@@ -93,6 +94,10 @@ class Stage:
         mcp_admin.add(api, server | {"env": {"PYTHONPATH": str(ROOT)}})
         allow(api, "run_command", commandPrefix=COMMANDS[0])
         allow(api, "write_file", MCP_TOOL)
+        with_background_model(api)
+        api.ok("PUT", "/autonomy/ladder", {"files": "auto", "shell": "auto"})
+        roster = [racing.ref(model) for model in self.model.models]
+        api.ok("PUT", "/god-mode/roster", {"models": roster, "chair": roster[0]})
         # A session outlasts the daemon, which the command line's token does not.
         with self.daemon.login("owner") as owner:
             self.token = owner.headers["authorization"].removeprefix("Bearer ")
