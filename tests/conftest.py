@@ -32,11 +32,12 @@ def provider():
 
 
 @pytest.fixture
-def daemon(tmp_path):
+def daemon(tmp_path, request):
     """Set up, with no provider yet. No test may leave a crash or a 500 in its log."""
-    with Daemon(tmp_path) as running:
+    config = request.node.get_closest_marker("config")
+    with Daemon(tmp_path, config.args[0] if config else None) as running:
         yield running
-    assert '"actor_crashed"' not in running.log and '"request_failed"' not in running.log, running.log
+    running.assert_nothing_crashed()
 
 
 @pytest.fixture

@@ -12,12 +12,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx2
+import psutil
 
 ROOT = Path(__file__).parent.parent
 OWNER = {"username": "owner", "password": "correct horse battery"}
 FAKE_KEY = "made-up-key-0123456789"
 TEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PATIENCE = 30
+# As a daemon's settings: the fake provider then stands for a cloud.
+FAKE_IS_REMOTE = "privacy.loopbackIsLocal: false"
 COMMAND = (sys.executable, "-P", "-m", "eyas")
 
 _KEPT = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "LANG")
@@ -227,9 +230,21 @@ class Daemon:
         with closing(sqlite3.connect(self.home / "data" / "sqlite" / "eyas.db", isolation_level=None)) as db:
             yield db
 
+    @contextmanager
+    def without_room(self):
+        """No file can grow meanwhile, as on a full disk."""
+        process = psutil.Process(self.process.pid)
+        unlimited = process.rlimit(psutil.RLIMIT_FSIZE)
+        process.rlimit(psutil.RLIMIT_FSIZE, (1, unlimited[1]))
+        yield
+        process.rlimit(psutil.RLIMIT_FSIZE, unlimited)
+
     def query(self, sql, *parameters):
         with self.database() as db:
             return db.execute(sql, parameters).fetchall()
+
+    def assert_nothing_crashed(self):
+        assert '"actor_crashed"' not in self.log and '"request_failed"' not in self.log, self.log
 
     @property
     def log(self):

@@ -22,7 +22,7 @@ def running(tmp_path_factory):
             acp_cli.install(daemon.folder / "bin", name)
             daemon.api.ok("PATCH", f"/model/providers/{provider_id}", {"enabled": True, "apiKey": FAKE_KEY})
         yield daemon
-    assert '"actor_crashed"' not in daemon.log and '"request_failed"' not in daemon.log, daemon.log
+    daemon.assert_nothing_crashed()
 
 
 @pytest.fixture

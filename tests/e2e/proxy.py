@@ -3,34 +3,28 @@
 import select
 import socket
 import socketserver
-import threading
 from contextlib import suppress
 from urllib.parse import urlsplit
+
+from tests.fakes.loopback import LoopbackServer
 
 _ERROR_PAGE = b"<html><body><h1>502 Bad Gateway</h1></body></html>"
 _BAD_GATEWAY = b"HTTP/1.1 502 Bad Gateway\r\ncontent-type: text/html\r\nconnection: close\r\n\r\n" + _ERROR_PAGE
 
 
-class Proxy(socketserver.ThreadingTCPServer):
-    daemon_threads = True
-
+class Proxy(LoopbackServer):
     def __init__(self, target):
-        super().__init__(("127.0.0.1", 0), _Relay)
+        super().__init__(_Relay)
         self.target = ("127.0.0.1", urlsplit(target).port)
-        self.url = f"http://127.0.0.1:{self.server_address[1]}"
+        self.url = self.origin
         self.drops_upgrade = False
         # Requests for paths that begin like this get an HTML error page.
         self.fails_under = None
         self.clients = set()
 
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
+    def server_close(self):
         self.cut()
-        self.server_close()
+        super().server_close()
 
     def cut(self):
         for client in list(self.clients):

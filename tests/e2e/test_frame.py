@@ -8,13 +8,9 @@ from playwright.sync_api import expect
 from tests.e2e.axe import assert_accessible
 from tests.e2e.browser import OVERFLOWING, button, choose, composer
 from tests.fakes.agent import calling, write
-from tests.harness import Daemon
+from tests.harness import FAKE_IS_REMOTE
 
-
-@pytest.fixture
-def daemon(tmp_path):
-    with Daemon(tmp_path, "privacy.loopbackIsLocal: false") as running:
-        yield running
+pytestmark = pytest.mark.config(FAKE_IS_REMOTE)
 
 
 def open_tab(page, name):

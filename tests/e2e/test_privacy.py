@@ -2,16 +2,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.browser import answers, button, composer, questions, send
-from tests.harness import Daemon, eventually
+from tests.harness import FAKE_IS_REMOTE, eventually
 
 IBAN = "DE89 3704 0044 0532 0130 00"
 
-
-@pytest.fixture
-def daemon(tmp_path):
-    """Loopback counts as remote here, so the fake stands for a cloud."""
-    with Daemon(tmp_path, "privacy:\n  loopbackIsLocal: false\n") as running:
-        yield running
+pytestmark = pytest.mark.config(FAKE_IS_REMOTE)
 
 
 def test_a_refused_message_is_discarded_edited_or_sent_masked(visit, api, provider):

@@ -50,7 +50,7 @@ def test_tiers_are_filled_and_route_a_conversation_while_that_is_allowed(visit, 
     expect(button(quick, "Effort: On")).to_be_visible()
     pick(quick, "Fallback", "fake-large")
     expect(button(quick, "Fallback: vLLM · fake-large")).to_be_visible()
-    stored = tier(api, "quick")
+    stored = eventually(lambda: (now := tier(api, "quick"))["fallback"] and now)
     assert (stored["model"]["modelId"], stored["fallback"]["modelId"]) == ("kimi-k2.6", "fake-large")
 
     titles = page.get_by_role("listitem").filter(has_text="Titles")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.browser import answer_texts, answers, button, composer, questions, send
 from tests.fakes.provider import DONE, Gate, Response, delta, json_response
+from tests.harness import eventually
 
 PIXEL = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -153,6 +154,7 @@ def test_progress_tool_rows_and_cost_show_as_their_frames_say(visit, api):
         prepare=lambda page: page.route_web_socket("**/ws", lambda ws: sockets.append(ws)),
     )
     expect(page.get_by_text("Nothing here yet")).to_be_visible()
+    eventually(lambda: page.evaluate("null") or sockets)
 
     def play(*frames):
         item = {"conversationId": conversation, "turnId": "turn", "seq": 1, "lastEventId": "turn.0", "frames": frames}

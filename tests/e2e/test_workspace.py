@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.e2e.browser import OVERFLOWING, answer_texts, button, composer, log_in, send, sidebar_link
 from tests.fakes.provider import json_response
 from tests.harness import FAKE_KEY, OWNER, Api, eventually
+from tests.web.conftest import id_of
 
 
 def choose(page, title, action):
@@ -16,7 +17,7 @@ def test_login_leads_to_the_wanted_page_and_a_guest_can_only_read(daemon, api, n
     with daemon.add_user("ada", "user") as ada:
         conversation = ada.new_conversation()
         ada.turn(conversation, "From before")
-        user = f"/users/{ada.ok('GET', '/auth/me')['user']['id']}"
+        user = f"/users/{id_of(ada)}"
     page = new_page()
     page.goto(f"{daemon.url}/conversations/{conversation}")
     log_in(page, "ada", "not the password")

@@ -1,30 +1,21 @@
 """The device flow of xAI and of Kimi, on loopback."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.fakes.loopback import LoopbackServer
 
 USER_CODE = "ABCD-1234"
 TOKEN = "made-up-device-token-0123456789"
 
 
-class FakeOAuth:
+class FakeOAuth(LoopbackServer):
     """`verdict` is the error with which a poll is answered, and None grants the token."""
 
     def __init__(self):
         self.verdict = "authorization_pending"
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.fake = self
-        self.origin = f"http://127.0.0.1:{self._server.server_port}"
+        super().__init__(_Handler)
         self.link = f"{self.origin}/device?user_code={USER_CODE}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
 
     @property
     def variables(self):
@@ -50,7 +41,7 @@ class FakeOAuth:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.rfile.read(int(self.headers.get("content-length", 0)))
-        status, body = self.server.fake.answer(self.path)
+        status, body = self.server.answer(self.path)
         self.send_response(status)
         self.send_header("content-type", "application/json")
         self.end_headers()

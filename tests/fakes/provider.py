@@ -1,13 +1,14 @@
 """A model provider on loopback that plays scripted responses, in whatever protocol the script is written."""
 
 import json
-import queue
 import select
 import socket
 import threading
 from collections import deque
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.fakes.loopback import LoopbackServer
 
 PATIENCE = 30
 # As a step of a response: drop the connection there.
@@ -79,7 +80,7 @@ def chat_answer(*steps):
     return Response([*pieces, delta("stop"), usage(), DONE])
 
 
-class FakeProvider:
+class FakeProvider(LoopbackServer):
     """POSTs get the scripted responses in order, and after those whatever `answer` makes of the request."""
 
     def __init__(self, tls=None):
@@ -88,21 +89,11 @@ class FakeProvider:
         self.listing = lambda request: json_response({"data": [{"id": name} for name in self.models]})
         self.requests = []
         self._script = deque()
-        self._arrivals = queue.Queue()
-        self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.fake = self
+        super().__init__(_Handler)
         if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
-        self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+            self.origin = self.origin.replace("http", "https")
         self.url = f"{self.origin}/v1"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
 
     def script(self, *responses):
         self._script.extend(responses)
@@ -115,19 +106,11 @@ class FakeProvider:
         """The bodies of the POSTs so far."""
         return [request.body for request in self.requests if request.method == "POST"]
 
-    def next_request(self):
-        return self._arrivals.get(timeout=PATIENCE)
-
     def respond_to(self, request):
         self.requests.append(request)
-        self._arrivals.put(request)
         if request.method == "GET":
             return self.listing(request)
         return self._script.popleft() if self._script else self.answer(request)
-
-
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 256
 
     def handle_error(self, request, client_address):
         pass  # Clients hang up on purpose.
@@ -141,7 +124,7 @@ class _Handler(BaseHTTPRequestHandler):
         raw = self.rfile.read(int(self.headers.get("content-length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
         request = Request(self.command, self.path, headers, json.loads(raw) if raw else None, self.client_address[1])
-        response = self.server.fake.respond_to(request)
+        response = self.server.respond_to(request)
         self.send_response(response.status)
         for name, value in {**response.headers, "transfer-encoding": "chunked"}.items():
             self.send_header(name, value)

@@ -108,7 +108,7 @@ def checks_of(revision, folder):
         options = ["--command", relay, "--suite", "all", "--spec-version", revision, "--timeout", "100000"]
         command = [*npm_command(CONFORMANCE), "client", *options, "--output-dir", "results"]
         subprocess.run(command, env=clean_environment(folder), cwd=folder, capture_output=True, check=False)
-    assert '"actor_crashed"' not in daemon.log and '"request_failed"' not in daemon.log, daemon.log
+    daemon.assert_nothing_crashed()
     results = folder / "results"
     assert not [file for file in results.rglob("stderr.txt") if file.read_text()], "a scenario was not played through"
     return {

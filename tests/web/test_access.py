@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from tests.harness import Api
+from tests.web.conftest import id_of
 
 ROLES = ("nobody", "guest", "user", "admin")
 TABLE = {
@@ -62,7 +63,7 @@ def test_no_route_reaches_what_is_another_users(daemon, api):
         "conversation_id": conversation,
         "message_id": turn,
         "turn_id": turn,
-        "user_id": user.ok("GET", "/auth/me")["user"]["id"],
+        "user_id": id_of(user),
         "attachment_id": user.ok("POST", f"{here}/attachments", files={"file": ("a.txt", b"a")})["id"],
         "project_id": user.ok("POST", "/projects", {"name": "Mine"})["id"],
         "note_id": user.ok("POST", "/memory/notes", {"title": "Mine", "text": "Mine"})["id"],

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.harness import OWNER, Api, Daemon
+from tests.web.conftest import id_of
 
 
 @pytest.fixture
@@ -72,7 +73,7 @@ def test_an_api_key_does_what_its_scopes_and_its_users_role_allow(daemon):
     assert keys["chat"].post("/api-keys", json={"name": "more", "scopes": ["chat"]}).status_code == 403
     assert "eyas_" not in admin.get("/api-keys").text
 
-    daemon.api.ok("PATCH", f"/users/{admin.ok('GET', '/auth/me')['user']['id']}", {"role": "user"})
+    daemon.api.ok("PATCH", f"/users/{id_of(admin)}", {"role": "user"})
     assert keys["admin"].get("/admin/actors").status_code == 403
     assert admin.ok("GET", "/api-keys")["allowedScopes"] == ["chat", "mcp"]
     assert admin.post("/api-keys", json={"name": "up", "scopes": ["admin"]}).status_code == 403

@@ -6,6 +6,7 @@ from eyas.agents.built_in import FIRST_AGENTS
 from tests.fakes.agent import calling, read, results_in, rows, statuses
 from tests.fakes.provider import chat_answer, json_response
 from tests.harness import FAKE_KEY, eventually
+from tests.web.conftest import id_of
 
 CAPTURED = '[{"title": "Tomatoes", "text": "The greenhouse tomatoes are Brandywine.", "replaces": null}]'
 
@@ -69,7 +70,7 @@ def test_a_user_picks_only_within_what_is_granted_and_loses_it_with_the_grant(ap
     user = daemon.add_user("bob", "user")
     (project / "sub").mkdir()
     (project / "sub" / "a").write_text("mine")
-    wanted, path = {"workingDirectories": [str(project / "sub")]}, f"/users/{user.ok('GET', '/auth/me')['user']['id']}"
+    wanted, path = {"workingDirectories": [str(project / "sub")]}, f"/users/{id_of(user)}"
     for asked in (wanted, {"workingDirectories": [str(project / "absent")]}):
         assert user.post("/conversations", json=asked).json()["code"] == "folder_not_granted"
     api.ok("PATCH", path, {"folderGrants": [str(project)]})

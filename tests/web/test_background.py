@@ -6,17 +6,10 @@ from tests.fakes.agent import calling, read, rows, write
 from tests.fakes.crew import Crew
 from tests.fakes.provider import FakeProvider, Gate, chat_answer, json_response, usage
 from tests.harness import Daemon, eventually
+from tests.web.run_kit import pending, reaches
 
 YEARLY = {"name": "Report", "agentId": "engineer", "prompt": "report", "schedule": "0 0 29 2 *"}
 STAGES = [{"id": "new", "name": "New"}, {"id": "a", "name": "A", "agentId": "engineer"}]
-
-
-def reaches(api, card, state):
-    return eventually(lambda: (run := api.conversation(card)["run"]) and run["state"] == state and run)
-
-
-def pending(api):
-    return eventually(lambda: api.ok("GET", "/autonomy/approvals?status=pending")["approvals"])[0]["id"]
 
 
 def history(api, routine):
@@ -59,7 +52,7 @@ def test_a_scheduled_run_parks_survives_kills_and_has_its_side_effect_once(daemo
     daemon.kill()
     api = daemon.start().api
     assert not (project / "report.md").exists()
-    api.ok("POST", f"/autonomy/approvals/{pending(api)}/approve", {})
+    api.ok("POST", f"/autonomy/approvals/{pending(api)[0]['id']}/approve", {})
     eventually(lambda: len(crew.requests["report"]) == 2)
     (project / "report.md").write_text("changed since")
     daemon.kill()
@@ -104,7 +97,7 @@ def test_a_cards_run_ends_visibly_and_its_back_off_outlasts_a_restart(daemon, ap
     assert api.post(f"/conversations/{working}/run", json={}).json()["code"] == "run_needs_colleague"
     assert run(" ").json()["code"] == "run_needs_task"
     assert run("write").json()["run"]["state"] == "running"
-    approval = pending(api)
+    approval = pending(api)[0]["id"]
     assert run("again").json()["code"] == "run_busy"
     api.ok("POST", f"/autonomy/approvals/{approval}/reject")
     assert reaches(api, working, "stopped")["code"] == "run_rejected"

@@ -1,6 +1,7 @@
 """Cards, their fields and order, what projects inherit, and the home page."""
 
 from tests.fakes.agent import calling, write
+from tests.web.conftest import id_of
 
 
 def board(api, **query):
@@ -10,7 +11,7 @@ def board(api, **query):
 
 def test_a_conversation_keeps_its_fields_and_refuses_wrong_ones(daemon):
     api = daemon.api
-    me = api.ok("GET", "/auth/me")["user"]["id"]
+    me = id_of(api)
     fields = {"priority": "urgent", "voice": "external", "orchestration": "deep", "stageId": "review"}
     fields |= {"dueDate": "2030-02-28", "assignees": [me]}
     made = api.ok("POST", "/conversations", fields | {"tags": [" big\nbug ", "Big Bug", "", "Übel"]})
@@ -87,7 +88,7 @@ def test_a_project_has_what_its_type_has_unless_it_sets_its_own(api, daemon, pro
 
 def test_the_home_page_lists_what_waits_for_this_user(api, daemon, provider):
     ada = daemon.add_user("ada", "user")
-    ada_id = ada.ok("GET", "/auth/me")["user"]["id"]
+    ada_id = id_of(ada)
     project = api.ok("POST", "/projects", {"name": "Shop", "members": [ada_id]})["id"]
     api.new_conversation(title="late", dueDate="2030-01-01")
     later = api.new_conversation(title="later", dueDate="2030-01-03")

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from eyas.conversations import export
 from eyas.conversations.blocks import Text, ToolCall, ToolResult
 from eyas.conversations.outcome import TurnMeta
@@ -7,7 +9,7 @@ from eyas.conversations.records import Message
 from eyas.conversations.views import message_view
 from tests.fakes.agent import calling, rows, write
 from tests.fakes.provider import Gate
-from tests.harness import Daemon
+from tests.harness import FAKE_IS_REMOTE
 from tests.web.thread_kit import ids, on, refusal, texts
 
 IBAN = "DE89 3704 0044 0532 0130 00"
@@ -91,29 +93,27 @@ def test_a_digest_and_an_approval_hold_only_on_their_own_branch(api, provider, p
     assert (lapsed["status"], lapsed["ruleWouldCount"]) == ("expired", True) and not (project / "a.txt").exists()
 
 
-def test_a_fork_outlives_its_source_with_attachments_and_placeholders_and_an_edit_is_screened(tmp_path, provider):
-    with Daemon(tmp_path, "privacy.loopbackIsLocal: false\n") as daemon:
-        api = daemon.api
-        api.use(provider)
-        source = api.new_conversation(title="Source")
-        file = api.post(f"/conversations/{source}/attachments", files={"file": ("n.txt", b"enclosed")}).json()["id"]
-        api.turn(source, "Write to first@example.com")
-        api.sse("POST", f"{on(source, ids(api, source)[0])}/edit", {"content": "No, to ada@example.com"}).finish()
-        api.turn(source, "With this", attachmentIds=[file])
-        api.turn(source, "Left behind")
-        shown = ids(api, source)
-        assert refusal(api.post(f"{on(source, shown[0])}/edit", json={"content": IBAN}))[1] == "privacy_blocked"
-        assert ids(api, source) == shown
+@pytest.mark.config(FAKE_IS_REMOTE)
+def test_a_fork_outlives_its_source_with_attachments_and_placeholders_and_an_edit_is_screened(api, provider):
+    source = api.new_conversation(title="Source")
+    file = api.post(f"/conversations/{source}/attachments", files={"file": ("n.txt", b"enclosed")}).json()["id"]
+    api.turn(source, "Write to first@example.com")
+    api.sse("POST", f"{on(source, ids(api, source)[0])}/edit", {"content": "No, to ada@example.com"}).finish()
+    api.turn(source, "With this", attachmentIds=[file])
+    api.turn(source, "Left behind")
+    shown = ids(api, source)
+    assert refusal(api.post(f"{on(source, shown[0])}/edit", json={"content": IBAN}))[1] == "privacy_blocked"
+    assert ids(api, source) == shown
 
-        fork = api.ok("POST", f"/conversations/{source}/fork", {"messageId": shown[2]})["id"]
-        api.ok("DELETE", f"/conversations/{source}")
-        assert texts(api, fork) == ["No, to ada@example.com", "Hello there.", "With this"]
-        assert api.get(f"/conversations/{fork}/stream").text == ""
-        api.sse("POST", f"{on(fork, ids(api, fork)[-1])}/regenerate").finish()
-        sent = str(provider.calls[-1])
-        assert "No, to [EMAIL_2]" in sent and "enclosed" in sent and "Left behind" not in sent
-        (copy,) = api.conversation(fork)["messages"][2]["attachments"]
-        assert api.get(f"/conversations/{fork}/attachments/{copy['id']}").content == b"enclosed"
+    fork = api.ok("POST", f"/conversations/{source}/fork", {"messageId": shown[2]})["id"]
+    api.ok("DELETE", f"/conversations/{source}")
+    assert texts(api, fork) == ["No, to ada@example.com", "Hello there.", "With this"]
+    assert api.get(f"/conversations/{fork}/stream").text == ""
+    api.sse("POST", f"{on(fork, ids(api, fork)[-1])}/regenerate").finish()
+    sent = str(provider.calls[-1])
+    assert "No, to [EMAIL_2]" in sent and "enclosed" in sent and "Left behind" not in sent
+    (copy,) = api.conversation(fork)["messages"][2]["attachments"]
+    assert api.get(f"/conversations/{fork}/attachments/{copy['id']}").content == b"enclosed"
 
 
 def test_markdown_keeps_each_part_in_its_place_and_file_names_are_plain():

@@ -3,22 +3,18 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.fakes.provider import DONE, Gate, Response, delta, json_response, usage
-from tests.harness import Daemon, eventually
+from tests.harness import eventually
 
 # A million tokens of fake-small's cost a dollar.
 PRICES = (
     "model:\n  pricing:\n    vllm/fake-small: {input: 1, output: 1, cacheRead: 0.5}\n    v1.5: {input: 0, output: 0}\n"
 )
 
+pytestmark = pytest.mark.config(PRICES)
+
 
 def costing(usd, *steps):
     return Response([delta(content="a"), *steps, delta("stop"), usage(round(usd * 1e6), 0), DONE])
-
-
-@pytest.fixture
-def daemon(tmp_path):
-    with Daemon(tmp_path, PRICES) as running:
-        yield running
 
 
 def spent(api):

@@ -5,16 +5,13 @@ import pytest
 from tests.expiring import delete_expired
 from tests.fakes.agent import calling
 from tests.fakes.provider import DONE, Gate, Response, delta, usage
-from tests.harness import Daemon
+from tests.harness import FAKE_IS_REMOTE
 from tests.web.clis.kit import play, with_fake_cli
+from tests.web.conftest import id_of
 
 NOTE = "The accountant is Anna, anna@firma.de"
 
-
-@pytest.fixture
-def daemon(tmp_path):
-    with Daemon(tmp_path, "privacy.loopbackIsLocal: false") as running:
-        yield running
+pytestmark = pytest.mark.config(FAKE_IS_REMOTE)
 
 
 def composition(api, conversation, **query):
@@ -99,7 +96,7 @@ def test_recalled_notes_stay_their_owners_when_the_conversation_is_shared(api, d
     with daemon.add_user("mia", "user") as mia:
         assert mia.get(f"/conversations/{conversation}/context").status_code == 404
         assert mia.ok("GET", "/memory-delivery")["providers"] == []
-        api.ok("PATCH", f"/projects/{project}", {"members": [mia.ok("GET", "/auth/me")["user"]["id"]]})
+        api.ok("PATCH", f"/projects/{project}", {"members": [id_of(mia)]})
         seen = composition(mia, conversation)
     assert "memory-recall" in sections(seen) and "accountant" not in str(seen)
     assert NOTE in sections(composition(api, conversation))["memory-recall"]["assembled"]

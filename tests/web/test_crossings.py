@@ -7,14 +7,7 @@ from tests.fakes.provider import Gate, chat_answer
 from tests.fakes.racing import Field, contents, git, last_race, lay_out, ref
 from tests.fakes.teams import phase, proposing, with_background_model
 from tests.harness import eventually
-
-
-def reaches(api, card, state):
-    return eventually(lambda: (run := api.conversation(card)["run"]) and run["state"] == state)
-
-
-def pending(api):
-    return eventually(lambda: api.ok("GET", "/autonomy/approvals?status=pending")["approvals"])
+from tests.web.run_kit import pending, reaches
 
 
 def test_a_runs_specialists_go_on_after_a_restart_and_repeat_nothing(daemon, api, provider, project, working):

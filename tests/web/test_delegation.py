@@ -2,11 +2,13 @@
 
 import json
 
+import pytest
+
 from tests.fakes import claude_cli
 from tests.fakes.agent import allow, calling, read, results_in, rows, statuses, write
 from tests.fakes.crew import Crew, children, specialist, states, tree
 from tests.fakes.provider import Gate, chat_answer, usage
-from tests.harness import Daemon, eventually
+from tests.harness import FAKE_IS_REMOTE, Daemon, eventually
 from tests.web.clis.kit import CLI, NO_SPARES, play, processes, with_fake_cli
 
 DELEGATION = {"run_specialist", "delegate_to_agent", "create_sub_conversation"}
@@ -250,14 +252,13 @@ ASKS_TO_READ = {
 }
 
 
-def test_private_values_keep_their_meaning_between_parent_and_child(tmp_path, provider):
-    with Daemon(tmp_path, "privacy.loopbackIsLocal: false") as daemon:
-        (api := daemon.api).use(provider)
-        crew = Crew(provider, lead=[calling(specialist("[EMAIL_2] greet"))], greet=[chat_answer("To [EMAIL_1].")])
-        turn = api.turn(api.new_conversation(), "ada@firma.de and bob@firma.de lead")
-        assert rows(turn)[0]["output"] == "To bob@firma.de."
-        assert results_in(crew.requests["lead"][-1]) == ["To [EMAIL_2]."]
-        assert "firma" not in json.dumps(provider.calls)
+@pytest.mark.config(FAKE_IS_REMOTE)
+def test_private_values_keep_their_meaning_between_parent_and_child(api, provider):
+    crew = Crew(provider, lead=[calling(specialist("[EMAIL_2] greet"))], greet=[chat_answer("To [EMAIL_1].")])
+    turn = api.turn(api.new_conversation(), "ada@firma.de and bob@firma.de lead")
+    assert rows(turn)[0]["output"] == "To bob@firma.de."
+    assert results_in(crew.requests["lead"][-1]) == ["To [EMAIL_2]."]
+    assert "firma" not in json.dumps(provider.calls)
 
 
 def test_a_small_window_does_without_delegation_before_it_does_without_tools(api, provider):

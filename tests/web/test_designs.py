@@ -1,5 +1,6 @@
 from eyas.designs.markup import MAX_BYTES
 from tests.fakes.agent import one_call
+from tests.web.conftest import id_of
 
 LONG = f'<p>{"filler " * 2000}</p><footer id="legal">Small print</footer>'
 
@@ -43,7 +44,7 @@ def test_designs_travel_with_each_turn_and_stay_their_authors(daemon, api, provi
     assert ada.ok("GET", "/designs")["designs"] == []
     assert [ada.get(route).status_code, ada.get(f"{route}/frame").status_code] == [404, 404]
     assert ada.post("/conversations", json={"designIds": [logo["id"]]}).json()["code"] == "design_not_found"
-    members = [ada.ok("GET", "/auth/me")["user"]["id"]]
+    members = [id_of(ada)]
     api.ok("POST", "/projects", {"name": "Shared", "members": members, "designIds": [logo["id"]]})
     assert [(one["name"], one["isOwn"]) for one in ada.ok("GET", "/designs")["designs"]] == [("Logo", False)]
     assert ada.get(f"{route}/frame").headers["content-security-policy"].startswith("sandbox; default-src 'none'")

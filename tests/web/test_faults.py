@@ -4,7 +4,6 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
-import psutil
 import pytest
 
 from tests.fakes.provider import Gate
@@ -166,16 +165,13 @@ def test_a_reply_that_a_full_disk_cannot_take_is_kept_used_and_stored_later(api,
     provider.say(gate := Gate(), "Answer one")
     conversation = api.new_conversation()
     turns = [api.start_turn(conversation, text) for text in ("one", "two")]
-    process = psutil.Process(daemon.process.pid)
-    unlimited = process.rlimit(psutil.RLIMIT_FSIZE)
-    process.rlimit(psutil.RLIMIT_FSIZE, (1, unlimited[1]))
-    gate.open()
-    assert [turn.finish().meta["notices"][0]["code"] for turn in turns] == ["not_saved"] * 2
-    assert provider.calls[1]["messages"][2]["content"] == "Answer one"
-    assert api.post(f"/conversations/{conversation}/messages", json={"content": "three"}).status_code == 503
-    assert api.post(f"/conversations/{conversation}/attachments", files={"file": b"content"}).status_code == 503
+    with daemon.without_room():
+        gate.open()
+        assert [turn.finish().meta["notices"][0]["code"] for turn in turns] == ["not_saved"] * 2
+        assert provider.calls[1]["messages"][2]["content"] == "Answer one"
+        assert api.post(f"/conversations/{conversation}/messages", json={"content": "three"}).status_code == 503
+        assert api.post(f"/conversations/{conversation}/attachments", files={"file": b"content"}).status_code == 503
 
-    process.rlimit(psutil.RLIMIT_FSIZE, unlimited)
     assert daemon.stop() == 0
     messages = daemon.start().api.conversation(conversation)["messages"]
     assert [(m["content"], m["turnMeta"]["notices"]) for m in messages[1::2]] == [

@@ -1,7 +1,7 @@
 """The smallest cases of what the fault campaign has found."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from types import SimpleNamespace
 
 import psutil
@@ -24,21 +24,12 @@ from tests.fakes.wire import REPLY
 from tests.harness import eventually
 
 
-@contextmanager
-def no_room(daemon):
-    process = psutil.Process(daemon.process.pid)
-    unlimited = process.rlimit(psutil.RLIMIT_FSIZE)
-    process.rlimit(psutil.RLIMIT_FSIZE, (1, unlimited[1]))
-    yield
-    process.rlimit(psutil.RLIMIT_FSIZE, unlimited)
-
-
 def test_a_stopped_childs_reply_is_stored_once_there_is_room_again(api, provider, daemon, working):
     provider.script(calling(specialist("Look")))
     provider.say("Found it", gate := Gate())
     turn = api.start_turn(working)
     gate.wait_until_reached()
-    with no_room(daemon):
+    with daemon.without_room():
         api.ok("POST", f"/conversations/{working}/stop")
         turn.finish()
     eventually(lambda: daemon.query("SELECT DISTINCT state FROM messages") == [("done",)])
@@ -50,7 +41,7 @@ def test_a_call_does_not_run_unless_its_decision_is_stored(api, provider, daemon
     provider.say(judging := Gate(), "ALLOW")
     turn = api.start_turn(working)
     judging.wait_until_reached()
-    with no_room(daemon):
+    with daemon.without_room():
         judging.open()
         turn.finish()
     assert (turn.meta["error"]["code"], turn.of("tool")[-1]["status"]) == ("store_unavailable", "skipped")

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.fakes.agent import calling, one_call, read, rows
 from tests.fakes.crew import Crew, specialist
 from tests.fakes.provider import Gate, chat_answer, usage
 from tests.fakes.racing import MODELS, Field, last_race
-from tests.harness import Daemon
+from tests.harness import FAKE_IS_REMOTE, Daemon
 from tests.web.conftest import id_of
 
 
@@ -44,16 +46,15 @@ def test_limits_outlast_a_resume_and_count_a_hosted_model_without_a_price(tmp_pa
         assert "capped" in [step["kind"] for step in last_race(api, race)["steps"]]
 
 
-def test_sharing_forgets_the_placeholder_of_a_note_that_has_been_deleted(tmp_path, provider):
-    with Daemon(tmp_path, "privacy.loopbackIsLocal: false") as daemon:
-        (api := daemon.api).use(provider)
-        note = api.ok("POST", "/memory/notes", {"text": "My doctor is house@example.org", "pinned": True})["id"]
-        api.turn(conversation := api.new_conversation(), "Write to ada@example.org")
-        api.ok("DELETE", f"/memory/notes/{note}")
-        shop = api.ok("POST", "/projects", {"name": "Shop", "members": [id_of(ada := daemon.add_user("ada", "user"))]})
-        api.ok("PATCH", f"/conversations/{conversation}", {"projectId": shop["id"]})
-        row = one_call(ada, provider, conversation, read("[EMAIL_1] [EMAIL_2]"))
-        assert row["input"]["path"] == "[EMAIL_1] ada@example.org"
+@pytest.mark.config(FAKE_IS_REMOTE)
+def test_sharing_forgets_the_placeholder_of_a_note_that_has_been_deleted(api, provider, daemon):
+    note = api.ok("POST", "/memory/notes", {"text": "My doctor is house@example.org", "pinned": True})["id"]
+    api.turn(conversation := api.new_conversation(), "Write to ada@example.org")
+    api.ok("DELETE", f"/memory/notes/{note}")
+    shop = api.ok("POST", "/projects", {"name": "Shop", "members": [id_of(ada := daemon.add_user("ada", "user"))]})
+    api.ok("PATCH", f"/conversations/{conversation}", {"projectId": shop["id"]})
+    row = one_call(ada, provider, conversation, read("[EMAIL_1] [EMAIL_2]"))
+    assert row["input"]["path"] == "[EMAIL_1] ada@example.org"
 
 
 def test_a_turn_goes_on_without_recall_or_a_workspace_and_says_so(daemon, api):

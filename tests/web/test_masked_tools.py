@@ -6,13 +6,9 @@ import pytest
 
 from tests.fakes.agent import allow, one_call, results_in, run, write
 from tests.fakes.provider import chat_answer
-from tests.harness import Daemon
+from tests.harness import FAKE_IS_REMOTE
 
-
-@pytest.fixture
-def daemon(tmp_path):
-    with Daemon(tmp_path, "privacy.loopbackIsLocal: false") as running:
-        yield running
+pytestmark = pytest.mark.config(FAKE_IS_REMOTE)
 
 
 @pytest.fixture(autouse=True)

@@ -23,7 +23,7 @@ MB = 10**6
 def daemon(tmp_path_factory):
     with Daemon(tmp_path_factory.mktemp("mcp"), "privacy.loopbackIsLocal: false", A_SECRET="the daemon's") as running:
         yield running
-    assert '"actor_crashed"' not in running.log and '"request_failed"' not in running.log, running.log
+    running.assert_nothing_crashed()
 
 
 @pytest.fixture(autouse=True)

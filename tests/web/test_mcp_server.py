@@ -18,7 +18,7 @@ _numbers = itertools.count()
 def served(tmp_path_factory):
     with Daemon(tmp_path_factory.mktemp("served")) as daemon:
         yield daemon
-    assert '"actor_crashed"' not in daemon.log and "request_failed" not in daemon.log, daemon.log
+    daemon.assert_nothing_crashed()
 
 
 @pytest.fixture

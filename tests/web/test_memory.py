@@ -7,6 +7,7 @@ import psutil
 
 from tests.fakes.hub import FakeHub
 from tests.harness import Daemon, eventually
+from tests.web.conftest import id_of
 
 NOTES = "/memory/notes"
 MODEL_NODE = "root/backends/embedder/model"
@@ -33,7 +34,7 @@ def caught_up(api):
 
 
 def add_project(daemon, api, name):
-    user_id = api.ok("GET", "/auth/me")["user"]["id"]
+    user_id = id_of(api)
     sql = "INSERT INTO projects (id, user_id, name, folders, created_at) VALUES (?, ?, ?, '[]', '')"
     daemon.query(sql, name, user_id, name)
     return name

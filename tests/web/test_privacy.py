@@ -3,17 +3,12 @@ import json
 import pytest
 
 from tests.fakes.provider import FakeProvider, json_response
-from tests.harness import Daemon, eventually
+from tests.harness import FAKE_IS_REMOTE, Daemon, eventually
 
 IBAN = "de89\u00a03704 0044 0532 0130 00"
 PERSONAL = "Write to anna@firma.de or call +49 30 901820, and copy bob@firma.de."
 
-
-@pytest.fixture
-def daemon(tmp_path):
-    """Loopback counts as remote here, so the fake stands for a cloud."""
-    with Daemon(tmp_path, "privacy:\n  loopbackIsLocal: false\n") as running:
-        yield running
+pytestmark = pytest.mark.config(FAKE_IS_REMOTE)
 
 
 def sent(provider):

@@ -12,7 +12,7 @@ def held(response):
     return response, gate
 
 
-def id_of(api, conversation, text):
+def message_id(api, conversation, text):
     return next(one["id"] for one in api.conversation(conversation)["messages"] if one["content"] == text)
 
 
@@ -25,12 +25,12 @@ def test_messages_that_steer_pass_the_queue_and_reach_the_next_call(api, provide
     dropped, later, promoted = (api.start_turn(working, text) for text in ("Drop me", "Plums", "Be brief"))
     steering = api.start_turn(working, "In French", steer=True, idempotencyKey="k")
     repeated = api.start_turn(working, "In French", steer=True, idempotencyKey="k")
-    api.ok("POST", f"{on(working, id_of(api, working, 'Be brief'))}/steer")
-    api.ok("DELETE", on(working, id_of(api, working, "Drop me")))
+    api.ok("POST", f"{on(working, message_id(api, working, 'Be brief'))}/steer")
+    api.ok("DELETE", on(working, message_id(api, working, "Drop me")))
     assert dropped.finish().meta["notices"] == [{"code": "withdrawn"}]
     assert texts(api, working) == ["Read it", "", "In French", "Be brief", "Plums"]
     assert len(api.conversation(working)["outline"]["steering"]) == 2
-    assert refusal(api.delete(on(working, id_of(api, working, "Read it")))) == (409, "not_waiting")
+    assert refusal(api.delete(on(working, message_id(api, working, "Read it")))) == (409, "not_waiting")
 
     gate.open()
     for turn in (first, steering, repeated, promoted, later):

@@ -2,6 +2,7 @@
 
 from tests.fakes.agent import allow, one_call, write
 from tests.harness import Daemon
+from tests.web.conftest import id_of
 
 
 def changes(api, one, **query):
@@ -11,7 +12,7 @@ def changes(api, one, **query):
 
 def test_changes_are_tracked_and_notes_reach_no_model(api, provider, daemon):
     mia = daemon.add_user("mia", "user")
-    me, mia_id = api.ok("GET", "/auth/me")["user"]["username"], mia.ok("GET", "/auth/me")["user"]["id"]
+    me, mia_id = api.ok("GET", "/auth/me")["user"]["username"], id_of(mia)
     secret = api.ok("POST", "/projects", {"name": "Secret"})["id"]
     shared = api.ok("POST", "/projects", {"name": "Shop", "members": [mia_id]})["id"]
     conversation = api.new_conversation(projectId=secret)

@@ -3,6 +3,7 @@ from urllib.parse import quote
 from tests.fakes.provider import Gate
 from tests.harness import eventually
 from tests.histories import long_conversation
+from tests.web.conftest import id_of
 
 
 def results(api, query, limit=20):
@@ -50,7 +51,7 @@ def test_words_are_found_in_any_script_and_punctuation_is_never_syntax(api):
 
 def test_titles_come_first_and_results_follow_changes_and_who_may_see_them(api, daemon):
     bea = daemon.add_user("bea", "user")
-    bea_id = bea.ok("GET", "/auth/me")["user"]["id"]
+    bea_id = id_of(bea)
     project = api.ok("POST", "/projects", {"name": "Shop", "members": [bea_id]})["id"]
     titled = api.new_conversation(title="Déploiement")
     private, shared = said(api, "We deploy secretly"), said(api, "We deploy together", projectId=project)

@@ -10,6 +10,7 @@ from tests.fakes.crew import Crew, specialist
 from tests.fakes.provider import FakeProvider, chat_answer, json_response
 from tests.fakes.teams import with_background_model
 from tests.harness import eventually
+from tests.web.run_kit import reaches
 
 REMOTE = {"providerId": "ollama", "modelId": "big:cloud"}
 
@@ -32,7 +33,7 @@ def cloud(api, provider):
 
 
 def last_meta(api, card):
-    eventually(lambda: (run := api.conversation(card)["run"]) and run["state"] == "completed")
+    reaches(api, card, "completed")
     return api.conversation(card)["messages"][-1]["turnMeta"]
 
 

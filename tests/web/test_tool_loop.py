@@ -210,7 +210,7 @@ def test_a_turn_queued_behind_a_crash_does_not_repeat_the_unknown_call_unasked(a
     allow(api, "run_command")
     provider.script(*[calling(run("echo ran >> log; sleep 1000"))] * 2)
     watchers = [api.start_turn(working)]
-    eventually((project / "log").exists)
+    eventually(lambda: (project / "log").exists() and (project / "log").read_text())
     watchers.append(api.start_turn(working, "Any news?"))
     daemon.kill()
     queued = daemon.start().api.sse("GET", f"/conversations/{working}/stream").finish()

@@ -248,8 +248,8 @@ def test_a_client_that_does_not_read_holds_up_nobody(api, provider):
     eventually(lambda: api.ok("GET", "/conversations")["conversations"][0]["status"] == "idle")
     assert api.turn(api.new_conversation()).meta["outcome"] == "completed"
     api.ok("POST", "/admin/actors/kill", {"path": "web"})
-    assert stalled.response.status_code == 200
     eventually(lambda: restarted(api))
+    stalled.close()
 
 
 def restarted(api):

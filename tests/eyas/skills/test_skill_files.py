@@ -1,6 +1,4 @@
 import codecs
-import io
-import zipfile
 
 import pytest
 
@@ -8,6 +6,7 @@ from eyas.errors import Refusal
 from eyas.skills import document, in_use, library, uploads
 from eyas.skills.document import Document
 from eyas.tools.tool import ToolError
+from tests.fakes.exports import zipped
 
 CLEAN = "---\nname: Déploy\ndescription: Ships it\ntrigger_patterns:\n  - '\\bship\\b'\n---\nFirst.\n\n---\nThen.\n"
 READ = Document("Déploy", "Ships it", (r"\bship\b",), "First.\n\n---\nThen.")
@@ -15,14 +14,6 @@ READ = Document("Déploy", "Ships it", (r"\bship\b",), "First.\n\n---\nThen.")
 
 def parsed(content):
     return document.parse(document.decoded(content if isinstance(content, bytes) else content.encode()), "file")
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def with_fake_cli(folder, config=NO_SPARES, key=FAKE_KEY, **options):
     with daemon:
         daemon.api.ok("PATCH", CLI, {"enabled": True, "apiKey": key})
         yield daemon
-    assert '"actor_crashed"' not in daemon.log and '"request_failed"' not in daemon.log, daemon.log
+    daemon.assert_nothing_crashed()
     assert not runs(daemon)
 
 

@@ -124,8 +124,8 @@ def test_spares_go_when_unused_or_over_their_memory(tmp_path):
     for name, limit in (("spareIdleMs", 50), ("spareMemoryMb", 1)):
         with with_fake_cli(tmp_path / name, f"model.cli.{name}: {limit}") as daemon:
             daemon.api.new_conversation()
-            assert nodes(daemon.api, "spare")
-            eventually(lambda: not nodes(daemon.api, "spare"))
+            # Its start and its exit. The spare itself may be gone by the first look.
+            eventually(lambda: daemon.api.actors()["root/backends/spares"]["handled"] == 2)
             assert not processes(daemon)
 
 
