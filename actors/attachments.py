@@ -18,6 +18,7 @@ from eyas.errors import Refusal, not_found
 from eyas.folders.produced import changed_files
 from eyas.isolation.environment import allowed_environment
 from eyas.store import conversations as table
+from eyas.store import quota
 from eyas.store.storage import Db
 from eyas.whole_files import write_whole
 
@@ -35,6 +36,7 @@ async def attach(
         if table.get(db, conversation_id) is None:
             raise not_found("conversation")
         table.insert_attachment(db, attachment)
+        quota.require_room(db, conversation_id, context.config.storage.attachments_per_user_mb)
 
     try:
         await context.store.write(job)

@@ -19,7 +19,7 @@ from eyas.errors import Refusal, not_found
 from eyas.record import new_id, timestamp
 from eyas.security.access import User
 from eyas.store import conversations as table
-from eyas.store import edits, placeholders
+from eyas.store import edits, placeholders, quota
 from eyas.store.storage import Db
 from eyas.text import one_line
 
@@ -73,6 +73,8 @@ async def fork(context: Context, user: User, source_id: str, message_id: str | N
             table.update(db, record, *copies)
             for attachment in files.values():
                 table.insert_attachment(db, attachment)
+            if files:
+                quota.require_room(db, fork_id, context.config.storage.attachments_per_user_mb)
             placeholders.add(db, fork_id, 0, placeholders.load(db, source_id))
             if digest := table.compaction_of(db, source_id, thread):
                 table.save_compaction(db, replace(digest, conversation_id=fork_id))

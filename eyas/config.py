@@ -101,6 +101,11 @@ class Delegation(Section, frozen=True):
     max_cost_usd: Annotated[float, Meta(gt=0)] = 25.0
 
 
+class Storage(Section, frozen=True):
+    # Zero is no limit.
+    attachments_per_user_mb: Annotated[int, Meta(ge=0)] = 10_240
+
+
 class Retention(Section, frozen=True):
     trace_days: Days = 90
     context_days: Days = 7
@@ -122,6 +127,7 @@ class Config(Section, frozen=True):
     memory: Memory = Memory()
     security: Security = Security()
     delegation: Delegation = Delegation()
+    storage: Storage = Storage()
     retention: Retention = Retention()
 
 
@@ -181,6 +187,8 @@ def _read(file: Path) -> dict[KeyPath, Any]:
         raise StartError(f"{file}: this is not UTF-8 text. Save it as UTF-8.") from None
     except (OSError, ValueError, RecursionError) as error:
         raise StartError(f"{file}: {error}") from None
+    except (LookupError, AttributeError, TypeError):
+        raise StartError(f"{file}: a value does not fit the `!!` tag before it. Leave the tag out.") from None
     return values
 
 

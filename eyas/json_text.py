@@ -3,12 +3,15 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 # Whole pairs and escaped backslashes are matched too, so that no part of them is taken for a half.
 _ESCAPE = r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f].."
 _IN_TEXT, _IN_BYTES = re.compile(_ESCAPE, re.IGNORECASE), re.compile(_ESCAPE.encode(), re.IGNORECASE)
 _THINKING = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
+# Each try that fails takes time in step with the whole text.
+MOST_OBJECTS = 1000
 
 
 def without_half_pairs(data: bytes) -> bytes:
@@ -24,7 +27,7 @@ def half_pairs_dropped(source: str) -> str:
 def objects_in(answer: str) -> Iterator[dict[str, Any]]:
     """Every whole object, nested ones too: models wrap JSON in prose and fences, and a cap cuts it off."""
     decoder, text = json.JSONDecoder(strict=False), half_pairs_dropped(_THINKING.sub("", answer))
-    for brace in re.finditer(r"\{", text):
+    for brace in islice(re.finditer(r'\{\s*["}]', text), MOST_OBJECTS):
         try:
             yield decoder.raw_decode(text, brace.start())[0]
         except (ValueError, RecursionError):

@@ -3,7 +3,7 @@
 import operator
 from typing import Any, Literal, TypeAlias
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, force_setattr
 
 from eyas.conversations.cards import Card
 from eyas.providers.models import ModelRef
@@ -39,6 +39,10 @@ EffortSource: TypeAlias = Literal["request", "conversation", "deep", "agent", "p
 Notice: TypeAlias = dict[str, Any]
 
 
+# A server may report anything. A figure below zero would refill the budget, and a vast one overflow the books.
+_MOST = 10**12
+
+
 class Usage(Record, frozen=True):
     """Input leaves out what was read from or written to a cache. Output includes reasoning."""
 
@@ -47,6 +51,11 @@ class Usage(Record, frozen=True):
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
     reasoning_tokens: int = 0
+
+    def __post_init__(self) -> None:
+        if min(counts := astuple(self)) < 0 or max(counts) > _MOST:
+            for name, count in zip(self.__struct_fields__, counts, strict=True):
+                force_setattr(self, name, min(max(count, 0), _MOST))
 
     def plus(self, other: "Usage | None") -> "Usage":
         return self if other is None else Usage(*map(operator.add, astuple(self), astuple(other)))
@@ -59,6 +68,10 @@ class Usage(Record, frozen=True):
 class Cost(Record, frozen=True):
     usd: float
     source: Literal["reported", "estimated"]
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.usd <= _MOST:
+            force_setattr(self, "usd", float(_MOST * (self.usd > 0)))
 
     def plus(self, other: "Cost | None") -> "Cost":
         if other is None:

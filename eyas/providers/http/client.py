@@ -53,7 +53,7 @@ class HttpClient:
             body = await read_up_to(response, MAX_JSON_BYTES)
         try:
             return msgspec.json.decode(body, type=shape, strict=False)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             detail = f"{error}. The answer began: {body[:300].decode(errors='replace')}"
             raise failures.ProviderError("other", "not_an_api", detail) from error
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from eyas.conversations.outcome import StopReason, Usage
 from eyas.providers import failures
 from eyas.providers.registry import Quirks
-from eyas.providers.wire.reader import Reader
+from eyas.providers.wire.reader import MAX_CALLS, Reader
 
 _STOP_REASONS: dict[str, StopReason] = {
     "tool_use": "tool_use",
@@ -91,6 +91,8 @@ class AnthropicReader(Reader):
                 block.pieces.append(delta.partial_json or delta.signature or "")
         elif kind == "content_block_start" and (start := event.content_block):
             self._close(event.index)
+            if len(self._open) > MAX_CALLS:
+                self._close(next(iter(self._open)))
             self._open[event.index] = _OpenBlock(start)
             if start.type == "text" and start.text:
                 self.say(start.text)

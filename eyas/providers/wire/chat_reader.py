@@ -10,7 +10,7 @@ from eyas.conversations.outcome import Cost, StopReason
 from eyas.providers import failures
 from eyas.providers.events import Answering
 from eyas.providers.registry import Quirks
-from eyas.providers.wire.reader import Reader, usage_of
+from eyas.providers.wire.reader import MAX_CALLS, Reader, usage_of
 from eyas.providers.wire.think_tags import ThinkTags
 
 _STOP_REASONS: dict[str, StopReason] = {
@@ -183,6 +183,8 @@ class ChatReader(Reader):
         function = delta.function or _Function()
         call = self._call_for(delta, function)
         if call is None:
+            if len(self._open_calls) >= MAX_CALLS:
+                return
             self._open_calls.append(call := _OpenCall(delta.index, delta.id))
         call.name = call.name or function.name or ""
         call.replay = delta.extra_content or call.replay

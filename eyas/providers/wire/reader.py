@@ -14,10 +14,13 @@ from eyas.providers.wire.framing import MAX_PAYLOAD_BYTES, Lines, PayloadTooLarg
 from eyas.providers.wire.prompt import sealed
 
 MAX_ANSWER_CHARACTERS = 16 * 2**20
+# Of all that comes, since a call's arguments and a thought's signature are no part of the answer's text.
+MAX_STREAM_BYTES = 128 * 2**20
 _QUOTED_BYTES = 300
 # More than a turn may make, so whatever is dropped would not have run.
 MAX_CALLS = 128
 MAX_DEPTH = 32
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError, OverflowError)
 
 
 def _is_deeper(value: Any, depth: int) -> bool:
@@ -47,7 +50,7 @@ class Reader(ABC):
         self._pieces: list[str] = []
         self._thinking = False
         self._calls: list[ToolCall] = []
-        self._characters = 0
+        self._characters = self._bytes = 0
         self._beginning = b""
         self._understood = False
 
@@ -68,7 +71,7 @@ class Reader(ABC):
             self._beginning += data[:_QUOTED_BYTES]
         try:
             self._read_all(self._framing.feed(data))
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        except _UNREADABLE as error:
             detail = f"The stream holds something unreadable: {error}"
             self.fail(self._web_page() or ProviderError("other", "bad_stream", detail))
         except PayloadTooLarge:
@@ -76,13 +79,16 @@ class Reader(ABC):
         events = self._take()
         if self._characters > MAX_ANSWER_CHARACTERS:
             self.fail(ProviderError("other", "bad_stream", f"Over {MAX_ANSWER_CHARACTERS:,} characters came."))
+        self._bytes += len(data)
+        if self._bytes > MAX_STREAM_BYTES:
+            self.fail(ProviderError("other", "bad_stream", f"Over {MAX_STREAM_BYTES:,} bytes came."))
         return events
 
     def finish(self) -> list[Event]:
         """Call once, at the end. After it, there is either an `error` or a `stop_reason`."""
         try:  # noqa: SIM105
             self._read_all(self._framing.flush())
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        except _UNREADABLE:
             pass  # Cut off in mid-event, which the missing ending shows.
         self.conclude()
         if self.error is None and not self.over and self.stop_reason is None:

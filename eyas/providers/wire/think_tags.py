@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Literal
 
 _OPEN, _CLOSE = "<think>", "</think>"
+# Before the tag. They are held back until it is known whether one follows.
+_MOST_BLANKS = 256
 
 
 class ThinkTags:
@@ -19,9 +21,10 @@ class ThinkTags:
         text, self._held = self._held + text, ""
         if self._state == "undecided":
             opening = text.lstrip()
-            if opening.startswith(_OPEN):
+            is_early = len(text) - len(opening) <= _MOST_BLANKS
+            if is_early and opening.startswith(_OPEN):
                 self._state, text = "thinking", opening.removeprefix(_OPEN)
-            elif _OPEN.startswith(opening) and len(text) < 256:
+            elif is_early and _OPEN.startswith(opening):
                 self._held = text
                 return None
             else:

@@ -53,6 +53,8 @@ export default {
     "Dieser Ausdruck ist nicht verwendbar. Er muss gültiges RE2 sein, ohne Lookaround und Rückverweise, und darf nicht auf leeren Text passen.",
   "error.invalid_request.localHosts":
     "Nenne bis zu 200 einzelne Hostnamen oder IP-Adressen, ohne Bereiche und Platzhalter.",
+  "error.attachment_quota": "Anhänge dürfen je Person {limit} belegen. Lösche Unterhaltungen mit großen Anhängen.",
+  "error.too_much_at_once": "Es wird zu viel auf einmal gesendet. Versuche es erneut, wenn der Rest angekommen ist.",
   "error.too_large": "Das überschreitet das Limit von {limit}. Sende weniger auf einmal.",
   "error.too_large.content":
     "Die Nachricht überschreitet das Limit von {limit}. Kürze sie oder hänge den Text als Datei an.",

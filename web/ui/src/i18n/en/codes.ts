@@ -44,6 +44,8 @@ export default {
   "error.invalid_request.custom.pattern":
     "This expression cannot be used. It must be valid RE2, with no lookaround or backreference, and must not match the empty text.",
   "error.invalid_request.localHosts": "List up to 200 single host names or IP addresses, with no ranges or wildcards.",
+  "error.attachment_quota": "Attachments may take {limit} for each user. Delete conversations that have large ones.",
+  "error.too_much_at_once": "Too much is being sent at once. Try again when the rest has arrived.",
   "error.too_large": "This is over the limit of {limit}. Send less at a time.",
   "error.too_large.content": "The message is over the limit of {limit}. Shorten it, or attach the text as a file.",
   "error.too_large.file": "A file is over the limit of {limit}. Remove it, or attach a smaller one.",

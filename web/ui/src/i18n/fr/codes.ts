@@ -49,6 +49,9 @@ export default {
   "error.invalid_request.custom.pattern":
     "Cette expression est inutilisable. Elle doit être en RE2 valide, sans assertion ni référence arrière, et ne pas correspondre au texte vide.",
   "error.invalid_request.localHosts": "Indiquez jusqu’à 200 noms d’hôte ou adresses IP, sans plages ni jokers.",
+  "error.attachment_quota":
+    "Les pièces jointes sont limitées à {limit} par personne. Supprimez des conversations qui en ont de lourdes.",
+  "error.too_much_at_once": "Trop d’envois sont en cours. Réessayez quand les autres seront arrivés.",
   "error.too_large": "La limite de {limit} est dépassée. Envoyez moins à la fois.",
   "error.too_large.content":
     "Le message dépasse la limite de {limit}. Raccourcissez-le, ou joignez le texte en fichier.",
