@@ -53,7 +53,7 @@ async def _refresh(context: Context, entry: Entry) -> None:
     except ProviderError as error:
         if error.code == "provider_auth":
             context.refused_keys[provider_id] = entry.endpoint
-        raise _failure("ModelDiscoveryFailed", error.kind, error.as_turn_error().detail) from None
+        raise _failure("ModelDiscoveryFailed", error.kind, error.as_turn_error().detail, error.code) from None
     if not listed:
         raise _failure("ModelDiscoveryEmpty", "other", "The provider lists no chat models.")
 
@@ -73,6 +73,6 @@ async def _list_models(context: Context, entry: Entry) -> dict[str, ModelFacts]:
     return await checking.list_models(context, entry.provider.id)
 
 
-def _failure(code: str, kind: str, detail: str) -> Refusal:
+def _failure(code: str, kind: str, detail: str, failure: str | None = None) -> Refusal:
     message = f"Refresh failed, and the model list was left unchanged. {detail}"
-    return Refusal(502, code, message, error=code, kind=kind, detail=detail)
+    return Refusal(502, code, message, error=code, kind=kind, detail=detail, failure=failure)

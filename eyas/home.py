@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -20,6 +20,13 @@ class DaemonFile(Struct, frozen=True, rename="camel"):
     pid: int
     version: str
     started_at: float
+    # Where a browser reaches it, which may be through a proxy.
+    page: str = ""
+    # It opens nothing once there is an owner.
+    setup_link: str | None = None
+
+    def no_owner(self) -> StartError:
+        return StartError(f"EYAS has no owner yet. Open this link to create one: {self.setup_link}")
 
 
 class Home:
@@ -57,9 +64,7 @@ class Home:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise StartError(
-                    f"Another EYAS daemon is already running on {self.data}. Stop it, or set another EYAS_HOME."
-                ) from None
+                raise self._taken() from None
             try:
                 # What a crash left names a daemon that is gone.
                 self.was_abandoned = self.daemon_file.exists()
@@ -67,6 +72,15 @@ class Home:
                 yield
             finally:
                 self.daemon_file.unlink(missing_ok=True)
+
+    def _taken(self) -> StartError:
+        where = ""
+        # One that is still starting has no file yet.
+        with suppress(OSError, msgspec.DecodeError):
+            other = self.read_daemon_file()
+            where = f", at {other.url} (process {other.pid})"
+        remedy = "Use it, stop it, or set another EYAS_HOME."
+        return StartError(f"Another EYAS daemon is already running on {self.data}{where}. {remedy}")
 
     def has_database(self) -> bool:
         """SQLite would take an emptied file for a new one, and drop its log."""

@@ -33,6 +33,8 @@ class LocalDaemon:
             answer = response.json()
         except (httpx2.HTTPError, ValueError):
             raise NoAnswer(f"The daemon (process {self.file.pid}) does not answer at {self.file.url}.") from None
+        if response.status_code == 401 and self.file.setup_link:
+            raise self.file.no_owner()
         if not response.is_success:
             raise Refusal(response.status_code, answer["code"], answer["message"])
         return answer

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from actors.clis.acp_answer import Answer
 from actors.clis.acp_link import Link
 from actors.clis.driver import Driver, Host, Launch
-from eyas.clis import gateway_models
+from eyas.clis import gateway_models, homes
 from eyas.clis.acp import wire
 from eyas.clis.acp.profile import AcpProfile
 from eyas.clis.acp.wire import Json, Option, at, option
@@ -64,11 +64,24 @@ class Acp(Driver):
         key = await trio.to_thread.run_sync(profile.inspection_key, launch.site, launch.run)
         if profile.inspection and key not in _passed:
             status, report = await launch.ask(profile.inspection)
+            if status:
+                await self._require_running()
             failed += await trio.to_thread.run_sync(profile.inspected, status, report, launch.run)
         if failed:
             raise IsolationError(*failed)
         if key is not None and len(_passed) < MAX_REMEMBERED:
             _passed.add(key)
+
+    async def _require_running(self) -> None:
+        """A program that cannot run at all, as on too old a Node.js, has not failed a check."""
+        launch = self.launch
+        status, _ = await launch.ask(["--version"])
+        if status:
+            *interpreter, _ = launch.site.binary.command
+            hint = f" It runs on {interpreter[0]}, which may be too old for it." if interpreter else ""
+            said = await trio.to_thread.run_sync(homes.last_words, launch.run)
+            detail = f"{launch.profile.name} fails even to tell its version.{hint}\n\n{said}"
+            raise ProviderError("other", "cli_not_started", detail.strip())
 
     def _servers(self) -> list[Json]:
         if (bridge := self.launch.bridge) is None:

@@ -81,7 +81,16 @@ async def stdio(places: Places, server: Server, owner: Cell, lose: Lose) -> Asyn
                 yield read, write
                 tasks.cancel_scope.cancel()
     except SpawnFailed as error:
-        raise McpFailure("mcp_not_started", f"It could not be started: {error}") from None
+        raise _not_started(command[0], f"It could not be started: {error}") from None
+
+
+def _not_started(program: str, detail: str) -> McpFailure:
+    """The usual runners come in packages of other names."""
+    if program in ("uvx", "uv"):
+        return McpFailure("mcp_needs_uv", detail)
+    if program in ("npx", "node"):
+        return McpFailure("mcp_needs_node", detail)
+    return McpFailure("mcp_not_started", detail)
 
 
 async def _write_lines(process: trio.Process, outgoing: MemoryObjectReceiveStream[SessionMessage], sent: Sent) -> None:

@@ -25,7 +25,7 @@ def backup(file: str) -> int:
     passphrase = _passphrase(twice=True)
     with _reporting(f"No backup was written to {target}.") as report:
         packing.back_up(layout, target, passphrase, report)
-    print(printable(f"Saved {_amount(report)} to {target} ({target.stat().st_size / 1e6:,.1f} MB)."))
+    print(printable(f"Saved {_amount(report)} to {target}, which takes {_size(target.stat().st_size)}."))
     return 0 if report.is_complete else 1
 
 
@@ -75,4 +75,8 @@ def _reporting(on_failure: str) -> Iterator[Report]:
 
 
 def _amount(report: Report) -> str:
-    return f"{report.files:,} files, {report.size / 1e6:,.1f} MB"
+    return f"{report.files:,} files, {_size(report.size)}"
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"

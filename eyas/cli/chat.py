@@ -60,6 +60,7 @@ class Chat:
         self._home, self._model = home, model
         self.conversation_id = conversation_id
         self._socket: WebSocketConnection | None = None
+        self._page = ""
         self._turn_id: str | None = None
         self._last_event_id: str | None = None
 
@@ -110,7 +111,7 @@ class Chat:
                 command = _json(type="watch", conversationId=self.conversation_id, lastEventId=self._last_event_id)
             except (FileNotFoundError, HandshakeError) as error:
                 if isinstance(error, ConnectionRejected) and error.status_code == 401:
-                    raise StartError("EYAS has no owner yet. Open the set-up link that `eyas serve` printed.") from None
+                    raise self._home.read_daemon_file().no_owner() from None
                 if trio.current_time() >= give_up_at:
                     raise self._home.no_daemon() from None
                 await trio.sleep(0.2)
@@ -131,10 +132,14 @@ class Chat:
                     for frame in item["frames"]:
                         terminal.show(frame)
                         if frame["type"] == "done":
+                            terminal.show_ending(
+                                frame["turnMeta"], f"{self._page}/conversations/{self.conversation_id}"
+                            )
                             return bool(frame["turnMeta"]["outcome"] == "completed")
 
     def _connect(self) -> AbstractAsyncContextManager[WebSocketConnection]:
         daemon = self._home.read_daemon_file()
+        self._page = daemon.page or daemon.url
         return open_websocket_url(
             f"ws{daemon.url.removeprefix('http')}/ws",
             extra_headers=[(b"authorization", f"Bearer {daemon.token}".encode())],

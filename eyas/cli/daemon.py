@@ -119,18 +119,18 @@ async def _open_doors(context: Context, listener: socket.socket) -> None:
         except Refusal as refusal:
             raise StartError(f"EYAS_SETUP_USERNAME, EYAS_SETUP_PASSWORD: {refusal.message}") from None
         needs_setup = False
-    daemon_file = DaemonFile(url, accounts.command_token, os.getpid(), __version__, time.time())
+    outer = (context.config.server.public_url or url).rstrip("/")
+    # The token is in the fragment, which a browser keeps out of requests and so out of any proxy's log.
+    link = f"{outer}/setup#token={accounts.setup_token}" if needs_setup else None
+    daemon_file = DaemonFile(url, accounts.command_token, os.getpid(), __version__, time.time(), outer, link)
     write_whole(context.home.daemon_file, msgspec.json.encode(daemon_file))
     await start_child(context.root, web_spec(context, listener))
     notify(f"READY=1\nSTATUS=Serving at {url}")
     if watchdog := watchdog_spec(context.root):
         await start_child(context.root, watchdog)
     log.info("serving", extra={"url": url, "version": __version__})
-    outer = (context.config.server.public_url or url).rstrip("/")
-    # The token is in the fragment, which a browser keeps out of requests and so out of any proxy's log.
-    link = f"Open this link to create the owner: {outer}/setup#token={accounts.setup_token}"
     behind = "" if outer == url else f"Listening on {url}. "
-    print(behind + (link if needs_setup else f"EYAS is at {outer}"), flush=True)
+    print(behind + (f"Open this link to create the owner: {link}" if link else f"EYAS is at {outer}"), flush=True)
 
 
 def _url(listener: socket.socket) -> str:

@@ -29,6 +29,8 @@ def doctor(*, as_json: bool, prove: bool) -> int:
     if prove:
         from eyas.doctor.proof import proofs_of_isolation
 
+        if sys.stderr.isatty():
+            print("Each coding CLI now answers two scripted turns, which can take a minute.", file=sys.stderr)
         # First, so that the other checks show what it has recorded.
         checks = (proofs_of_isolation, *checks)
     for check in checks:

@@ -1,6 +1,8 @@
 """Parses the command line. Each command is imported only when it runs, so that `--help` is quick."""
 
 import argparse
+import os
+import signal
 import sys
 
 from eyas import __version__
@@ -11,7 +13,8 @@ def parser() -> argparse.ArgumentParser:
     eyas = argparse.ArgumentParser(prog="eyas", description="A self-hosted AI workspace.")
     eyas.add_argument("--version", action="version", version=f"eyas {__version__}")
     commands = eyas.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    commands.add_parser("serve", help="run the daemon in the foreground")
+    serve = commands.add_parser("serve", help="run the daemon in the foreground")
+    serve.epilog = "Its data is in EYAS_HOME (~/.eyas). It listens on EYAS_HOST (127.0.0.1) and EYAS_PORT (3100)."
     chat = commands.add_parser("chat", help="talk to the running daemon as its owner")
     chat.add_argument("text", nargs="*", help="one message, or - to read it from stdin; without it, chat interactively")
     chat.add_argument("-c", "--conversation", metavar="ID", help="go on with this conversation")
@@ -21,7 +24,8 @@ def parser() -> argparse.ArgumentParser:
     doctor.add_argument("--prove", action="store_true", help="also run each coding CLI among traps, at no cost")
     status = commands.add_parser("status", help="say whether the daemon runs, and how it is")
     status.add_argument("--json", action="store_true", help="print it as JSON")
-    commands.add_parser("top", help="watch the running daemon's actors and processes")
+    top = commands.add_parser("top", help="watch the running daemon's actors and processes")
+    top.epilog = "Its last line names the keys. Into a pipe, it prints the tree once."
     backup = commands.add_parser("backup", help="save the installation in one encrypted file, also while it runs")
     restore = commands.add_parser("restore", help="unpack a backup into an empty home")
     for command in (backup, restore):
@@ -39,11 +43,14 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
-    arguments = parser().parse_args()
+    arguments = parser().parse_args(sys.argv[1:] or ["--help"])
     try:
         sys.exit(_run(arguments))
     except (StartError, Refusal) as error:
         sys.exit(f"eyas: {error}")
+    except BrokenPipeError:
+        # A reader such as `head` has had enough. Python would complain as it flushes the rest.
+        os._exit(128 + signal.SIGPIPE)
     except OSError as error:
         sys.exit(f"eyas: {explained(error)}")
     except UnicodeError:

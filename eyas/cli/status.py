@@ -40,7 +40,7 @@ def status(*, as_json: bool) -> int:
         print(f"Data     {home.data}")
         print(f"Process  {file.pid}, up {timedelta(seconds=uptime)}{f', {memory / 2**20:.0f} MiB' if memory else ''}")
         if needs_setup:
-            print("Owner    none yet: open the set-up link that the daemon printed")
+            print(f"Owner    none yet. To create one, open {file.setup_link}")
         else:
             print(f"Turns    {turns} running")
             print(f"Actors   {len(nodes)}, restarts: {restarts}, stuck: {', '.join(stuck) or 'none'}")

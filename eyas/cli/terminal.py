@@ -19,6 +19,12 @@ _NOTICES = {
     "privacy_masked": "Masked for the model: {types}.",
     "privacy_warning": "Sent unmasked: {types}.",
     "context_compacted": "To fit the model's window, {messages} earlier messages were sent shortened.",
+    "mcp_unavailable": "The MCP server {server} is not connected, so its tools are missing.",
+    "tools_on_demand": "The model loads the {count} MCP tools as it needs them.",
+    "tools_unsupported": "{model} cannot use tools, so it answers without them.",
+    "tools_do_not_fit": "The tools do not fit the window of {model}, so it answers without them.",
+    "folder_skipped": "The folder {path} can no longer be used, and was left out.",
+    "cli_no_sandbox": "{provider} runs without a sandbox on this host.",
     "not_saved": "The reply is not saved yet: {cause}.",
 }
 # A model's text must not move the cursor, retitle the window or write to the clipboard.
@@ -40,14 +46,27 @@ class Terminal:
                 self._answer_line_is_open = not text.endswith("\n")
             case "thinking" if not self._answer_line_is_open:
                 self._progress("Thinking…", "thinking")
+            # Also of a call that the gate has yet to judge.
+            case "tool" if frame["status"] == "running":
+                self._end_lines()
+                self._progress(f"{frame['name']}…", (frame["name"], frame["status"]))
             case "tool":
-                self.remark(f"{frame['name']}: {frame['status']}")
+                self.remark(f"{frame['name']}: {frame['status'].replace('_', ' ')}")
             case "reset":
                 self.remark("The answer starts over.")
             case "notice" if frame["code"] != "step":
                 self._notice(frame)
-            case "done":
-                self._done(frame["turnMeta"])
+
+    def show_ending(self, meta: dict[str, Any], link: str) -> None:
+        self._end_lines()
+        if error := meta["error"]:
+            self.remark(f"The turn failed ({error['kind']}, {error['code']}): {error['detail']}")
+        elif meta.get("card"):
+            self.remark(f"A card waits for your answer at {link}")
+        elif meta["outcome"] == "waiting_approval":
+            self.remark(f"A tool call waits for your approval at {link}")
+        elif meta["outcome"] != "completed":
+            self.remark(f"The turn ended early: {meta['outcome'].replace('_', ' ')}.")
 
     def remark(self, text: str) -> None:
         self._end_lines()
@@ -71,17 +90,6 @@ class Terminal:
         elif stage != self._last_remark:
             self._last_remark = stage
             self.remark(text)
-
-    def _done(self, meta: dict[str, Any]) -> None:
-        self._end_lines()
-        if error := meta["error"]:
-            self.remark(f"The turn failed ({error['kind']}, {error['code']}): {error['detail']}")
-        elif meta.get("card"):
-            self.remark("A card waits for your answer in the page.")
-        elif meta["outcome"] == "waiting_approval":
-            self.remark("A tool call waits for your approval in the page.")
-        elif meta["outcome"] != "completed":
-            self.remark(f"The turn ended early: {meta['outcome'].replace('_', ' ')}.")
 
     def _end_lines(self) -> None:
         self._clear_progress()

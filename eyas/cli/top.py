@@ -21,6 +21,7 @@ POLL_EVERY = 1.0
 KEY_WAIT_MS = 100
 ESCAPE, ENTER, BACKSPACE = "\x1b", ("\n", curses.KEY_ENTER), ("\x7f", "\b", curses.KEY_BACKSPACE)
 KEYS = "q quit  t tree  s sort  / find  Enter detail  c crashes  r restart  K kill"
+NO_MATCH = "No actor matches."
 # The summary, the heading and the last line.
 FIXED_LINES = 4
 
@@ -174,7 +175,7 @@ class Screen:
         self._first = max(0, min(self._first, self._index, len(rows) - self._room), self._index - self._room + 1)
         shown = rows[self._first : self._first + self._room]
         lines = [(view.row_line(row, width), self._style(row[0])) for row in shown]
-        return [(view.heading(width, self._order), curses.A_UNDERLINE), *(lines or [("No actor matches.", 0)])]
+        return [(view.heading(width, self._order), curses.A_UNDERLINE), *(lines or [(NO_MATCH, 0)])]
 
     def _style(self, node: ActorNode) -> int:
         return curses.A_REVERSE * (node.path == self._path) | curses.A_BOLD * (node.status == "stuck")
@@ -185,7 +186,7 @@ class Screen:
             lines = view.crash_lines(crashes)
         else:
             node = next((one for one in nodes_of(self._feed.tree.root) if one.path == self._path), None)
-            lines = view.detail(node) if node else [f"{self._path} has ended."]
+            lines = view.detail(node) if node else [f"{self._path} has ended." if self._path else NO_MATCH]
             lines += ["", *view.crash_lines([report for report in crashes if report.path == self._path])]
         self._scrolled = max(0, min(self._scrolled, len(lines) - self._room))
         return [("", 0), *((line, 0) for line in lines[self._scrolled : self._scrolled + self._room])]

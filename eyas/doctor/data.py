@@ -69,7 +69,7 @@ def _owner(db: Db) -> Finding:
     found = partial(Finding, "owner", "Owner")
     if owner := accounts.first_owner(db):
         return found("ok", f"{owner.username} owns this installation.")
-    return found("warning", "There is none yet.", "Open the set-up link that the daemon printed at its last start.")
+    return found("warning", "There is none yet.", "Start EYAS, and open the set-up link that `eyas status` shows.")
 
 
 def disk(installation: Installation) -> Iterator[Finding]:

@@ -112,5 +112,7 @@ async def list_models(http: HttpClient, endpoint: Endpoint) -> dict[str, ModelFa
         with trio.move_on_after(LISTING_TIMEOUT):
             return await adapter_for(endpoint).list_models(http)
     except ProviderError as error:
+        if error.status in (404, 405):
+            raise ProviderError("rejected", "no_model_list", error.without(endpoint.api_key).detail) from None
         raise error.without(endpoint.api_key) from None
     raise ProviderError("timeout", "provider_timeout", f"No model list within {LISTING_TIMEOUT:.0f} s.")

@@ -62,6 +62,8 @@ class ProviderError(Exception):
         # The same request may well succeed a moment later.
         self.passing = passing
         self.retry_after = retry_after
+        # Of the HTTP response, if there was one.
+        self.status: int | None = None
 
     def without(self, secret: str | None) -> "ProviderError":
         """Some servers quote the key that they refuse. A stand-in such as "x" is no secret."""
@@ -82,7 +84,7 @@ def from_response(status: int, headers: Mapping[str, str], body: bytes) -> Provi
     if 300 <= status < 400:
         message = f"The server points to {headers.get('location')}. Set that as the provider's address."
     error = _classify(status, text, f"HTTP {status}: {message.strip()}")
-    error.retry_after = _wait_hint(headers, text)
+    error.status, error.retry_after = status, _wait_hint(headers, text)
     if headers.get("x-should-retry") in ("true", "false"):
         error.passing = headers["x-should-retry"] == "true"
     return error

@@ -61,7 +61,5 @@ def _can_be_written(names: list[str]) -> bool:
 
 
 def _bad_archive() -> Refusal:
-    message = (
-        f"Upload a plain zip archive with one SKILL.md, at most {MAX_FILES:,} files and no password."
-    )
+    message = f"Upload a plain zip archive with one SKILL.md, at most {MAX_FILES:,} files and no password."
     return Refusal(400, "skill_archive", message)

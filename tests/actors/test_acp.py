@@ -131,6 +131,12 @@ def test_a_failed_check_stops_the_turn_before_its_prompt(start, running, provide
     assert running.api.ok("GET", f"/model/providers/{provider}/isolation")["status"] == "violation"
 
 
+def test_a_cli_that_cannot_run_at_all_says_why_and_has_failed_no_check(start):
+    error = start(provider="kimi-cli", crash="No such built-in module: node:sqlite").finish().meta["error"]
+
+    assert error["code"] == "cli_not_started" and "too old" in error["detail"] and "node:sqlite" in error["detail"]
+
+
 def test_permission_is_given_once_or_not_at_all(start):
     only_always = ["ask", ["allow_always"]]
 

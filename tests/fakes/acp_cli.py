@@ -143,7 +143,9 @@ class Cli:
 
 
 def main(command):
-    if command == "--version":
+    if SETTINGS.get("crash"):
+        sys.exit(SETTINGS["crash"])
+    elif command == "--version":
         print("9.9.9")
     elif command == "inspect":
         print(json.dumps(clean_report(Path.home()) | SETTINGS.get("report", {})))

@@ -16,7 +16,8 @@ def fresh(tmp_path):
 def test_set_up_needs_the_printed_secret_and_works_once(fresh):
     anyone, token = Api(fresh.url), fresh.link.partition("#token=")[2]
     assert anyone.ok("GET", "/setup") == {"needed": True}
-    assert "no owner yet" in fresh.run("chat", "hi").stderr
+    assert fresh.link in fresh.run("chat", "hi").stderr and fresh.link in fresh.run("top").stderr
+    assert fresh.link in fresh.run("status").stdout
     for wrong in ({}, {"token": "guess"}):
         assert anyone.post("/setup", json=OWNER | wrong).status_code == 403
     assert anyone.post("/setup", json=OWNER | {"token": token, "password": "short"}).json()["field"] == "password"

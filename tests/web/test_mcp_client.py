@@ -301,6 +301,9 @@ class TestBadServers:
         missing = add(api, {"name": "missing", "command": "no-such-program"}, "error")
         assert "no-such-program" in missing["error"]["detail"]
         assert api.ok("POST", f"/mcp/servers/{missing['id']}/test")["code"] == "mcp_not_started"
+        no_uv = add(api, {"name": "time", "command": "uvx", "env": {"PATH": "/nowhere"}}, "error")
+        assert no_uv["error"]["code"] == "mcp_needs_uv"
+        api.ok("DELETE", f"/mcp/servers/{no_uv['id']}")
         add(api, stdio(mute=True), "connecting")
         turn = api.turn(chat)
         assert turn.text == "Hello there." and [one["code"] for one in turn.meta["notices"]] == ["mcp_unavailable"] * 3

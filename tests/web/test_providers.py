@@ -71,6 +71,9 @@ def test_a_failed_refresh_changes_nothing(api, provider):
         failed = api.post(f"{VLLM}/models/refresh")
         assert (failed.status_code, failed.json()["code"], switches(api)) == (502, code, before)
 
+    provider.listing = lambda request: json_response({"detail": "Not Found"}, 404)
+    assert api.post(f"{VLLM}/models/refresh").json()["failure"] == "no_model_list"
+
 
 def test_a_refresh_is_a_job_in_the_tree_that_can_be_killed(api, provider):
     gate = Gate()

@@ -1,6 +1,7 @@
 import signal
 import subprocess
 
+from tests.fakes.agent import calling, write
 from tests.fakes.provider import CUT, Gate, Response, delta
 from tests.harness import PATIENCE, Daemon
 
@@ -25,6 +26,12 @@ def test_it_exits_1_unless_the_turn_completed(api, daemon, provider):
     refused = daemon.run("chat", "-m", "vllm/absent", "hi")
     assert refused.returncode == 1 and "not available" in refused.stderr
     assert len(api.ok("GET", "/conversations")["conversations"]) == 1
+
+    provider.script(calling(write("notes.md")))
+    paused = daemon.run("chat", "Take notes")
+    (approval,) = api.ok("GET", "/autonomy/approvals")["approvals"]
+    assert paused.returncode == 1
+    assert paused.stderr.endswith(f"approval at {daemon.url}/conversations/{approval['conversationId']}\n")
 
 
 def test_without_text_it_holds_a_conversation(api, daemon, provider):

@@ -18,7 +18,7 @@ def test_it_listens_on_loopback_alone(daemon):
 
 
 def test_a_second_daemon_and_a_taken_port_are_refused_in_one_line(daemon, tmp_path):
-    assert "already running" in refusal(daemon, EYAS_PORT="0")
+    assert f"at {daemon.url} (process {daemon.process.pid})" in refusal(daemon, EYAS_PORT="0")
     assert f"Port {daemon.environment['EYAS_PORT']} " in refusal(daemon, EYAS_HOME=str(tmp_path / "other"))
     assert (daemon.home / "data" / "daemon.json").exists() and daemon.api.ok("GET", "/health")
 
