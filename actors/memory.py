@@ -29,13 +29,16 @@ async def recall(
     can_search: bool,
     is_local: Callable[[], bool] = _remote,
 ) -> Recalled | None:
-    """The block to attach to a message. None where no note bears on it, none fits, or others would read it."""
+    """The block for a message. None where no note bears on it or others would read it, empty if none fits."""
     if user_id not in context.embeddings.holders or context.projects.value.is_shared(project_id):
         return None
     scope = Scope(user_id, project_id, is_local())
     hits = await find(context, scope, message, strict=True)
     pinned = await context.store.read(lambda db: notes.pinned(db, scope, block.MAX_PINNED))
-    return block.recall_block(pinned, hits, block.budget_for(window), can_search=can_search)
+    if not (pinned or hits):
+        return None
+    budget = block.budget_for(window)
+    return block.recall_block(pinned, hits, budget, can_search=can_search) or Recalled("", 0, 0, 0, budget)
 
 
 class TurnMemory:

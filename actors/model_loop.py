@@ -199,7 +199,9 @@ class ModelLoop(Backend):
         except* sqlite3.Error as errors:
             log.error("recall_failed", exc_info=errors)
             assembly.update(recall="failed")
-        if question and recalled:
+        if recalled and not recalled.notes:
+            assembly.update(recall="no_room")
+        elif question and recalled:
             prompter.attach(Section("memory-recall", recalled.text))
             assembly.recalled(recalled)
             self.recorder.note({"code": "memory_recalled", "notes": recalled.notes, "tokens": recalled.tokens})

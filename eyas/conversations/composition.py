@@ -19,7 +19,7 @@ PERSONAL = ("memory-recall",)
 # The prompt was scanned; or it was not, since the model is local or the policy is off.
 Screening: TypeAlias = Literal["scanned", "local", "off"]
 # With the last two, recall was withheld: the project has other members, or the voice is external.
-Recall: TypeAlias = Literal["delivered", "none", "failed", "shared", "external"]
+Recall: TypeAlias = Literal["delivered", "none", "no_room", "failed", "shared", "external"]
 
 
 class Swap(Record, frozen=True):

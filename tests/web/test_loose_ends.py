@@ -59,6 +59,9 @@ def test_sharing_forgets_the_placeholder_of_a_note_that_has_been_deleted(api, pr
 
 def test_a_turn_goes_on_without_recall_or_a_workspace_and_says_so(daemon, api):
     api.ok("POST", "/memory/notes", {"text": "The walnut tree is old."})
+    api.ok("PATCH", "/model/providers/vllm/models/fake-large", {"contextWindow": 600})
+    api.turn(small := api.new_conversation(providerId="vllm", modelId="fake-large"), "How old is the walnut tree?")
+    assert api.ok("GET", f"/conversations/{small}/context")["composition"]["memory"]["recall"] == "no_room"
     daemon.query("DROP TABLE note_terms")
     workspace = Path(api.conversation(conversation := api.new_conversation())["workingDirectories"][0]["path"])
     workspace.rmdir()

@@ -224,5 +224,5 @@ export default {
   "notice.privacy_warning": "Unmaskiert an das Modell gesendet: {types}.",
   "notice.unknown": "Hinweis von EYAS: {code}",
   "notice.no_workspace":
-    "Kein Ordner: Der Workspace lässt sich nicht anlegen. Prüfe EYAS_WORKSPACES_DIR oder füge einen Ordner hinzu.",
+    "Kein Ordner: Der Arbeitsbereich lässt sich nicht anlegen. Prüfe EYAS_WORKSPACES_DIR oder füge einen Ordner hinzu.",
 } satisfies typeof english;

@@ -59,4 +59,5 @@ export default {
   "modeHint.wizard": "Ein Skill leitet dieses Gespräch an.",
   "delivery.failed":
     "Der Abruf ist fehlgeschlagen, das Modell bekam keine Notizen. Ein Admin sollte „eyas doctor“ ausführen.",
+  "delivery.no_room": "Abruf zurückgehalten: Das Fenster des Modells lässt keinen Platz für eine Notiz.",
 };

@@ -57,4 +57,5 @@ export default {
   "modeHint.autonomous": "It runs unattended, under the autonomy ladder.",
   "modeHint.wizard": "A skill guides this conversation.",
   "delivery.failed": "Recall failed, so the model got no notes. Have an admin run “eyas doctor”.",
+  "delivery.no_room": "Recall was withheld: the model’s window leaves no room for a note.",
 };

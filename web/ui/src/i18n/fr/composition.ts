@@ -59,4 +59,5 @@ export default {
   "modeHint.wizard": "Une compétence guide cette conversation.",
   "delivery.failed":
     "Le rappel a échoué : le modèle n’a reçu aucune note. Demandez à un admin de lancer « eyas doctor ».",
+  "delivery.no_room": "Rappel retenu : la fenêtre du modèle ne laisse pas de place pour une note.",
 };
