@@ -12,9 +12,9 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.routing import BaseConverter, MapAdapter
 
 from actors.context import Context
-from eyas.conversations.attachments import MAX_ATTACHMENT_BYTES
 from web import page, websocket
 from web.areas import area_named, areas_for
+from web.bodies import LARGEST_BODY, MOST_PARTS, LimitedRequest, Shares
 from web.failures import as_refusal
 from web.routes import BODY_TIMEOUT, PREFIX, json_response, serve
 
@@ -28,6 +28,8 @@ class _AnyText(BaseConverter):
 
 
 class _App(QuartTrio):
+    request_class = LimitedRequest
+
     def __init__(self) -> None:
         super().__init__(__name__, static_folder=None)
         self._mounted: set[str] = set()
@@ -62,9 +64,9 @@ class _App(QuartTrio):
 
 def create_app(context: Context, closing: trio.Event) -> QuartTrio:
     app = _App()
-    # The margin is for the multipart framing around a file.
-    app.config.update(RESPONSE_TIMEOUT=None, BODY_TIMEOUT=BODY_TIMEOUT, MAX_CONTENT_LENGTH=MAX_ATTACHMENT_BYTES + 2**16)
-    app.extensions.update(eyas=context, closing=closing)
+    app.config.update(RESPONSE_TIMEOUT=None, BODY_TIMEOUT=BODY_TIMEOUT, MAX_CONTENT_LENGTH=LARGEST_BODY)
+    app.config.update(MAX_FORM_PARTS=MOST_PARTS)
+    app.extensions.update(eyas=context, closing=closing, shares=Shares())
     app.url_map.converters["text"] = _AnyText
     app.url_map.merge_slashes = False
     app.register_blueprint(websocket.blueprint)

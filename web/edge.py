@@ -1,5 +1,6 @@
 """What every request passes before Quart sees it, sockets included."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -17,6 +18,8 @@ class Edge:
         self._app, self._server, self._base = app, server, server.base_path
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if not scope["path"].startswith("/"):
+            scope["path"] = "/" + re.sub(r"^https?://[^/]*/?", "", scope["path"])
         # A proxy may pass the sub-path on or take it off, and programs on this host leave it out.
         if self._base and f"{scope['path']}/".startswith(f"{self._base}/"):
             scope["path"] = scope["path"].removeprefix(self._base) or "/"

@@ -21,7 +21,7 @@ class Exchange(TrioASGIHTTPConnection):
     async def run(self, receive: Any, send: Any, refusal: Response | None) -> None:
         request = self._create_request_from_scope(send)
         self._send, self._answering, self._uploaded = send, trio.CancelScope(), trio.Event()
-        self._is_answered = False
+        self._has_begun = self._is_answered = False
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._listen, request, receive)
             with self._answering:
@@ -35,7 +35,7 @@ class Exchange(TrioASGIHTTPConnection):
 
     async def _listen(self, request: Request, receive: Any) -> None:
         while (message := await receive())["type"] == "http.request":
-            if not self._is_answered:
+            if not self._has_begun:
                 request.body.append(message["body"])
             if not message["more_body"]:
                 request.body.set_complete()
@@ -47,6 +47,7 @@ class Exchange(TrioASGIHTTPConnection):
 
     async def _pass_on(self, message: Any) -> None:
         if message["type"] == "http.response.start":
+            self._has_begun = True
             message["headers"] += _ON_EVERY_RESPONSE
         elif not message["more_body"]:
             self._is_answered = True

@@ -109,6 +109,14 @@ async def serve(route: Route, /, **arguments: Any) -> Response:
         caller.require(route.access)
         if "caller" in hints:
             arguments["caller"] = caller
+        if route.method != "GET":
+            with current_app.extensions["shares"].charging(caller.user.id, request, is_upload="upload" in hints):
+                return await _answer(route, context, arguments)
+    return await _answer(route, context, arguments)
+
+
+async def _answer(route: Route, context: Context, arguments: dict[str, Any]) -> Response:
+    hints = route.hints
     if "context" in hints:
         arguments["context"] = context
     if "query" in hints:
@@ -119,7 +127,7 @@ async def serve(route: Route, /, **arguments: Any) -> Response:
     if "body" in hints:
         arguments["body"] = decode(await read_body(route.body_limit) or b"{}", hints["body"])
     if "upload" in hints:
-        arguments["upload"] = (await request.files).get("file")
+        arguments["upload"] = (await request.files).get("file") if request.mimetype == "multipart/form-data" else None
         if arguments["upload"] is None:
             raise invalid("file", "Send the file as the multipart field `file`.")
     ended = trio.Event()

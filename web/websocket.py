@@ -20,7 +20,7 @@ from eyas.conversations.frames import Cursor
 from eyas.errors import Refusal
 from eyas.security.access import Access, Caller
 from web.failures import as_refusal
-from web.routes import current_context, decode, token_of
+from web.routes import SMALL_BODY, current_context, decode, token_of
 from web.socket_messages import (
     AcceptedItem,
     Command,
@@ -130,7 +130,11 @@ class Socket:
         while True:
             data = await websocket.receive() or ""
             await room.acquire()
-            await nursery.start(self._obey, data, room)
+            if len(data) > SMALL_BODY:
+                # Hundreds of these at once would take gigabytes.
+                await self._obey(data, room, trio.TASK_STATUS_IGNORED)
+            else:
+                await nursery.start(self._obey, data, room)
 
     async def _obey(self, data: bytes | str, room: trio.Semaphore, task_status: trio.TaskStatus[None]) -> None:
         command: Any = None
