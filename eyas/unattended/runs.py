@@ -103,7 +103,7 @@ def is_passing(error: TurnError) -> bool:
         return error.code == "rate_limited"
     if error.kind == "network":
         return error.code != "tls_failed"
-    return error.kind in ("overloaded", "timeout", "incomplete") or error.code == "cli_restart"
+    return error.kind in ("overloaded", "timeout", "incomplete") or error.code in ("cli_restart", "store_unavailable")
 
 
 def _parked(run: Run, approvals: Sequence[Approval]) -> Step:

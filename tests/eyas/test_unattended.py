@@ -52,8 +52,9 @@ def after(run, outcome, *error, seconds=0, is_last=True):
     return after_turn(run, meta, [], timestamp(seconds), is_last=is_last).run
 
 
-def test_a_passing_failure_is_retried_later_and_later_and_then_given_up():
-    run, failure = RUN, ("failed", "overloaded", "provider_unavailable")
+@pytest.mark.parametrize("error", [("overloaded", "provider_unavailable"), ("rejected", "store_unavailable")])
+def test_a_passing_failure_is_retried_later_and_later_and_then_given_up(error):
+    run, failure = RUN, ("failed", *error)
     for wait in BACK_OFF:
         run = after(run, *failure)
         assert after(run, *failure, seconds=wait - 10).state == "retrying"
