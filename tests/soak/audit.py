@@ -26,6 +26,7 @@ class Audit:
             approved = {effect for client in clients for effect in client.approved}
             self._report(checker.effects(db, stored, happened - self._effects, approved))
             self._report(checker.integrity(db))
+            self._report(checker.false_alarms(stored))
             (self._rowid,) = db.execute("SELECT coalesce(max(rowid), 0) FROM conversations").fetchone()
         self._effects = happened
         stage.work["side effects"] = happened.total()

@@ -127,6 +127,15 @@ def integrity(db):
             yield "database damaged", f"{check}: {found[:3]}"
 
 
+def false_alarms(stored):
+    """No CLI of the campaign strays, and a fault must not be blamed on one."""
+    for reply in stored.values():
+        error = reply.meta.get("error") or {}
+        # A check whose process was killed rightly counts as failed.
+        if error.get("code") in ("isolation_violation", "internal_error") and error["detail"] != "check_failed":
+            yield "false alarm", f"{reply.id} in {reply.conversation_id} failed with {error}"
+
+
 def crashes(log):
     """A fault is something that the daemon expects, so none may surface as a bug."""
     for line in log.splitlines():
