@@ -61,6 +61,10 @@ async def accept(actor: Conversation, message: NewMessage, before: records.Conve
     return turn
 
 
+async def nothing(actor: Conversation) -> None:
+    """A request whose answer says that all before it have been served."""
+
+
 async def resume(actor: Conversation) -> LiveTurn:
     last = await actor.context.store.read(lambda db: table.message(db, actor.id, actor.record.head_id))
     request = changes.resumed_request(last)

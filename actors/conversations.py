@@ -88,6 +88,9 @@ async def stop(context: Context, user_id: str, conversation_id: str) -> bool:
     await seen_by(context, user_id, conversation_id)
     if (turn := context.live.current(conversation_id)) is None:
         return False
+    if turn.address.cell is None and not turn.draft.ended:
+        # Nothing hears it yet. Its conversation starts it when the request in hand has been served.
+        await ask(context, user_id, conversation_id, requests.nothing)
     turn.address.signal(Stop())
     with trio.move_on_after(STOP_TIMEOUT):
         await turn.settled.wait()

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 
 import httpx2
@@ -214,6 +215,13 @@ class Daemon:
             text=True,
             timeout=PATIENCE * 10,
         )
+
+    @contextmanager
+    def unread_request(self, method, path, body=None):
+        """The owner's, whose client hangs up at the end of the block."""
+        with closing(HTTPConnection(self.url.removeprefix("http://"))) as client:
+            client.request(method, f"/api/v1{path}", json.dumps(body), {"authorization": f"Bearer {self.token}"})
+            yield
 
     def login(self, username, password=OWNER["password"]):
         with Api(self.url) as anonymous:

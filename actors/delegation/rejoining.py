@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from actors.conversation import Request
+from actors.conversation_requests import nothing
 from actors.conversations import conversation_spec
 from actors.delegation.child import (
     ChildConversation,
@@ -79,10 +80,6 @@ async def _let_finish(scene: Scene, family: Family, child_id: str) -> None:
                     turn.address.signal(Stop())
 
 
-async def _nothing(actor: object) -> None:
-    """A request whose answer says that all before it have been served."""
-
-
 class Rejoined(ChildConversation):
     async def init(self) -> None:
         context = self.context
@@ -107,7 +104,7 @@ class Rejoined(ChildConversation):
         context, user_id = self.context, self._above.user.id
         on_its_own = await ensure_child(context.conversations, conversation_spec(context, self.id))
         with suppress(ActorDown):  # It has just retired.
-            await on_its_own.call(lambda reply: Request(user_id, _nothing, reply), timeout=math.inf)
+            await on_its_own.call(lambda reply: Request(user_id, nothing, reply), timeout=math.inf)
         await _let_finish(self._above, self._family, self.id)
         await stop_together([on_its_own.cell] if on_its_own.cell else [])
 

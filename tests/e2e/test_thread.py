@@ -161,7 +161,8 @@ def test_progress_tool_rows_and_cost_show_as_their_frames_say(visit, api):
         sockets[0].send(json.dumps([{"type": "frames", **item}]))
 
     start = {"type": "start", "provider": "embedded", "model": "tiny"}
-    play(start, {"type": "notice", "code": "embedded_download", "model": "tiny", "doneBytes": 5e8, "totalBytes": 2e9})
+    sizes = {"doneBytes": 5e8, "totalBytes": 2e9}
+    play(start, {"type": "notice", "code": "embedded_download", "model": "tiny", "transient": True, **sizes})
     expect(answers(page)).to_contain_text("500 MB of 2 GB")
     expect(page.get_by_role("progressbar", name="Downloading tiny")).to_have_js_property("position", 0.25)
 

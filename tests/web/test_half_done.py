@@ -1,8 +1,5 @@
 """A change of several steps is made whole or not at all."""
 
-import socket
-from urllib.parse import urlsplit
-
 from tests.fakes.agent import allow, calling, one_call, write
 from tests.fakes.crew import children
 from tests.fakes.provider import Gate
@@ -14,12 +11,10 @@ def test_a_change_goes_on_to_its_end_when_its_client_leaves(api, daemon, provide
     provider.say("one ", Gate())
     hers = shop.ada.start_turn(shop.card)
     hers.until("text")
-    address, path = urlsplit(daemon.url), f"/api/v1{shop.path}/members/{id_of(shop.ada)}"
+    path = f"{shop.path}/members/{id_of(shop.ada)}"
     with daemon.database() as db:
         db.execute("BEGIN IMMEDIATE")
-        with socket.create_connection((address.hostname, address.port)) as client:
-            head = f"DELETE {path} HTTP/1.1\r\nHost: {address.netloc}\r\nAuthorization: Bearer {daemon.token}\r\n\r\n"
-            client.sendall(head.encode())
+        with daemon.unread_request("DELETE", path):
             eventually(lambda: api.actors()["root/services/projects"]["handling"])
         # By the time of its answer, the daemon has seen the client go.
         api.actors()

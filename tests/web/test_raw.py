@@ -75,3 +75,10 @@ def test_a_call_is_a_node_in_the_tree_and_ends_when_its_client_leaves(api, provi
     stream.close()
     gate.wait_for_hang_up()
     eventually(lambda: not any("/turn/" in path for path in api.actors()))
+
+
+def test_a_whole_answer_is_not_waited_for_either_once_its_client_has_left(api, daemon, provider):
+    provider.say("a", gate := Gate())
+    with daemon.unread_request("POST", "/model/complete", HI):
+        gate.wait_until_reached()
+    gate.wait_for_hang_up()

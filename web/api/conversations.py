@@ -13,6 +13,7 @@ from actors import conversations, folders
 from actors.attachments import attach
 from actors.compact import Compacted, compact
 from actors.context import Context
+from actors.lookout import Lookout
 from eyas.agents.projects import Folder
 from eyas.board.stages import Stage
 from eyas.conversations import records
@@ -151,13 +152,12 @@ async def resume_turn(context: Context, caller: Caller, conversation_id: str) ->
 @area.route("GET", f"{ONE}/stream", "read", answers=sse.MEDIA_TYPE)
 async def follow_turn(context: Context, caller: Caller, conversation_id: str) -> Response:
     """Stream the running or last turn, from `Last-Event-ID` or else from its start."""
-    last_event_id = request.headers.get("Last-Event-ID")
+    # Ahead of the access check, so that it notices a removal that comes during it.
+    lookout, last_event_id = Lookout(context, caller.user.id), request.headers.get("Last-Event-ID")
     draft = await conversations.draft_to_follow(context, caller.user.id, conversation_id, last_event_id)
-    return (
-        sse.turn_stream(context, caller.user.id, conversation_id, Cursor(draft, last_event_id))
-        if draft
-        else sse.event_stream(b"")
-    )
+    if draft is None:
+        return sse.event_stream(b"")
+    return sse.event_stream(sse.follow(context.live, conversation_id, Cursor(draft, last_event_id), lookout=lookout))
 
 
 @area.route("POST", f"{ONE}/stop", "chat")
