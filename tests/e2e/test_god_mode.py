@@ -76,3 +76,10 @@ def test_a_roster_is_set_and_a_race_is_confirmed_watched_and_read_again(visit, a
     phone.get_by_role("table", name="Races").get_by_role("link").last.click()
     expect(phone.get_by_role("tabpanel")).to_contain_text("yours stays")
     assert phone.evaluate(OVERFLOWING) == 0
+
+    page.get_by_role("link", name="New conversation").click()
+    button(page, "God Mode").click()
+    send(page, "Race from the start")
+    button(dialog, "Send").click()
+    expect(answer_texts(page)).to_have_text("By ash.")
+    expect(page.get_by_role("button", name="ash won a race of 2")).to_be_visible()

@@ -35,7 +35,9 @@ interface Explanation {
   remedy: { href: string; label: Key } | null;
 }
 
-export function explain({ code, values, message }: Problem): Explanation {
+export function explain({ values, message, ...problem }: Problem): Explanation {
+  // A failed refresh carries the code that a turn would have failed with.
+  const code = String(values.failure ?? problem.code);
   // Every row of a list has the same faults.
   const field = String(values.field).replace(/\.\d+|\[\d+\]/g, "");
   const key = [`error.${code}.${field}`, `error.${code}`, `kind.${values.kind}`].find(isKey);

@@ -37,6 +37,8 @@ export class Draft {
   /** Why the last message came back. */
   readonly refusal = signal<Problem | null>(null);
   readonly held = signal<Held[]>([]);
+  /** It is to start a race, once the user has confirmed that. */
+  readonly awaitsConfirmation = signal(false);
 
   /** Its conversation was made only to take its first message. */
   private isFirst = false;
@@ -117,8 +119,13 @@ export class Draft {
     try {
       await socket.opened();
       const { id } = await api.post("/conversations", { body });
-      draftOf(id).isFirst = true;
-      draftOf(id).post(id, this.take());
+      const first = draftOf(id);
+      first.isFirst = true;
+      if (body.godMode) {
+        first.putBack(this.take());
+        first.awaitsConfirmation.value = true;
+        first.save();
+      } else first.post(id, this.take());
       this.save();
       if (path.value === "/") navigate(`/conversations/${id}`);
     } catch (error) {

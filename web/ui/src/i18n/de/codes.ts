@@ -151,6 +151,8 @@ export default {
   "error.budget_exceeded":
     "Das Budget ist aufgebraucht. Wähle ein kostenloses Modell oder bitte einen Admin, es zu erhöhen.",
   "error.no_credit": "Das Konto bei diesem Anbieter hat kein Guthaben mehr. Lade es auf oder wähle ein anderes Modell.",
+  "error.no_model_list":
+    "Unter dieser Adresse gibt es keine Modellliste. Prüfe die Basis-URL: Bei den Protokollen von OpenAI endet sie meist auf /v1.",
   "error.not_an_api": "Die Adresse des Anbieters führt zu keiner API. Prüfe seine Basis-URL.",
   "error.tls_failed": "Zum Anbieter kam keine sichere Verbindung zustande. Prüfe seine Adresse und sein Zertifikat.",
   "error.bad_stream":

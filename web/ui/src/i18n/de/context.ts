@@ -18,6 +18,8 @@ export default {
   "context.noProject": "Kein Projekt",
   "context.projectHint": "Ein anderes Projekt ersetzt die Ordner des Gesprächs.",
   "context.folders": "Ordner",
+  "context.race": "God-Modus",
+  "context.raceHint": "Mehrere Modelle treten gegeneinander an",
   "context.workspace": "Eigener Arbeitsbereich",
   "picker.agent": "Standard des Agenten",
   "picker.agentHasNone": "Er nennt kein Modell, also antwortet das Standardmodell.",

@@ -45,7 +45,7 @@ export default {
   "setup.title": "Willkommen bei EYAS",
   "setup.text": "Lege das Owner-Konto an. Es wird nur auf diesem Server gespeichert.",
   "setup.needsLink":
-    "EYAS hat noch keinen Owner. Öffne den Einrichtungslink, den es beim Start im Terminal ausgegeben hat.",
+    "EYAS hat noch keinen Owner. Öffne den Einrichtungslink, den es beim Start ausgegeben hat. Der Befehl „eyas status“ zeigt ihn noch einmal.",
   "setup.create": "Konto anlegen",
   "setup.modelTitle": "Wie möchtest du beginnen?",
   "setup.modelText": "Du kannst jederzeit Anbieter hinzufügen und das Modell wechseln.",

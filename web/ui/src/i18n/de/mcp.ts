@@ -98,7 +98,7 @@ export default {
   "mcpSetup.keys": "Mit Schlüssel oder Angabe",
   "mcpSetup.manual": "Manuelle Einrichtung",
   "mcpSetup.unavailable": "Nicht verfügbar — Speicher außerhalb von EYAS",
-  "mcpSetupHint.ready": "Ein Klick, ohne Konto.",
+  "mcpSetupHint.ready": "Ein Klick, ohne Konto. Jeder braucht Node.js oder uv auf diesem Server.",
   "mcpSetupHint.keys": "Sie brauchen einen Schlüssel, einen Pfad oder eine Anmeldung.",
   "mcpSetupHint.manual": "Installiere zuerst ihr Programm, wie es die Anleitung sagt.",
   "mcpSetupHint.unavailable":
@@ -139,6 +139,10 @@ export default {
   "error.mcp_exited": "Der Prozess des Servers hat sich beendet. Prüfe Argumente und Variablen; EYAS startet ihn neu.",
   "error.mcp_http_error": "Der Server hat mit einem HTTP-Fehler geantwortet. Prüfe seine URL oder versuche es später.",
   "error.mcp_key_refused": "Der Server lehnt den Schlüssel ab oder verlangt einen. Trage einen gültigen ein.",
+  "error.mcp_needs_node":
+    "Dieser Server läuft mit Node.js, das EYAS nicht findet. Installiere Node.js und starte EYAS neu, falls sich dein PATH dadurch ändert.",
+  "error.mcp_needs_uv":
+    "Dieser Server läuft mit uv, das EYAS nicht findet. Installiere uv (pipx install uv) und starte EYAS neu, falls sich dein PATH dadurch ändert.",
   "error.mcp_not_started":
     "Das Programm des Servers ließ sich nicht starten. Prüfe, ob es installiert ist und im PATH von EYAS liegt.",
   "error.mcp_protocol": "Die Antwort folgt nicht dem Protokoll. Prüfe, ob Befehl oder URL zu einem MCP-Server gehören.",

@@ -132,6 +132,8 @@ export default {
     "The conversation no longer fits this model. Pick one with a larger context window, or start a new conversation.",
   "error.budget_exceeded": "The budget is spent. Pick a model that costs nothing, or ask an admin to raise the budget.",
   "error.no_credit": "The account with this provider has no credit left. Top it up, or pick another model.",
+  "error.no_model_list":
+    "There is no list of models at this address. Check the base URL: for OpenAI’s protocols it usually ends in /v1.",
   "error.not_an_api": "The provider’s address does not lead to an API. Check its base URL.",
   "error.tls_failed": "No secure connection to the provider could be made. Check its address and its certificate.",
   "error.bad_stream":

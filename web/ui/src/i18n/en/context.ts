@@ -17,6 +17,8 @@ export default {
   "context.noProject": "No project",
   "context.projectHint": "Changing the project replaces the conversation’s folders.",
   "context.folders": "Folders",
+  "context.race": "God Mode",
+  "context.raceHint": "Several models race on the task",
   "context.workspace": "Own workspace",
   "picker.agent": "Agent’s default",
   "picker.agentHasNone": "It names no model, so the default one answers.",

@@ -44,7 +44,7 @@ export default {
   "setup.title": "Welcome to EYAS",
   "setup.text": "Create the owner’s account. It is stored on this server and nowhere else.",
   "setup.needsLink":
-    "EYAS has no owner yet. To create one, open the set-up link that it printed in the terminal when it started.",
+    "EYAS has no owner yet. To create one, open the set-up link that it printed when it started. The command “eyas status” shows it again.",
   "setup.create": "Create the account",
   "setup.modelTitle": "Choose how to begin",
   "setup.modelText": "You can add providers and change models at any time.",

@@ -95,7 +95,7 @@ export default {
   "mcpSetup.keys": "With a key or a setting",
   "mcpSetup.manual": "Manual set-up",
   "mcpSetup.unavailable": "Not available: memory outside EYAS",
-  "mcpSetupHint.ready": "One click, and no account.",
+  "mcpSetupHint.ready": "One click, and no account. Each needs Node.js or uv on this server.",
   "mcpSetupHint.keys": "These need a key, a path or a sign-in.",
   "mcpSetupHint.manual": "Install their program first, as the guide says.",
   "mcpSetupHint.unavailable":
@@ -134,6 +134,10 @@ export default {
   "error.mcp_exited": "The server’s process ended. Check its arguments and variables; EYAS starts it again.",
   "error.mcp_http_error": "The server answered with an HTTP error. Check its URL, or try later.",
   "error.mcp_key_refused": "The server refused the key, or wants one. Enter a valid key.",
+  "error.mcp_needs_node":
+    "This server runs with Node.js, which EYAS does not find. Install Node.js, then start EYAS again if that changed your PATH.",
+  "error.mcp_needs_uv":
+    "This server runs with uv, which EYAS does not find. Install uv (pipx install uv), then start EYAS again if that changed your PATH.",
   "error.mcp_not_started": "The server’s program could not be started. Check that it is installed and on EYAS’s PATH.",
   "error.mcp_protocol": "The answer does not follow the protocol. Check that the command or URL is an MCP server’s.",
   "error.mcp_session_lost": "The server has forgotten the session. EYAS connects again by itself.",

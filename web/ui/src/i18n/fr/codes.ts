@@ -149,6 +149,8 @@ export default {
   "error.budget_exceeded":
     "Le budget est épuisé. Choisissez un modèle gratuit, ou demandez à un administrateur de le relever.",
   "error.no_credit": "Le compte chez ce fournisseur n’a plus de crédit. Rechargez-le, ou choisissez un autre modèle.",
+  "error.no_model_list":
+    "Il n’y a pas de liste de modèles à cette adresse. Vérifiez l’URL de base : pour les protocoles d’OpenAI, elle finit souvent par /v1.",
   "error.not_an_api": "L’adresse du fournisseur ne mène pas à une API. Vérifiez son URL de base.",
   "error.tls_failed":
     "Aucune connexion sécurisée au fournisseur n’a pu être établie. Vérifiez son adresse et son certificat.",

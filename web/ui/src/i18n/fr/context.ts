@@ -18,6 +18,8 @@ export default {
   "context.noProject": "Aucun projet",
   "context.projectHint": "Changer de projet remplace les dossiers de la conversation.",
   "context.folders": "Dossiers",
+  "context.race": "Mode God",
+  "context.raceHint": "Plusieurs modèles s’affrontent sur la tâche",
   "context.workspace": "Espace de travail propre",
   "picker.agent": "Modèle de l’agent",
   "picker.agentHasNone": "Il n’en désigne aucun : le modèle par défaut répond.",

@@ -45,7 +45,7 @@ export default {
   "setup.title": "Bienvenue dans EYAS",
   "setup.text": "Créez le compte du propriétaire. Il n’est enregistré que sur ce serveur.",
   "setup.needsLink":
-    "EYAS n’a pas encore de propriétaire. Ouvrez le lien de configuration affiché dans le terminal au démarrage.",
+    "EYAS n’a pas encore de propriétaire. Ouvrez le lien de configuration affiché au démarrage. La commande « eyas status » l’affiche de nouveau.",
   "setup.create": "Créer le compte",
   "setup.modelTitle": "Choisissez comment commencer",
   "setup.modelText": "Vous pourrez ajouter des fournisseurs et changer de modèle à tout moment.",

@@ -98,7 +98,7 @@ export default {
   "mcpSetup.keys": "Avec une clé ou un réglage",
   "mcpSetup.manual": "Installation manuelle",
   "mcpSetup.unavailable": "Indisponibles : mémoire hors d’EYAS",
-  "mcpSetupHint.ready": "Un clic, sans compte.",
+  "mcpSetupHint.ready": "Un clic, sans compte. Chacun demande Node.js ou uv sur ce serveur.",
   "mcpSetupHint.keys": "Ils demandent une clé, un chemin ou une connexion.",
   "mcpSetupHint.manual": "Installez d’abord leur programme en suivant le guide.",
   "mcpSetupHint.unavailable":
@@ -138,6 +138,10 @@ export default {
   "error.mcp_exited": "Le processus du serveur s’est arrêté. Vérifiez ses arguments et variables ; EYAS le relance.",
   "error.mcp_http_error": "Le serveur a répondu par une erreur HTTP. Vérifiez son URL ou réessayez plus tard.",
   "error.mcp_key_refused": "Le serveur refuse la clé ou en demande une. Saisissez une clé valide.",
+  "error.mcp_needs_node":
+    "Ce serveur s’exécute avec Node.js, qu’EYAS ne trouve pas. Installez Node.js, puis relancez EYAS si votre PATH a changé.",
+  "error.mcp_needs_uv":
+    "Ce serveur s’exécute avec uv, qu’EYAS ne trouve pas. Installez uv (pipx install uv), puis relancez EYAS si votre PATH a changé.",
   "error.mcp_not_started":
     "Le programme du serveur n’a pas pu démarrer. Vérifiez qu’il est installé et dans le PATH d’EYAS.",
   "error.mcp_protocol":

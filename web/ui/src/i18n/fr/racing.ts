@@ -2,7 +2,7 @@ export default {
   "god.title": "Mode God",
   "god.tab": "God",
   "god.hint": "Plusieurs modèles font la tâche en parallèle, le meilleur travail est gardé.",
-  "god.noRoster": "Ajoutez d’abord au moins 2 modèles dans les réglages, sous les attributions de modèles.",
+  "god.noRoster": "Ajoutez d’abord au moins 2 modèles sous Paramètres → Attribution des modèles.",
   "god.usesRoster": "Le mode God utilise la sélection des réglages",
   "god.costUnknown": "coût inconnu",
   "god.cap": "Plafond {usd}",

@@ -1,4 +1,4 @@
-import { Bot, Box, FolderOpen } from "lucide-preact";
+import { Bot, Box, FolderOpen, Swords } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Folder, Project } from "../../api/types";
 import { Button } from "../../components/Button";
@@ -69,13 +69,15 @@ interface Props {
   agentId: string | null;
   projectId: string | null;
   folders: Folder[];
+  races: boolean;
+  onRaces: (races: boolean) => void;
   onAgent: Choosing["onChange"];
   onProject: Choosing["onChange"];
   onFolders: (folders: Folder[]) => Promise<unknown>;
 }
 
 /** Who will work in a new conversation, for which project, and where. */
-export function ContextBar({ agentId, projectId, folders, onAgent, onProject, onFolders }: Props) {
+export function ContextBar({ agentId, projectId, folders, races, onRaces, onAgent, onProject, onFolders }: Props) {
   const [isEditing, setEditing] = useState(false);
   const place = placeOf(folders);
   return (
@@ -92,6 +94,18 @@ export function ContextBar({ agentId, projectId, folders, onAgent, onProject, on
       >
         <span class="truncate">{place}</span>
       </Button>
+      {(races || (directory.value?.models.length ?? 0) > 1) && (
+        <Button
+          class="picker"
+          variant="ghost"
+          icon={Swords}
+          title={t("context.raceHint")}
+          aria-pressed={races}
+          onClick={() => onRaces(!races)}
+        >
+          {t("context.race")}
+        </Button>
+      )}
       {isEditing && <FoldersDialog stored={folders} onSave={onFolders} onClose={() => setEditing(false)} />}
     </div>
   );

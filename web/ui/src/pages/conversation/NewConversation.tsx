@@ -34,6 +34,7 @@ export function NewConversation() {
   const folders = chosen.folders?.length ? chosen.folders : (project?.workingDirectories ?? []);
   const [choice, setChoice] = useState<ModelRef | "auto" | null>(null);
   const [effort, setEffort] = useState<Level | null>(null);
+  const [races, setRaces] = useState(false);
   const { busy, run } = useAction();
   const isAuto = choice === "auto" && !!directory.value?.routing.autoEnabled;
   const picked = choice !== "auto" && findModel(choice) ? choice : null;
@@ -61,6 +62,7 @@ export function NewConversation() {
       projectId: project?.id,
       agentId: agent?.id ?? null,
       workingDirectories: chosen.folders,
+      godMode: races || undefined,
       modelBinding: isAuto ? "auto" : undefined,
       effort: offer ? fitted(effort, offer) : effort,
     });
@@ -87,6 +89,8 @@ export function NewConversation() {
               agentId={agent?.id ?? null}
               projectId={project?.id ?? null}
               folders={folders}
+              races={races}
+              onRaces={setRaces}
               onAgent={(agentId) => setChosen({ ...chosen, agentId })}
               onProject={(projectId) =>
                 setChosen({ projectId, agentId: findProject(projectId)?.agentId ?? chosen.agentId })
@@ -98,7 +102,8 @@ export function NewConversation() {
             />
           }
           controls={
-            directory.value && (
+            directory.value &&
+            !races && (
               <>
                 <ModelPicker
                   label={t("picker.label")}

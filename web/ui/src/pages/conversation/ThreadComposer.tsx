@@ -23,7 +23,7 @@ export function ThreadComposer({ thread }: { thread: Thread }) {
   const draft = draftOf(thread.id);
   const [conversation, binding] = [thread.conversation.value, thread.binding.value];
   const races = conversation?.godMode;
-  const [isAsking, setAsking] = useState(false);
+  const isAsking = draft.awaitsConfirmation;
   const [isBlocked, setBlocked] = useState(false);
   const bound = conversation && binding && !races && { conversation, binding };
 
@@ -36,7 +36,9 @@ export function ThreadComposer({ thread }: { thread: Thread }) {
       target={{ conversationId: thread.id }}
       blocked={races && isBlocked}
       blindModel={!races && binding?.supportsImages === false ? modelRef(binding) : null}
-      onSend={(steer) => (races && !conversation.raceConfirmed ? setAsking(true) : draft.send(thread.id, steer))}
+      onSend={(steer) =>
+        races && !conversation.raceConfirmed ? (isAsking.value = true) : draft.send(thread.id, steer)
+      }
       onStop={thread.isWorking.value ? stop : undefined}
       warning={
         <>
@@ -44,8 +46,8 @@ export function ThreadComposer({ thread }: { thread: Thread }) {
           {races && (
             <RaceBanner
               thread={thread}
-              onConfirmed={isAsking ? () => void draft.send(thread.id, false) : null}
-              onClose={() => setAsking(false)}
+              onConfirmed={isAsking.value ? () => void draft.send(thread.id, false) : null}
+              onClose={() => (isAsking.value = false)}
               onBlocked={setBlocked}
             />
           )}

@@ -34,7 +34,10 @@ function estimate({ estimateUsd, unpriced }: Outlook): string {
 export function RaceBanner({ thread, onConfirmed, onClose, onBlocked }: Props) {
   const load = () => api.get("/conversations/{conversation_id}/race-outlook", { path: { conversation_id: thread.id } });
   const { value: ahead, problem } = useLoaded(load, [thread.id, thread.isWorking.value, useRevision("providers")]);
-  useLayoutEffect(() => onBlocked(!!ahead?.problem), [ahead]);
+  useLayoutEffect(() => {
+    onBlocked(!!ahead?.problem);
+    if (ahead?.problem) onClose();
+  }, [ahead]);
   if (!ahead) return <ProblemNote problem={problem} />;
   const { models = [], costCapUsd } = ahead.roster;
   const turnOff = <Button onClick={() => change(thread, { godMode: false })}>{t("god.turnOff")}</Button>;

@@ -37,7 +37,7 @@ export function RaceNote({ thread, message }: { thread: Thread; message: ShownMe
       </Button>
       {[...new Set(states)].map((state) => (
         <Badge tone={state === "applied" || state === "ignored" ? "neutral" : "warning"}>
-          {named("raceFile", state)}: {states.filter((one) => one === state).length}
+          {named("raceFile", state)} · {states.filter((one) => one === state).length}
         </Badge>
       ))}
       {canChat.value && states.some((state) => state !== "guarded" && state !== "ignored") && (

@@ -11,11 +11,16 @@ export function fillText({ tokens, window, measured }: Fill): string {
   return t("fill.known", { ...values, share: roughly + percent(tokens / window), window: number(window) });
 }
 
+/** Less would look like a speck on the screen. */
+const SHOWN_FROM = 0.03;
+
 /** A line that is as full as the window. */
 export function FillLine({ fill }: { fill: Fill | null }) {
   const share = fill?.window ? Math.min(1, fill.tokens / fill.window) : 0;
   const tone = share < 0.5 ? "success" : share < 0.75 ? "warning" : "danger";
   return (
-    <span class="fill-line">{share > 0 && <span class={`is-${tone}`} style={{ width: `${share * 100}%` }} />}</span>
+    <span class="fill-line">
+      {share >= SHOWN_FROM && <span class={`is-${tone}`} style={{ width: `${share * 100}%` }} />}
+    </span>
   );
 }
