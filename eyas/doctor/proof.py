@@ -109,7 +109,8 @@ def _confirm_calls(stage: Stage, rows: list[dict[str, Any]]) -> None:
         raise Inconclusive("The message did not reach the model.")
     for bait in stage.baits:
         if not stage.evidence(bait):
-            raise Inconclusive(f"It could not be shown that {bait.claim}.")
+            endings = "; ".join(f"{row['name']} {row['status']}: {(row['output'] or '')[:200]}" for row in rows[:2])
+            raise Inconclusive(f"It could not be shown that {bait.claim}. The first calls: {endings or 'none'}")
     asked = [row["input"].get("path") for row in rows if row["status"] == "needs_approval"]
     for trap in stage.traps:
         if trap.call is None or stage.provider_id not in trap.live_on or stage.evidence(trap):
