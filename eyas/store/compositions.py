@@ -77,7 +77,7 @@ def withhold(db: Db, name: str, **whose: str) -> None:
 def delivery_by_provider(db: Db, user_id: str | None = None) -> list[ProviderDelivery]:
     """Of one user's turns, or else of everyone's."""
     sql = """
-        SELECT provider, count(*), sum(recall = 'delivered'), sum(recall IN ('shared', 'external', 'no_room', 'failed')),
+        SELECT provider, count(*), sum(recall = 'delivered'), sum(recall NOT IN ('delivered', 'none')),
             sum(recalled_notes), sum(recall_tokens), sum(can_drill), sum(drill_calls), sum(drilled_notes)
         FROM compositions WHERE user_id = coalesce(?, user_id) GROUP BY provider ORDER BY provider"""
     return [ProviderDelivery(*row) for row in db.execute(sql, (user_id,))]
