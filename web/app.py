@@ -17,6 +17,7 @@ from web.areas import area_named, areas_for
 from web.bodies import LARGEST_BODY, MOST_PARTS, LimitedRequest, Shares
 from web.failures import as_refusal
 from web.routes import BODY_TIMEOUT, PREFIX, json_response, serve
+from web.socket_limits import LimitedSocket
 
 
 class _AnyText(BaseConverter):
@@ -29,6 +30,7 @@ class _AnyText(BaseConverter):
 
 class _App(QuartTrio):
     request_class = LimitedRequest
+    asgi_websocket_class = LimitedSocket  # type: ignore[assignment]
 
     def __init__(self) -> None:
         super().__init__(__name__, static_folder=None)

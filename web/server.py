@@ -2,7 +2,7 @@
 
 import logging
 import socket
-from typing import Any, Never
+from typing import Never
 
 import trio
 from hypercorn.app_wrappers import ASGIWrapper
@@ -10,7 +10,6 @@ from hypercorn.config import Config
 from hypercorn.protocol import ws_stream
 from hypercorn.trio.worker_context import WorkerContext
 from hypercorn.typing import ConnectionState
-from wsproto.events import Message
 
 from actors.clis.table import BRIDGE_PATH
 from actors.context import Context
@@ -19,6 +18,7 @@ from web.app import create_app
 from web.connection import Connection
 from web.edge import Edge
 from web.routes import LARGE_BODY, PREFIX
+from web.socket_limits import SocketBuffer
 
 # Time for responses under way to finish when the actor ends.
 GRACE = 0.4
@@ -27,19 +27,7 @@ log = logging.getLogger(__name__)
 
 # Compression costs 18 µs a frame and 90 KB a socket, and Hypercorn has no switch for it.
 ws_stream.server_extensions_handshake = lambda *_: None  # type: ignore[attr-defined]
-
-
-class _SocketBuffer(ws_stream.WebsocketBuffer):
-    """Hypercorn's goes on collecting a message that it has refused, for as long as the client sends."""
-
-    def extend(self, event: Message[Any]) -> None:
-        if self.length > self.max_length:
-            self.value = None
-            raise ws_stream.FrameTooLargeError
-        super().extend(event)
-
-
-ws_stream.WebsocketBuffer = _SocketBuffer  # type: ignore[misc]
+ws_stream.WebsocketBuffer = SocketBuffer  # type: ignore[misc]
 
 
 class Web(Actor[Never]):

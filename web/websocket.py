@@ -125,7 +125,7 @@ class Socket:
         return items
 
     async def _read(self, nursery: trio.Nursery) -> None:
-        # A client that sends without reading is made to wait, not buffered for.
+        # Further commands of a client that sends without reading wait in its inbox, which has a limit.
         room = trio.Semaphore(COMMANDS_AT_ONCE)
         while True:
             data = await websocket.receive() or ""

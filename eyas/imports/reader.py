@@ -7,6 +7,7 @@ import resource
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 import msgspec
@@ -103,7 +104,8 @@ def main() -> None:
     # The JSON parser crashes on a number that Python refuses for its length.
     sys.set_int_max_str_digits(0)
     if sys.platform == "linux":
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+        with suppress(ValueError):  # A lower limit is in force already.
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     try:
         for batch in batches(msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Order)):
             _send(batch)

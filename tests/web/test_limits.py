@@ -6,14 +6,17 @@ from types import SimpleNamespace
 
 import httpx2
 import pytest
+import trio
 from hypercorn.protocol import ws_stream
+from quart import websocket
+from quart_trio import QuartTrio
 from werkzeug.exceptions import RequestEntityTooLarge
 from wsproto.events import BytesMessage
 
 import web.server  # noqa: F401 - it replaces Hypercorn's buffer
 from eyas.errors import Refusal
 from tests.harness import PATIENCE, Daemon
-from web import bodies
+from web import bodies, socket_limits
 
 
 def opened(daemon, line):
@@ -58,6 +61,27 @@ def test_no_more_is_kept_of_a_websocket_message_that_has_been_refused():
         with pytest.raises(ws_stream.FrameTooLargeError):
             buffer.extend(BytesMessage(bytes(11), message_finished=False))
     assert buffer.value is None
+
+
+async def test_a_socket_is_closed_when_too_much_of_what_it_has_sent_is_unread(monkeypatch):
+    monkeypatch.setattr(socket_limits, "MOST_UNREAD", 10_000)
+    app, sent = QuartTrio(__name__), []
+
+    @app.websocket("/")
+    async def deaf():
+        await websocket.accept()
+        await trio.sleep_forever()
+
+    async def receive():
+        await trio.lowlevel.checkpoint()
+        return {"type": "websocket.disconnect"} if sent[1:] else {"type": "websocket.receive", "text": "a"}
+
+    async def send(message):
+        sent.append(message)
+
+    scope = {"path": "/", "query_string": b"", "scheme": "ws", "headers": [(b"host", b"localhost")]}
+    await socket_limits.LimitedSocket(app, scope)(receive, send)
+    assert sent[-1] == {"type": "websocket.close", "code": 1008}
 
 
 def test_a_user_has_a_quota_and_an_odd_target_is_no_failure(tmp_path, provider):
