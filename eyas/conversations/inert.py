@@ -5,6 +5,8 @@ import re
 from markdown_it import MarkdownIt
 
 _PARSER = MarkdownIt("commonmark").enable("table")
+# Most of the work is within the blocks, and few of those have a mark.
+_BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 _LOADING = ("image", "html_inline", "html_block")
 _MARK = re.compile(r"!\[|<(?=[A-Za-z/!?])(?!https?://[^\s<>]*>)")
 _MARK_OUTSIDE_CODE = re.compile(rf"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|(?P<mark>{_MARK.pattern})")
@@ -15,13 +17,22 @@ def inert(markdown: str) -> str:
     """An image becomes a link, and a tag text. Fences and backticks keep what they hold, unless that would load."""
     if not _MARK.search(markdown):
         return markdown
-    fences = [block.map for block in _PARSER.parse(markdown) if block.type == "fence" and block.map]
+    fences = [block.map for block in _BLOCKS.parse(markdown) if block.type == "fence" and block.map]
     fenced = {number for first, end in fences for number in range(first, end)}
     lines = enumerate(re.split(r"\r\n|\r|\n", markdown))
-    escaped = "\n".join(line if number in fenced else _MARK_OUTSIDE_CODE.sub(_entity, line) for number, line in lines)
-    if any(token.type in _LOADING for block in _PARSER.parse(escaped) for token in (block, *(block.children or ()))):
-        return _MARK.sub(lambda found: _ENTITIES[found[0]], markdown)
-    return escaped
+    escaped = "\n".join(
+        _MARK_OUTSIDE_CODE.sub(_entity, line) if number not in fenced and _MARK.search(line) else line
+        for number, line in lines
+    )
+    return _MARK.sub(lambda found: _ENTITIES[found[0]], markdown) if _loads(escaped) else escaped
+
+
+def _loads(markdown: str) -> bool:
+    references: dict[str, object] = {}
+    blocks = _BLOCKS.parse(markdown, references) if _MARK.search(markdown) else []
+    marked = [block.content for block in blocks if block.type == "inline" and _MARK.search(block.content)]
+    within = [token for text in marked for token in _PARSER.parseInline(text, references)[0].children or ()]
+    return any(token.type in _LOADING for token in blocks + within)
 
 
 def _entity(found: re.Match[str]) -> str:

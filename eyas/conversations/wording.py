@@ -18,6 +18,7 @@ _LEAD, _SNIPPET = 40, 170
 _IGNORED = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\xad\u200c\u200d\ufe0e\ufe0f]")
 # Thai, Lao, Myanmar and Khmer. The wide scripts of East Asia have no spaces between words either.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
+_EMOJI = range(0x1F000, 0x1FB00)
 _PLAIN_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 
 
@@ -26,7 +27,7 @@ class _Folding(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         folded = _fold_one(chr(code))
-        if code <= 0xFFFF:
+        if code <= 0xFFFF or code in _EMOJI:
             self[code] = folded
         return folded
 

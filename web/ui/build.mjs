@@ -35,7 +35,8 @@ async function bundle(entry, options = {}) {
   const outputs = Object.entries(metafile.outputs);
   const [script, { cssBundle, imports }] = outputs.find(([, output]) => output.entryPoint === entry);
   const shared = imports.filter(({ kind }) => kind === "import-statement").map(({ path }) => path);
-  return { script, style: cssBundle, shared };
+  const holding = (source) => outputs.find(([, { inputs }]) => source in inputs)[0];
+  return { script, style: cssBundle, shared, holding };
 }
 
 const address = (path) => `/assets/${basename(path)}`;
@@ -79,7 +80,9 @@ const head = [
 const html = (await readFile(join(root, "src/index.html"), "utf8")).replace("<!-- assets -->", head.join("\n    "));
 
 // Brotli is a sixth smaller and far slower to make, so it is for what every visit loads.
-const everyVisit = [page.style, ...page.shared].map((path) => basename(path));
+const everyVisit = [page.style, ...page.shared, page.holding("src/pages/conversation/frame/TopBar.tsx")].map((path) =>
+  basename(path),
+);
 const packing = [...assets].map(async ([name, contents]) => {
   if (name.endsWith(".woff2")) return;
   assets.set(`${name}.gz`, await promisify(gzip)(contents, { level: 9 }));

@@ -66,7 +66,8 @@ const textsInTwoParts = {
 
 /**
  * esbuild makes a file for each set of `import()`s that share some code, which would cut the first load into dozens of
- * files that compress badly. So each of them is made to import all of it. Only named exports come through.
+ * files that compress badly. So each of them is made to import all of it, and for the same reason all that every
+ * conversation shows. Only named exports come through.
  */
 const firstLoadInOnePiece = {
   name: "first-load-in-one-piece",
@@ -77,7 +78,7 @@ const firstLoadInOnePiece = {
         : null,
     );
     bundler.onLoad({ filter: /./, namespace: "on-demand" }, ({ path }) => ({
-      contents: `import "./App"; export * from ".${path}";`,
+      contents: `import "./App"; import "./pages/conversation/frame"; import "./pages/thread/Actions"; export * from ".${path}";`,
       resolveDir: source,
     }));
   },

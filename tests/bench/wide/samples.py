@@ -13,6 +13,7 @@ from tests.bench.search import HAN
 from tests.fakes.agent import calling
 from tests.fakes.crew import specialist
 from tests.fakes.provider import chat_answer
+from tests.harness import eventually
 from tests.histories import long_conversation
 from tests.screenshots.content import MODELS, Shop
 
@@ -68,6 +69,10 @@ class Samples:
             "a tree of specialists": stopwatch.time("a turn that grows a tree", self._tree, rounds=1, grows=True),
         }
         self._copy_race()
+        stopwatch.time("index all that", self.wait_for_index, rounds=1, grows=True)
+
+    def wait_for_index(self):
+        eventually(lambda: not self.daemon.api.ok("GET", "/search?q=nowhere")["indexing"], timeout=300)
 
     def long(self):
         return self._of(prose(1200 if n % 2 else 200) for n in range(500 * self.times))

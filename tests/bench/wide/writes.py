@@ -5,14 +5,14 @@ from functools import partial
 from tests.bench.wide.samples import attach, code, foreign, image, prose
 from tests.fakes.agent import calling, read, rows, statuses, write
 from tests.fakes.provider import chat_answer
-from tests.harness import OWNER, eventually
+from tests.harness import OWNER
 
 
 def time_all(stopwatch, samples):
     samples.provider.answer = lambda request: chat_answer("Done.")
-    _conversation(stopwatch, "", "c00001")
+    _conversation(stopwatch, samples, "", "c00001")
     for name, conversation in samples.unusual.items():
-        _conversation(stopwatch, f", {name}", conversation)
+        _conversation(stopwatch, samples, f", {name}", conversation)
     _messages(stopwatch, samples)
     _workspace(stopwatch, samples)
     stopwatch.time("the janitor's sweep", lambda: stopwatch.ask("sweep"), rounds=1, grows=True)
@@ -23,23 +23,20 @@ def _answered(stream):
     return stream
 
 
-def _conversation(stopwatch, which, conversation):
+def _conversation(stopwatch, samples, which, conversation):
     api, at = stopwatch.daemon.api, f"/conversations/{conversation}"
 
     def time(name, act, **options):
         return stopwatch.time(name + which, act, grows=bool(which), **options)
 
-    def is_indexed():
-        return not api.ok("GET", "/search?q=nowhere")["indexing"]
-
-    eventually(is_indexed)
+    samples.wait_for_index()
     question = time("send", lambda: _answered(api.start_turn(conversation, "And the budget?")))
     message = f"{at}/thread/{question.frames[-1]['message']['parentId']}"
     time("edit", lambda: _answered(api.sse("POST", f"{message}/edit", {"content": "And the plan?"})))
     time("regenerate", lambda: _answered(api.sse("POST", f"{message}/regenerate")))
     time("rename", lambda: api.ok("PATCH", f"{at}?limit=1", {"title": prose(40)}))
     fork = time("fork", lambda: api.ok("POST", f"{at}/fork")["id"], rounds=2)
-    time("index what that added", lambda: eventually(is_indexed), rounds=1)
+    time("index what that added", samples.wait_for_index, rounds=1)
     shared = api.ok("POST", "/projects", {"name": f"Shared{which}", "members": [_mia(stopwatch)]})["id"]
     time("share", lambda: api.ok("PATCH", f"/conversations/{fork}?limit=1", {"projectId": shared}), rounds=1)
     time("compact", lambda: api.ok("POST", f"{at}/compact"), rounds=1)
