@@ -136,8 +136,10 @@ class ChatReader(Reader):
             self.stop_reason = "declined"
         if self._open_calls and self._reasoning_details:
             self.end_thought(self._reasoning_details)
-        for call in self._open_calls:
+        for call in () if self.error else self._open_calls:
             self.call(call.id, call.name, "".join(call.arguments), call.replay)
+        # Only the collector frees a reader, and that may take long.
+        self._open_calls.clear()
 
     def _read_delta(self, delta: _Delta) -> None:
         # Some servers fill both fields with the same text.

@@ -39,6 +39,7 @@ class Lines:
             self._unfinished += data
             if self._unfinished.find(self.separator, -len(data) - len(self.separator)) < 0:
                 if len(self._unfinished) > MAX_PAYLOAD_BYTES:
+                    self._unfinished.clear()
                     raise PayloadTooLarge
                 return b""
             data = bytes(self._unfinished)
