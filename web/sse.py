@@ -3,13 +3,14 @@
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 
 import msgspec
-from quart import Response
+from quart import Response, request
 
 from actors.context import Context
 from actors.live import LiveTurns
 from actors.lookout import Lookout
 from actors.runtime import Wakeup
 from eyas.conversations.frames import Cursor, Frame
+from web.routes import token_of
 
 MEDIA_TYPE = "text/event-stream"
 
@@ -22,8 +23,9 @@ def event_stream(events: AsyncIterator[bytes] | bytes) -> Response:
 
 
 def turn_stream(context: Context, user_id: str, conversation_id: str, cursor: Cursor) -> Response:
-    """It ends early if the user loses the right to see the conversation."""
-    return event_stream(follow(context.live, conversation_id, cursor, lookout=Lookout(context, user_id)))
+    """It ends early if the user logs out, or loses the right to see the conversation."""
+    lookout = Lookout(context, user_id, token_of(request))
+    return event_stream(follow(context.live, conversation_id, cursor, lookout=lookout))
 
 
 async def follow(

@@ -61,7 +61,7 @@ class Socket:
         self._context, self._token, self._user_id = context, token, user_id
         self._wakeup = Wakeup()
         self._outbox = Outbox(user_id, self._wakeup.set)
-        self._lookout = Lookout(context, user_id)
+        self._lookout = Lookout(context, user_id, token)
         self._answers: list[tuple[Item, trio.Event]] = []
         self._watches: dict[str, ExitStack] = {}
         self._cursors: dict[str, dict[str, Cursor]] = {}
@@ -159,7 +159,7 @@ class Socket:
         room.release()
 
     async def _carry_out(self, command: Command) -> Item | None:
-        context, user_id, narrowings = self._context, self._user_id, self._context.projects.narrowings
+        context, user_id, narrowings = self._context, self._user_id, self._lookout.narrowings
         caller = await self._caller("chat" if isinstance(command, SendCommand | StopCommand) else "read")
         match command:
             case WatchCommand(conversation_id, last_event_id):

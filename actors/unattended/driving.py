@@ -182,8 +182,11 @@ async def _model_to_stay_on(actor: Conversation, run: Run) -> ModelRef | None:
     is_unasked = binding.reason == "fallback" or (binding.reason == "agent" and run.kind != "card")
     if not is_unasked or context.is_local(binding.model):
         return None
-    last = await context.store.read(lambda db: table.message(db, actor.id, record.head_id))
-    return last.meta.answered_by if last and last.meta and context.may_be_local(last.meta.answered_by) else None
+    thread = await context.store.read(lambda db: table.thread(db, record.head_id))
+    # Where no reply got as far as a model, the thread was written for the conversation's own.
+    answering = [message.meta.answered_by for message in thread if message.meta and message.meta.provider]
+    last = answering[-1] if answering else record.model if thread else None
+    return last if last and context.may_be_local(last) else None
 
 
 async def _save(actor: Conversation, run: Run, write: Callable[[Db, Run], None]) -> None:

@@ -27,6 +27,8 @@ class Accounts:
         self._storage = storage
         self.session_seconds = session_days * 86_400
         self._on_revoked = on_revoked
+        # Counts the changes after which a token may no longer be good.
+        self.revocations = 0
         self._throttle = Throttle()
         # One hash at a time: each takes 64 MiB, and guesses sent together must not outrun the throttle.
         self._hashing = trio.Lock()
@@ -148,6 +150,7 @@ class Accounts:
             return await self._storage.write(job)
         finally:
             self._callers = {}
+            self.revocations += 1
             self._on_revoked(user_id)
 
     async def _verify(self, key: str, user: User | None, password: str, address: str) -> bool:

@@ -1,6 +1,6 @@
 """Approvals, standing rules and the autonomy ladder."""
 
-from eyas.gate.permissions import Approval, Ladder, Permissions, Rule
+from eyas.gate.permissions import Approval, ApprovalStatus, Ladder, Permissions, Rule
 from eyas.record import timestamp
 from eyas.store import settings
 from eyas.store.rows import Table
@@ -32,7 +32,9 @@ def approval(db: Db, approval_id: str) -> Approval | None:
     return _approvals.first(db, "WHERE id = ?", (approval_id,))
 
 
-def approvals(db: Db, user_id: str | None, conversation_id: str | None, limit: int) -> list[Approval]:
+def approvals(
+    db: Db, user_id: str | None, conversation_id: str | None, status: ApprovalStatus | None, limit: int
+) -> list[Approval]:
     """Those that wait come first, so that the limit never hides one behind decided ones.
 
     A conversation's include those of the conversations below it.
@@ -44,11 +46,15 @@ def approvals(db: Db, user_id: str | None, conversation_id: str | None, limit: i
     # A conversation has fewer than a user, so the plus leaves the choice to its index.
     given = {"+user_id = ?" if conversation_id else "user_id = ?": user_id, below: conversation_id}
     conditions = {sql: value for sql, value in given.items() if value is not None}
-    now, waits = timestamp(), "status = 'pending' AND used_at IS NULL AND expires_at > ?"
+    now, waits = timestamp(), "status = 'pending' AND used_at IS NULL AND expires_at > ?1"
+    if status:
+        lapsed = "status IN ('pending', 'approved') AND used_at IS NULL AND expires_at <= ?1"
+        conditions[f"iif({lapsed}, 'expired', status) = ?"] = status
 
     def newest(index: str, state: str, most: int) -> list[Approval]:
         clause = f"{index} WHERE {' AND '.join([state, *conditions])} ORDER BY id DESC LIMIT ?"
         return _approvals.select(db, clause, (now, *conditions.values(), most))
 
     waiting = newest("INDEXED BY unused_approvals", waits, limit)
-    return [one.at(now) for one in waiting + newest("", f"NOT ({waits})", limit - len(waiting))]
+    others = [] if status == "pending" else newest("", f"NOT ({waits})", limit - len(waiting))
+    return [one.at(now) for one in waiting + others]

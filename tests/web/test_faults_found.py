@@ -149,3 +149,30 @@ def test_a_process_that_lost_both_its_keeper_and_the_daemon_is_ended_at_the_next
     daemon.start()
     with suppress(psutil.NoSuchProcess):
         assert stray.status() == psutil.STATUS_ZOMBIE
+
+
+def test_a_stream_ends_with_its_login(daemon, api, provider):
+    provider.say("Before ", gate := Gate(), "after")
+    with daemon.login("owner") as session:
+        stream = session.start_turn(conversation := api.new_conversation(), "Hello")
+        stream.until("text")
+        session.ok("POST", "/auth/logout")
+        gate.open()
+        with pytest.raises(StopIteration):
+            stream.until("done")
+    assert stream.text == "Before "
+    eventually(lambda: api.conversation(conversation)["messages"][-1]["content"] == "Before after")
+
+
+def test_the_limit_of_a_list_of_approvals_counts_only_those_with_the_status(daemon, api, provider, project):
+    def listed(status):
+        found = api.ok("GET", "/autonomy/approvals", params={"status": status, "limit": 1})["approvals"]
+        return [one["input"]["command"] for one in found]
+
+    provider.script(calling(run("./first"), run("./second"), run("./third")))
+    api.turn(api.new_conversation(workingDirectories=[str(project)]))
+    ids = {one["input"]["command"]: one["id"] for one in api.ok("GET", "/autonomy/approvals")["approvals"]}
+    api.ok("POST", f"/autonomy/approvals/{ids['./first']}/reject")
+    daemon.query("UPDATE approvals SET expires_at = '2020' WHERE id = ?", ids["./second"])
+    statuses = ("rejected", "expired", "pending", "approved")
+    assert [listed(status) for status in statuses] == [["./first"], ["./second"], ["./third"], []]

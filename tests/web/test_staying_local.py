@@ -37,7 +37,7 @@ def last_meta(api, card):
     return api.conversation(card)["messages"][-1]["turnMeta"]
 
 
-def test_local_cards_and_threads_are_closed_to_a_remote_model(api, provider, cloud):
+def test_local_cards_and_threads_are_closed_to_a_remote_model(daemon, api, provider, cloud):
     stages = [{"id": "new", "name": "New"}, {"id": "a", "name": "A", "agentId": "engineer"}]
     shop = api.ok("POST", "/projects", {"name": "Shop", "stages": stages})["id"]
     Crew(provider, walnut=[calling(("board_create", {"title": "Walnut two"}))], look=[calling(("board_list", {}))])
@@ -58,6 +58,9 @@ def test_local_cards_and_threads_are_closed_to_a_remote_model(api, provider, clo
     listed, searched, read, moved, _ = rows(api.turn(api.new_conversation(projectId=shop, **REMOTE)))
     assert "Hazel" in listed["output"] and searched["output"].startswith("New (0 cards)")
     assert (read["code"], moved["code"]) == ("card_is_local", "card_is_local")
+    # As a turn is stored that was stopped before it had a model.
+    api.turn(local, "more walnut")
+    daemon.query("UPDATE messages SET meta = '{}' WHERE id = ?", api.conversation(local)["messages"][-1]["id"])
     api.ok("POST", f"/conversations/{local}/move", {"stageId": "a"})
     for card in (home, local):
         meta = last_meta(api, card)

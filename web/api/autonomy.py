@@ -67,8 +67,11 @@ async def list_approvals(context: Context, caller: Caller, query: ApprovalQuery)
         query.conversation_id and await approvals.sees_approvals_of(context, caller, query.conversation_id)
     )
     user_id = None if sees_all else caller.user.id
-    found = await context.store.read(lambda db: table.approvals(db, user_id, query.conversation_id, query.limit))
-    return Approvals([approval for approval in found if query.status in (None, approval.status)])
+    return Approvals(
+        await context.store.read(
+            lambda db: table.approvals(db, user_id, query.conversation_id, query.status, query.limit)
+        )
+    )
 
 
 @area.route("POST", "/autonomy/approvals/<approval_id>/approve", "chat")

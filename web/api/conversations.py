@@ -31,7 +31,7 @@ from eyas.store import branches, edits
 from eyas.store import conversations as table
 from eyas.store.storage import Db
 from web import paging, sse
-from web.routes import LARGE_BODY, Area, Done
+from web.routes import LARGE_BODY, Area, Done, token_of
 
 area = Area()
 
@@ -153,7 +153,7 @@ async def resume_turn(context: Context, caller: Caller, conversation_id: str) ->
 async def follow_turn(context: Context, caller: Caller, conversation_id: str) -> Response:
     """Stream the running or last turn, from `Last-Event-ID` or else from its start."""
     # Ahead of the access check, so that it notices a removal that comes during it.
-    lookout, last_event_id = Lookout(context, caller.user.id), request.headers.get("Last-Event-ID")
+    lookout, last_event_id = Lookout(context, caller.user.id, token_of(request)), request.headers.get("Last-Event-ID")
     draft = await conversations.draft_to_follow(context, caller.user.id, conversation_id, last_event_id)
     if draft is None:
         return sse.event_stream(b"")
