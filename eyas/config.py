@@ -161,6 +161,8 @@ def _read(file: Path) -> dict[KeyPath, Any]:
     """Keys may be nested or written with dots, and a section may come twice. One with no value keeps its default."""
     import yaml
 
+    from eyas.yaml_text import problem_in
+
     values: dict[KeyPath, Any] = {}
 
     # YAML reads 010 as 8 and 10:00 as 600, so a whole number is left as it was written.
@@ -178,11 +180,10 @@ def _read(file: Path) -> dict[KeyPath, Any]:
                 raise StartError(f"{file}, line {node.start_mark.line + 1}: {'.'.join(path)} is set twice")
 
     try:
-        if (document := yaml.compose(file.read_bytes(), yaml.SafeLoader)) is not None:
+        if (document := yaml.compose(content := file.read_bytes(), yaml.SafeLoader)) is not None:
             collect(document, ())
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise StartError(f"{file}, line {line}: {error.problem}") from None
+        raise StartError(f"{file}, {problem_in(content, error)}") from None
     except yaml.YAMLError:
         raise StartError(f"{file}: this is not UTF-8 text. Save it as UTF-8.") from None
     except (OSError, ValueError, RecursionError) as error:

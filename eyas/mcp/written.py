@@ -54,11 +54,13 @@ def from_file(file: Path, environment: Mapping[str, str]) -> tuple[list[Server],
         return [], []
     import yaml
 
+    from eyas.yaml_text import problem_in
+
     try:
-        node = yaml.compose(file.read_bytes(), yaml.SafeLoader)
+        node = yaml.compose(content := file.read_bytes(), yaml.SafeLoader)
         entries = _entries(None if node is None else _plain(node))
     except yaml.MarkedYAMLError as error:
-        return [], [f"line {error.problem_mark.line + 1 if error.problem_mark else 1}: {error.problem}"]
+        return [], [problem_in(content, error)]
     except yaml.YAMLError:
         return [], ["This is not UTF-8 text. Save it as UTF-8."]
     except (Refusal, OSError, ValueError, RecursionError) as error:

@@ -66,8 +66,8 @@ export default {
   "cliSandbox.required": "Les réponses avec outils sont refusées, car security.cliSandbox vaut required.",
   "signIn.title": "Connexion",
   "signIn.account": "Compte",
-  "signIn.in": "Connectée",
-  "signIn.out": "Non connectée",
+  "signIn.in": "Connecté",
+  "signIn.out": "Non connecté",
   "signIn.shared":
     "Claude Code partage avec EYAS sa connexion sur ce serveur, et rien d’autre : ni CLAUDE.md, ni réglages, hooks, compétences ou serveurs MCP.",
   "signIn.onHost": "La connexion se fait sur le serveur, avec l’utilisateur sous lequel EYAS s’exécute.",

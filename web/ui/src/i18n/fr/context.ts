@@ -20,7 +20,7 @@ export default {
   "context.folders": "Dossiers",
   "context.race": "Mode God",
   "context.raceHint": "Plusieurs modèles s’affrontent sur la tâche",
-  "context.workspace": "Espace de travail propre",
+  "context.workspace": "Espace de travail dédié",
   "picker.agent": "Modèle de l’agent",
   "picker.agentHasNone": "Il n’en désigne aucun : le modèle par défaut répond.",
   "reply.files": "Fichiers créés dans cette réponse",
