@@ -112,7 +112,8 @@ class Retention(Section, frozen=True):
     audit_days: Days = 365
     approval_days: Days = 90
     run_days: Days = 180
-    routine_days: Days = 180
+    # What a routine wrote is the user's, so it goes only if they say so.
+    routine_days: Days = 0
     crash_report_days: Days = 90
     file_copy_days: Days = 30
     database_copy_days: Days = 90

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from actors import rail
 from actors.retention import sweep_routines
-from eyas.config import Memory
+from eyas.config import Memory, Retention
 from eyas.conversations import changes
 from eyas.conversations.records import Conversation
 from eyas.record import new_id, timestamp
@@ -40,8 +40,11 @@ async def test_an_old_one_goes_with_its_files_unless_someone_worked_in_it_or_it_
         add(db, "card", kind="card", routine_id=None)
         add(db, "last")
 
-    async with running_tree(new_home(tmp_path), Memory("none")) as context:
+    async with running_tree(home := new_home(tmp_path), Memory("none")) as context:
         await context.store.write(fill)
+        await sweep_routines(context)
+        assert await context.store.read(lambda db: conversations.get(db, old)), "by default, all stay"
+    async with running_tree(home, Memory("none"), retention=Retention(routine_days=180)) as context:
         await rail.add_note(context, ADA, "noted", "Keep this")
         (workspace := context.places.workspace(old)).mkdir(parents=True)
         await sweep_routines(context)
