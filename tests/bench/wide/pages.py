@@ -3,6 +3,9 @@
 from tests.bench.page import logged_in, thread_time
 from tests.e2e.browser import ADDRESSES, COUNT_REQUESTS, GO, UNTIL_QUIET, sidebar_link
 
+# Those that list or count all that there is.
+LISTS = ("/agents", "/board", "/design", "/observability/context", "/observability/god-mode", "/routines", "/skills")
+
 
 def time_all(stopwatch, samples, browser):
     page = logged_in(browser, stopwatch.daemon)
@@ -28,7 +31,7 @@ def time_all(stopwatch, samples, browser):
     sidebar_link(page, "Actors").wait_for()
     addresses = list(dict.fromkeys(page.locator("nav a:not([href^='/conversations/'])").evaluate_all(ADDRESSES)))
     for address in addresses:
-        time(address, address, grows=address in ("/board", "/observability/context", "/observability/god-mode"))
+        time(address, address, grows=address in LISTS)
         addresses += [tab for tab in page.locator(".tabs a").evaluate_all(ADDRESSES) if tab not in addresses]
     time("of the largest board", f"/board/{samples.largest_project}", grows=True)
     for name, conversation in (samples.shop.conversations | samples.unusual).items():

@@ -22,8 +22,10 @@ QUERIES = {
     "/observability/traces": ["days=90", "days=90&failed=true", "days=90&conversationId=<conversation_id>+"],
     "/observability/traces.csv": ["days=90+"],
     "/schedule": ["schedule=0%208%20*%20*%20*"],
-    "/memory-delivery": ["+"],
-    "/god-mode/standings": ["+"],
+    **{
+        path: ["+"]
+        for path in ("/agents", "/designs", "/routines", "/skills", "/memory-delivery", "/god-mode/standings")
+    },
     ONE: ["limit=100", "+"],
     f"{ONE}/export": ["format=markdown+", "format=json+"],
     f"{ONE}/run-tree": ["+"],

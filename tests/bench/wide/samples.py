@@ -69,6 +69,7 @@ class Samples:
             "a tree of specialists": stopwatch.time("a turn that grows a tree", self._tree, rounds=1, grows=True),
         }
         self._copy_race()
+        self._library()
         stopwatch.time("index all that", self.wait_for_index, rounds=1, grows=True)
 
     def wait_for_index(self):
@@ -102,6 +103,18 @@ class Samples:
         api.turn(conversation := api.new_conversation(title="Tree"), "top")
         assert len(api.ok("GET", f"/conversations/{conversation}/children")["children"]) == 9 * self.times
         return conversation
+
+    def _library(self):
+        api = self.daemon.api
+        for number in range(20 * self.times):
+            head = f"name: Skill {number}\ndescription: Does job {number}\ntrigger_patterns: ['job {number}']"
+            (folder := self.daemon.home / "skills" / f"skill-{number}").mkdir()
+            (folder / "SKILL.md").write_text(f"---\n{head}\n---\n{prose(5000)}")
+        for number in range(5 * self.times):
+            name = {"name": f"Number {number}"}
+            agent = api.ok("POST", "/agents", name | {"systemPrompt": prose(2000)})["id"]
+            api.ok("POST", "/routines", name | {"agentId": agent, "prompt": "Report.", "schedule": "0 0 29 2 *"})
+            api.ok("POST", "/designs", name | {"markup": f"<p>{number}"})
 
     def _copy_race(self):
         with self.daemon.database() as db:

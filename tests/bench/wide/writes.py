@@ -1,5 +1,6 @@
 """The common writes, on a usual conversation and on the unusual ones."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from tests.bench.wide.samples import attach, code, foreign, image, prose
@@ -11,6 +12,7 @@ from tests.harness import OWNER
 def time_all(stopwatch, samples):
     samples.provider.answer = lambda request: chat_answer("Done.")
     _conversation(stopwatch, samples, "", "c00001")
+    _beside_an_export(stopwatch)
     for name, conversation in samples.unusual.items():
         _conversation(stopwatch, samples, f", {name}", conversation)
     _messages(stopwatch, samples)
@@ -41,6 +43,15 @@ def _conversation(stopwatch, samples, which, conversation):
     time("share", lambda: api.ok("PATCH", f"/conversations/{fork}?limit=1", {"projectId": shared}), rounds=1)
     time("compact", lambda: api.ok("POST", f"{at}/compact"), rounds=1)
     time("delete", lambda: api.ok("DELETE", at), rounds=1)
+
+
+def _beside_an_export(stopwatch):
+    """The export's thread competes for the interpreter's lock, which shows by the clock."""
+    api = stopwatch.daemon.api
+    with ThreadPoolExecutor() as pool, api.stream("GET", "/observability/traces.csv?days=90") as export:
+        reading = pool.submit(export.read)
+        stopwatch.time("send during an export", lambda: _answered(api.start_turn("c00005")), grows=True)
+        reading.result()
 
 
 def _mia(stopwatch):
