@@ -1,5 +1,6 @@
 """`eyas chat`: a conversation in the terminal, over the daemon's websocket."""
 
+import difflib
 import os
 import signal
 import sys
@@ -17,24 +18,39 @@ from trio_websocket import (
     open_websocket_url,
 )
 
+from eyas.cli.console import printable
 from eyas.cli.terminal import Terminal
 from eyas.errors import StartError
 from eyas.home import Home
 
 LARGEST_MESSAGE = 128 * 2**20
 RECONNECT_FOR = 5.0
+SUGGESTED_MODELS = 5
 # The daemon sends something every ten seconds.
 SILENCE = 60.0
 
 
 def chat(text: str | None, conversation_id: str | None, model: str | None) -> int:
-    provider_id, _, model_id = (model or "").partition("/")
-    if model and not model_id:
-        raise StartError("Name the model as PROVIDER/MODEL, for example vllm/my-model.")
-    session = Chat(Home(os.environ), conversation_id, {"provider": provider_id, "model": model_id} if model else {})
+    home = Home(os.environ)
+    session = Chat(home, conversation_id, _model_named(home, model) if model else {})
     if text is not None:
         return 0 if session.ask(sys.stdin.buffer.read().decode("utf-8-sig") if text == "-" else text) else 1
     return _interactive(session)
+
+
+def _model_named(home: Home, name: str) -> dict[str, str]:
+    """The page does not show a provider's id, so it may be left out where only one offers the model."""
+    from eyas.local_daemon import LocalDaemon
+
+    if (daemon := LocalDaemon.of(home)) is None:
+        raise home.no_daemon()
+    models = {f"{one['providerId']}/{one['id']}": one for one in daemon.call("GET", "/model/models")["models"]}
+    found = [name] if name in models else [full for full, one in models.items() if one["id"] == name]
+    if len(found) != 1:
+        closest = found or difflib.get_close_matches(name, models, SUGGESTED_MODELS, cutoff=0)
+        problem = "is offered by several providers" if found else "is not available"
+        raise StartError(printable(f"The model {name} {problem}. Choose one such as: {', '.join(closest)}"))
+    return {"provider": models[found[0]]["providerId"], "model": models[found[0]]["id"]}
 
 
 def _interactive(session: "Chat") -> int:

@@ -18,7 +18,7 @@ def parser() -> argparse.ArgumentParser:
     chat = commands.add_parser("chat", help="talk to the running daemon as its owner")
     chat.add_argument("text", nargs="*", help="one message, or - to read it from stdin; without it, chat interactively")
     chat.add_argument("-c", "--conversation", metavar="ID", help="go on with this conversation")
-    chat.add_argument("-m", "--model", metavar="PROVIDER/MODEL", help="answer with this model")
+    chat.add_argument("-m", "--model", metavar="[PROVIDER/]MODEL", help="answer with this model")
     doctor = commands.add_parser("doctor", help="check this installation, and name the remedy for each fault")
     doctor.add_argument("--json", action="store_true", help="print the findings as JSON")
     doctor.add_argument("--prove", action="store_true", help="also run each coding CLI among traps, at no cost")

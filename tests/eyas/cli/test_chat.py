@@ -14,7 +14,7 @@ def start_chat(daemon, text):
 
 def test_one_message_prints_only_the_answer(api, daemon, provider):
     provider.say(delta(reasoning="Hm"), "é猫", "🙂")
-    result = daemon.run("chat", "-m", "vllm/fake-large", "-", input="from\nstdin")
+    result = daemon.run("chat", "-m", "fake-large", "-", input="from\nstdin")
     assert (result.returncode, result.stdout) == (0, "é猫🙂\n")
     assert (provider.calls[0]["model"], provider.calls[0]["messages"][-1]["content"]) == ("fake-large", "from\nstdin")
 
@@ -24,11 +24,11 @@ def test_it_exits_1_unless_the_turn_completed(api, daemon, provider):
     cut = daemon.run("chat", "hi")
     assert (cut.returncode, cut.stdout) == (1, "Hel\n") and "network" in cut.stderr
     refused = daemon.run("chat", "-m", "vllm/absent", "hi")
-    assert refused.returncode == 1 and "not available" in refused.stderr
+    assert refused.returncode == 1 and "not available" in refused.stderr and "vllm/fake-small" in refused.stderr
     assert len(api.ok("GET", "/conversations")["conversations"]) == 1
 
     provider.script(calling(write("notes.md")))
-    paused = daemon.run("chat", "Take notes")
+    paused = daemon.run("chat", "-m", "vllm/fake-small", "Take notes")
     (approval,) = api.ok("GET", "/autonomy/approvals")["approvals"]
     assert paused.returncode == 1
     assert paused.stderr.endswith(f"approval at {daemon.url}/conversations/{approval['conversationId']}\n")
