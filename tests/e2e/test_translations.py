@@ -44,8 +44,8 @@ NOT_MESSAGES = {"ToolDenied", "Output", "ToolResult", "result", "Unreadable", "B
 NEVER_SHOWN = {"green", "side_effect"}
 
 
-def catalog(language):
-    source = "".join(file.read_text() for file in (CATALOGS / language).glob("*.ts"))
+def catalog(language, name="*"):
+    source = "".join(file.read_text() for file in (CATALOGS / language).glob(f"{name}.ts"))
     return dict(re.findall(r"""^  "([\w.-]+)":\s+["'](.*)["'],$""", source, re.MULTILINE))
 
 
@@ -165,3 +165,17 @@ def test_a_translation_fills_in_the_same_values(language):
         return {key: set(re.findall(r"\{\w+\}", text)) for key, text in words.items()}
 
     assert blanks(catalog(language)) == blanks(catalog("en"))
+
+
+def test_the_first_load_asks_for_no_text_that_comes_later():
+    files = [CATALOGS.parent / "main.tsx"]
+    for file in files:
+        for path in re.findall(r'^import (?!type )(?:[^;]*? from )?"(\.[^"]*)";', file.read_text(), re.MULTILINE):
+            found = [(file.parent / f"{path}{end}").resolve() for end in (".ts", ".tsx", "/index.ts")]
+            files += [one for one in found if one.exists() and one not in files]
+    code = "".join(file.read_text() for file in files)
+    first = catalog("en", "labels") | catalog("en", "codes")
+    # A code that has no text yet is shown in the daemon's own words.
+    groups = tuple(set(re.findall(r"`(\w+\.)\$\{", code)) - {"error.", "notice."})
+    asked = {key for key in catalog("en") if f'"{key}"' in code or key.startswith(groups)}
+    assert {"composer.send", "builtIn.general"} <= asked and sorted(asked - first.keys()) == []

@@ -6,6 +6,9 @@ import { Unreachable } from "./pages/entry/Unreachable";
 import { Shell } from "./shell/Shell";
 import { navigate, path } from "./state/router";
 import { session } from "./state/session";
+// Here and not in main.tsx, where they would make files of their own: see firstLoadInOnePiece in plugins.mjs.
+import "./shell/inputMethods";
+import "./state/theme";
 
 export function App() {
   return (

@@ -2,8 +2,6 @@ import { render } from "preact";
 import { App } from "./App";
 import { startInPreferredLanguage } from "./i18n";
 import { loadSession } from "./state/session";
-import "./shell/inputMethods";
-import "./state/theme";
 import "./styles/index.css";
 
 await Promise.all([startInPreferredLanguage(), loadSession()]);

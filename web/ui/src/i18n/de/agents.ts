@@ -1,11 +1,6 @@
 import type english from "../en/agents";
 
 export default {
-  "common.name": "Name",
-  "common.edit": "Bearbeiten",
-  "common.editNamed": "{name} bearbeiten",
-  "common.deleteNamed": "{name} löschen",
-
   "agents.add": "Neuer Agent",
   "agents.empty": "Noch keine Agenten. Leg einen an, etwa einen Reviewer, der nur lesen darf.",
   "agents.emptyForUsers": "Noch keine Agenten. Ein Owner oder Admin kann sie anlegen.",

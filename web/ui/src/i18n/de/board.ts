@@ -1,10 +1,4 @@
 export default {
-  "builtIn.inbox": "Eingang",
-  "builtIn.todo": "Zu erledigen",
-  "builtIn.doing": "In Arbeit",
-  "builtIn.review": "Prüfung",
-  "builtIn.done": "Erledigt",
-  "builtIn.general": "Allgemein",
   "board.mine": "Kein Projekt",
   "board.projectsHint": "Jedes Projekt hat ein eigenes Board. Leg eines unter Projekte an.",
   "board.empty": "Noch keine Karten. Leg mit + in einer Spalte eine an: Jede Karte ist ein Gespräch.",

@@ -144,6 +144,9 @@ export default {
   "error.provider_disabled": "Schalte den Anbieter zuerst ein.",
   "error.ModelDiscoveryEmpty":
     "Der Anbieter führt keine Chat-Modelle auf. Lade dort eines oder prüfe die Adresse und aktualisiere erneut.",
+  "error.not_yours_to_delete":
+    "Löschen kann es nur, wer es begonnen hat oder wem das Projekt gehört. Archiviere es stattdessen.",
+  "error.key_used": "Diese Nachricht wurde schon gesendet und dann entfernt. Sende sie noch einmal.",
 
   // Failed turns, by their code or else by their kind
   "error.context_overflow":
@@ -169,6 +172,26 @@ export default {
   "error.tool_timeout":
     "Ein Werkzeug lief zu lange und wurde beendet. Setze fort oder bitte um einen kleineren Schritt.",
   "error.tools_unsupported": "Dieses Modell kann keine Werkzeuge nutzen. Wähle eines mit dem Badge Werkzeuge.",
+  "error.isolation_violation":
+    "{provider} wurde gestoppt, weil sich die Isolation nicht bestätigen ließ. Fehlgeschlagene Prüfungen: {checks}.",
+  "error.cli_exited": "Die CLI hat sich mitten in der Antwort beendet. Setze fort, um weiterzumachen.",
+  "error.cli_incomplete": "Die CLI hat ihre Antwort vorzeitig beendet. Setze fort, um weiterzumachen.",
+  "error.cli_model_not_offered":
+    "Die CLI bietet dieses Modell nicht an. Wähle ein anderes oder aktualisiere ihre Modelle.",
+  "error.cli_not_installed": "Diese CLI ist auf dem Server nicht installiert.",
+  "error.cli_not_started": "Die CLI ließ sich nicht starten. Die Details nennen den Grund.",
+  "error.cli_override_invalid":
+    "Der für diese CLI gesetzte Pfad führt zu keinem Programm. Korrigiere oder entferne ihn.",
+  "error.cli_protocol": "Die Antwort der CLI war nicht lesbar. Versuche es erneut und prüfe ihre Version.",
+  "error.cli_restart": "Die CLI hat neue Plugins, die jetzt ausgeschaltet sind. Versuche es erneut.",
+  "error.cli_sandbox_required":
+    "Die CLI wurde nicht gestartet: Eine Sandbox ist vorgeschrieben, und dieser Server hat keine.",
+  "error.cli_start_timeout": "Die CLI hat zu lange zum Starten gebraucht. Versuche es erneut.",
+  "error.cli_too_old": "Diese Version der CLI ist zu alt für EYAS. Aktualisiere sie.",
+  "error.race_no_finisher": "Kein Modell wurde fertig. Den Grund nennt der Tab God.",
+  "error.race_capped": "Die Kostenobergrenze war erreicht, bevor ein Modell fertig war. Hebe sie an.",
+  "error.race_too_large": "Ein Ordner ist zum Kopieren zu groß. Wähle einen engeren.",
+  "error.race_copy_failed": "Die Kopien ließen sich nicht anlegen oder lesen. Prüfe den Datenträger.",
   "kind.auth": "Der Anbieter hat den Schlüssel nicht akzeptiert. Trage einen gültigen ein.",
   "kind.rate_limit": "Das Ratenlimit des Anbieters ist erreicht. Warte kurz und versuche es erneut.",
   "kind.overloaded": "Der Anbieter ist überlastet oder gestört. Versuche es später oder wähle ein anderes Modell.",
@@ -227,4 +250,38 @@ export default {
   "notice.unknown": "Hinweis von EYAS: {code}",
   "notice.no_workspace":
     "Kein Ordner: Der Arbeitsbereich lässt sich nicht anlegen. Prüfe EYAS_WORKSPACES_DIR oder füge einen Ordner hinzu.",
+  "notice.cli_compacted": "Die CLI hat ihren Kontext gekürzt, damit er ins Modell passt.",
+  "notice.cli_no_sandbox":
+    "{provider} läuft auf diesem Server ohne Sandbox. EYAS prüft weiterhin jeden Werkzeugaufruf.",
+  "notice.folder_skipped.moved": "Der Ordner {path} führt jetzt woandershin und blieb außen vor. Füge ihn neu hinzu.",
+  "notice.folder_skipped.notFound":
+    "Der Ordner {path} fehlt und blieb außen vor. Stell ihn wieder her oder entferne ihn unter Ordner.",
+  "notice.folder_skipped.folder_not_granted":
+    "Der Ordner {path} ist nicht mehr für dich freigegeben und blieb außen vor. Frag einen Admin.",
+  "notice.mcp_question": "Der MCP-Server {server} hat dir eine Frage gestellt.",
+  "notice.mcp_question_closed": "Die Frage ist abgeschlossen.",
+  "notice.mcp_tools_left_out": "Einige Tools von {server} sind nicht nutzbar: {tools}.",
+  "notice.mcp_unavailable": "Der MCP-Server {server} ist nicht verbunden, daher fehlen seine Tools.",
+  "notice.tools_on_demand": "Das Modell lädt die {count} MCP-Tools bei Bedarf.",
+  "notice.planning": "Der Plan wird geschrieben…",
+  "notice.plan_failed": "Der Aufruf für den Plan ist gescheitert, daher läuft die Runde ohne Plan.",
+  "notice.plan_unreadable": "Das Modell hat keinen brauchbaren Plan geschrieben, daher läuft die Runde ohne.",
+  "notice.race": "Die Modelle treten an. Den Stand zeigt der Tab God.",
+  "notice.child_edited": "Ein Spezialist hat Dateien geändert.",
+  "notice.steered": "Hier angehalten, um deine nächste Nachricht aufzunehmen.",
+
+  // The checks of a CLI's isolation
+  "cliCheck.approval_lock": "Nachfrage vor jedem Werkzeug",
+  "cliCheck.check_failed": "Bericht über das Geladene",
+  "cliCheck.hooks": "Hooks",
+  "cliCheck.imports": "Importierte Einstellungen",
+  "cliCheck.instructions": "Skills und Anweisungen",
+  "cliCheck.leader": "Gemeinsamer Hintergrundprozess",
+  "cliCheck.mcp_servers": "MCP-Server",
+  "cliCheck.own_memory": "Eigenes Gedächtnis der CLI",
+  "cliCheck.plugins": "Plugins",
+  "cliCheck.tools": "Werkzeugliste",
+  "cliCheck.trusted_folder": "Ordnervertrauen",
+  "cliCheck.unasked_tool": "Werkzeug ohne Freigabe ausgeführt",
+  "cliCheck.working_folder": "Arbeitsordner",
 } satisfies typeof english;

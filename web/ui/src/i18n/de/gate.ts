@@ -135,4 +135,12 @@ export default {
   "decision.ask": "Nachgefragt",
   "decision.deny": "Abgelehnt",
   "tool.nativeName": "Name dieses Werkzeugs beim Anbieter: {name}",
+  "tool.output": "Ausgabe",
+  "tool.running": "Läuft",
+  "tool.succeeded": "Erfolgreich",
+  "tool.failed": "Fehlgeschlagen",
+  "tool.denied": "Abgelehnt",
+  "tool.needs_approval": "Freigabe nötig",
+  "tool.skipped": "Übersprungen",
+  "tool.unknown": "Ergebnis unbekannt",
 } satisfies typeof english;

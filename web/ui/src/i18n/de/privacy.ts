@@ -1,21 +1,6 @@
 import type english from "../en/privacy";
 
 export default {
-  "privacyType.email": "E-Mail-Adresse",
-  "privacyType.phone": "Telefonnummer",
-  "privacyType.iban": "IBAN",
-  "privacyType.account": "Kontonummer",
-  "privacyType.card": "Kartennummer",
-  "privacyType.tax_id": "Steuernummer",
-  "privacyType.identity": "Ausweisnummer",
-  "privacyType.ssn": "US-Sozialversicherungsnummer",
-  "refusal.title": "Zum Schutz persönlicher Daten nicht gesendet",
-  "refusal.text": "Die Nachricht enthält Daten, die kein entferntes Modell erreichen dürfen. Nichts wurde gespeichert.",
-  "refusal.openPolicy": "Richtlinie öffnen",
-  "refusal.sendMasked": "Maskiert senden",
-  "refusal.edit": "Nachricht bearbeiten",
-  "refusal.discard": "Verwerfen",
-
   "privacy.title": "Datenschutz",
   "privacy.personalData": "Persönliche Daten",
   "privacy.personalDataHint":
@@ -56,19 +41,4 @@ export default {
   "audit.privacy.inbound_masked": "Maskiert gesendet",
   "audit.privacy.masked": "Maskiert",
   "audit.privacy.warned": "Gewarnt",
-
-  "secrets.title": "Geheimnisse",
-  "secrets.keys": "Gespeicherte Schlüssel",
-  "secrets.webSearch": "Websuche",
-  "secrets.hint":
-    "Verschlüsselt auf diesem Server gespeichert. Ein Schlüssel lässt sich ersetzen oder entfernen, aber nie anzeigen.",
-  "secrets.empty": "Es sind keine Schlüssel gespeichert. Öffne einen Anbieter, um seinen einzutragen.",
-  "secrets.changed": "Geändert am {date}",
-  "secrets.replace": "Ersetzen",
-  "secrets.replaceNamed": "Schlüssel von {name} ersetzen",
-  "secrets.replaced": "Der Schlüssel ist ersetzt.",
-  "secrets.removeNamed": "Schlüssel von {name} entfernen",
-  "secrets.removeText":
-    "Braucht der Anbieter einen Schlüssel, antworten seine Modelle erst wieder, wenn du einen einträgst.",
-  "secrets.removed": "Der Schlüssel ist entfernt.",
 } satisfies typeof english;

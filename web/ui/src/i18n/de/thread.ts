@@ -50,4 +50,5 @@ export default {
   "error.undo_failed":
     "{path} ließ sich nicht wiederherstellen, daher wurde nichts zurückgenommen. Prüfe Datei und Datenträger und versuche es erneut.",
   "error.nothing_to_undo": "Diese Antwort hat keine Dateiänderungen mehr, die sich zurücknehmen ließen.",
+  "thread.queued": "Wartet, bis die laufende Antwort endet",
 };

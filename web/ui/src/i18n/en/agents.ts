@@ -1,10 +1,5 @@
 // Agents, projects, folders and the web search.
 export default {
-  "common.name": "Name",
-  "common.edit": "Edit",
-  "common.editNamed": "Edit {name}",
-  "common.deleteNamed": "Delete {name}",
-
   "agents.add": "New agent",
   "agents.empty": "No agents yet. Create one, such as a reviewer that can only read.",
   "agents.emptyForUsers": "No agents yet. An owner or admin can create them.",

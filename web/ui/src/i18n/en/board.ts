@@ -1,10 +1,4 @@
 export default {
-  "builtIn.inbox": "Inbox",
-  "builtIn.todo": "To do",
-  "builtIn.doing": "In progress",
-  "builtIn.review": "Review",
-  "builtIn.done": "Done",
-  "builtIn.general": "General",
   "board.mine": "No project",
   "board.projectsHint": "Each project has a board of its own. Create one under Projects.",
   "board.empty": "No cards yet. Add one with + in a column: each card is a conversation.",

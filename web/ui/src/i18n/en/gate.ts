@@ -130,4 +130,12 @@ export default {
   "decision.ask": "Asked",
   "decision.deny": "Denied",
   "tool.nativeName": "The provider’s name for this tool: {name}",
+  "tool.output": "Output",
+  "tool.running": "Running",
+  "tool.succeeded": "Succeeded",
+  "tool.failed": "Failed",
+  "tool.denied": "Denied",
+  "tool.needs_approval": "Needs approval",
+  "tool.skipped": "Skipped",
+  "tool.unknown": "Result unknown",
 };

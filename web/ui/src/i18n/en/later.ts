@@ -1,3 +1,5 @@
+// The texts that come with the first code that is loaded on demand.
+import actors from "./actors";
 import agents from "./agents";
 import background from "./background";
 import board from "./board";
@@ -8,34 +10,43 @@ import gate from "./gate";
 import imports from "./imports";
 import mcp from "./mcp";
 import memory from "./memory";
+import observability from "./observability";
+import privacy from "./privacy";
+import providers from "./providers";
 import racing from "./racing";
 import rail from "./rail";
 import references from "./references";
+import routing from "./routing";
 import runs from "./runs";
 import search from "./search";
+import settings from "./settings";
 import skills from "./skills";
 import teams from "./teams";
 import thread from "./thread";
-import watching from "./watching";
 
 export default {
-  ...watching,
+  ...actors,
+  ...agents,
   ...background,
   ...board,
-  ...agents,
-  ...frame,
-  ...rail,
-  ...composition,
-  ...gate,
-  ...memory,
-  ...search,
-  ...references,
-  ...runs,
-  ...racing,
-  ...teams,
   ...clis,
+  ...composition,
+  ...frame,
+  ...gate,
   ...imports,
   ...mcp,
-  ...thread,
+  ...memory,
+  ...observability,
+  ...privacy,
+  ...providers,
+  ...racing,
+  ...rail,
+  ...references,
+  ...routing,
+  ...runs,
+  ...search,
+  ...settings,
   ...skills,
+  ...teams,
+  ...thread,
 };

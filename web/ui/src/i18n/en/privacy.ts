@@ -1,20 +1,5 @@
-// The privacy policy, its refusals, and the stored secrets.
+// The privacy policy and its audit trail.
 export default {
-  "privacyType.email": "E-mail address",
-  "privacyType.phone": "Phone number",
-  "privacyType.iban": "IBAN",
-  "privacyType.account": "Bank account number",
-  "privacyType.card": "Card number",
-  "privacyType.tax_id": "Tax number",
-  "privacyType.identity": "Identity number",
-  "privacyType.ssn": "US social security number",
-  "refusal.title": "Not sent, to protect personal data",
-  "refusal.text": "The message holds data that must not reach a remote model. Nothing was stored.",
-  "refusal.openPolicy": "Open the policy",
-  "refusal.sendMasked": "Send masked",
-  "refusal.edit": "Edit message",
-  "refusal.discard": "Discard",
-
   "privacy.title": "Privacy",
   "privacy.personalData": "Personal data",
   "privacy.personalDataHint":
@@ -53,17 +38,4 @@ export default {
   "audit.privacy.inbound_masked": "Sent masked",
   "audit.privacy.masked": "Masked",
   "audit.privacy.warned": "Warned",
-
-  "secrets.title": "Secrets",
-  "secrets.keys": "Stored keys",
-  "secrets.webSearch": "Web search",
-  "secrets.hint": "Stored encrypted on this server. A key can be replaced or removed, but never shown.",
-  "secrets.empty": "No keys are stored. Open a provider to add its key.",
-  "secrets.changed": "Changed {date}",
-  "secrets.replace": "Replace",
-  "secrets.replaceNamed": "Replace the key of {name}",
-  "secrets.replaced": "The key is replaced.",
-  "secrets.removeNamed": "Remove the key of {name}",
-  "secrets.removeText": "If the provider needs a key, its models stop answering until you enter one.",
-  "secrets.removed": "The key is removed.",
 };

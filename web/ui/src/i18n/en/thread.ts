@@ -46,4 +46,5 @@ export default {
   "error.undo_failed":
     "{path} could not be put back, so nothing was undone. Check the file and the disk, then try again.",
   "error.nothing_to_undo": "This answer has no file edits left to undo.",
+  "thread.queued": "Queued until the running answer ends",
 };

@@ -1,11 +1,6 @@
 import type english from "../en/agents";
 
 export default {
-  "common.name": "Nom",
-  "common.edit": "Modifier",
-  "common.editNamed": "Modifier {name}",
-  "common.deleteNamed": "Supprimer {name}",
-
   "agents.add": "Nouvel agent",
   "agents.empty": "Aucun agent. Créez-en un, par exemple un relecteur qui ne peut que lire.",
   "agents.emptyForUsers": "Aucun agent. Un propriétaire ou un admin peut en créer.",

@@ -1,10 +1,4 @@
 export default {
-  "builtIn.inbox": "Nouveau",
-  "builtIn.todo": "À faire",
-  "builtIn.doing": "En cours",
-  "builtIn.review": "Relecture",
-  "builtIn.done": "Terminé",
-  "builtIn.general": "Général",
   "board.mine": "Aucun projet",
   "board.projectsHint": "Chaque projet a son tableau. Créez-en un dans Projets.",
   "board.empty": "Aucune carte. Ajoutez-en une avec + dans une colonne : chaque carte est une conversation.",

@@ -142,6 +142,9 @@ export default {
   "error.provider_disabled": "Activez d’abord le fournisseur.",
   "error.ModelDiscoveryEmpty":
     "Le fournisseur ne liste aucun modèle de chat. Chargez-en un ou vérifiez l’adresse, puis actualisez.",
+  "error.not_yours_to_delete":
+    "Seuls son créateur et le propriétaire du projet peuvent la supprimer. Archivez-la plutôt.",
+  "error.key_used": "Ce message a déjà été envoyé, puis retiré. Renvoyez-le.",
 
   // Failed turns, by their code or else by their kind
   "error.context_overflow":
@@ -168,6 +171,24 @@ export default {
   "error.tool_timeout":
     "Un outil a tourné trop longtemps et a été arrêté. Reprenez, ou demandez une étape plus courte.",
   "error.tools_unsupported": "Ce modèle ne sait pas utiliser d’outils. Choisissez-en un portant le badge Outils.",
+  "error.isolation_violation":
+    "{provider} a été arrêté, car son isolation n’a pas pu être confirmée. Contrôles en échec : {checks}.",
+  "error.cli_exited": "La CLI s’est arrêtée en pleine réponse. Reprenez pour continuer.",
+  "error.cli_incomplete": "La CLI a terminé sa réponse trop tôt. Reprenez pour continuer.",
+  "error.cli_model_not_offered": "La CLI ne propose pas ce modèle. Choisissez-en un autre ou actualisez ses modèles.",
+  "error.cli_not_installed": "Cette CLI n’est pas installée sur le serveur.",
+  "error.cli_not_started": "La CLI n’a pas pu démarrer. Les détails en donnent la raison.",
+  "error.cli_override_invalid":
+    "Le chemin défini pour cette CLI ne désigne aucun programme. Corrigez-le ou retirez-le.",
+  "error.cli_protocol": "La réponse de la CLI est illisible. Réessayez et vérifiez sa version.",
+  "error.cli_restart": "La CLI a de nouveaux plugins, désormais désactivés. Réessayez.",
+  "error.cli_sandbox_required": "La CLI n’a pas été lancée : un bac à sable est exigé, et ce serveur n’en a pas.",
+  "error.cli_start_timeout": "La CLI a mis trop de temps à démarrer. Réessayez.",
+  "error.cli_too_old": "Cette version de la CLI est trop ancienne pour EYAS. Mettez-la à jour.",
+  "error.race_no_finisher": "Aucun modèle n’a terminé. L’onglet God dit pourquoi.",
+  "error.race_capped": "Le plafond a été atteint avant qu’un modèle ne termine. Relevez-le.",
+  "error.race_too_large": "Un dossier est trop gros pour être copié. Choisissez-en un plus restreint.",
+  "error.race_copy_failed": "Les copies n’ont pu être créées ou lues. Vérifiez le disque.",
   "kind.auth": "Le fournisseur n’a pas accepté la clé. Saisissez-en une valide.",
   "kind.rate_limit": "La limite de débit du fournisseur est atteinte. Patientez un peu, puis réessayez.",
   "kind.overloaded": "Le fournisseur est surchargé ou en panne. Réessayez plus tard, ou choisissez un autre modèle.",
@@ -225,4 +246,38 @@ export default {
   "notice.unknown": "Avis d’EYAS : {code}",
   "notice.no_workspace":
     "Aucun dossier : l’espace de travail ne peut être créé. Vérifiez EYAS_WORKSPACES_DIR ou ajoutez un dossier.",
+  "notice.cli_compacted": "La CLI a raccourci son contexte pour l’adapter au modèle.",
+  "notice.cli_no_sandbox":
+    "{provider} s’exécute sans bac à sable sur ce serveur. EYAS contrôle toujours chaque appel d’outil.",
+  "notice.folder_skipped.moved": "Le dossier {path} mène désormais ailleurs et a été écarté. Ajoutez-le à nouveau.",
+  "notice.folder_skipped.notFound":
+    "Le dossier {path} est introuvable et a été écarté. Restaurez-le, ou retirez-le sous Dossiers.",
+  "notice.folder_skipped.folder_not_granted":
+    "Le dossier {path} ne vous est plus accordé et a été écarté. Demandez à un admin.",
+  "notice.mcp_question": "Le serveur MCP {server} vous a posé une question.",
+  "notice.mcp_question_closed": "La question est close.",
+  "notice.mcp_tools_left_out": "Certains outils de {server} sont inutilisables : {tools}.",
+  "notice.mcp_unavailable": "Le serveur MCP {server} n’est pas connecté : ses outils manquent.",
+  "notice.tools_on_demand": "Le modèle charge les {count} outils MCP selon ses besoins.",
+  "notice.planning": "Rédaction du plan…",
+  "notice.plan_failed": "L’appel pour le plan a échoué : ce tour s’exécute sans plan.",
+  "notice.plan_unreadable": "Le modèle n’a pas écrit de plan utilisable : ce tour s’exécute sans plan.",
+  "notice.race": "Les modèles sont en course. L’onglet God montre où ils en sont.",
+  "notice.child_edited": "Un spécialiste a modifié des fichiers.",
+  "notice.steered": "Suspendu ici pour prendre en compte votre message suivant.",
+
+  // The checks of a CLI's isolation
+  "cliCheck.approval_lock": "Demande avant chaque outil",
+  "cliCheck.check_failed": "Rapport de ce qui est chargé",
+  "cliCheck.hooks": "Hooks",
+  "cliCheck.imports": "Réglages importés",
+  "cliCheck.instructions": "Compétences et instructions",
+  "cliCheck.leader": "Processus d’arrière-plan partagé",
+  "cliCheck.mcp_servers": "Serveurs MCP",
+  "cliCheck.own_memory": "Mémoire propre de la CLI",
+  "cliCheck.plugins": "Plugins",
+  "cliCheck.tools": "Liste des outils",
+  "cliCheck.trusted_folder": "Confiance accordée au dossier",
+  "cliCheck.unasked_tool": "Outil exécuté sans approbation",
+  "cliCheck.working_folder": "Dossier de travail",
 } satisfies typeof english;

@@ -46,8 +46,8 @@ export default {
   "delivery.unsized": "Dimensionné pour {model} · fenêtre inconnue, 100 000 jetons supposés",
   "delivery.delivered": "Notes rappelées : {notes} ({whole} en entier) · {tokens} / {budget} jetons",
   "delivery.none": "Aucune mémoire n’a été rappelée pour ce message.",
-  "delivery.shared": "Rappel retenu : d’autres membres du projet lisent cette conversation.",
-  "delivery.external": "Rappel retenu : avec la voix externe, la réponse s’adresse à quelqu’un d’autre.",
+  "delivery.shared": "Rappel non transmis : d’autres membres du projet lisent cette conversation.",
+  "delivery.external": "Rappel non transmis : avec la voix externe, la réponse s’adresse à quelqu’un d’autre.",
   "delivery.drill": "Consultation : {drillCalls} appels sur {drillLimit} · notes lues : {drilledNotes}",
   "delivery.noDrill": "Pas de consultation : les outils de mémoire n’ont pas été proposés à ce modèle.",
   "delivery.cli": "Prompt système : remis à la CLI comme prompt système, pas dans le message.",
@@ -59,5 +59,5 @@ export default {
   "modeHint.wizard": "Une compétence guide cette conversation.",
   "delivery.failed":
     "Le rappel a échoué : le modèle n’a reçu aucune note. Demandez à un admin de lancer « eyas doctor ».",
-  "delivery.no_room": "Rappel retenu : la fenêtre du modèle ne laisse pas de place pour une note.",
+  "delivery.no_room": "Rappel non transmis : la fenêtre du modèle ne laisse pas de place pour une note.",
 };

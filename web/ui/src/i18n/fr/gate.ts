@@ -138,4 +138,12 @@ export default {
   "decision.ask": "Soumis",
   "decision.deny": "Refusé",
   "tool.nativeName": "Nom de cet outil chez le fournisseur : {name}",
+  "tool.output": "Sortie",
+  "tool.running": "En cours",
+  "tool.succeeded": "Réussi",
+  "tool.failed": "Échec",
+  "tool.denied": "Refusé",
+  "tool.needs_approval": "Approbation requise",
+  "tool.skipped": "Ignoré",
+  "tool.unknown": "Résultat inconnu",
 } satisfies typeof english;

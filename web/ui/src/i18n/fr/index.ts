@@ -1,63 +1,55 @@
+import actors from "./actors";
 import agents from "./agents";
 import background from "./background";
 import board from "./board";
-import cliCodes from "./cliCodes";
 import clis from "./clis";
 import codes from "./codes";
-import context from "./context";
 import composition from "./composition";
 import frame from "./frame";
 import gate from "./gate";
-import home from "./home";
-import labels from "./labels";
 import imports from "./imports";
+import labels from "./labels";
 import mcp from "./mcp";
-import mcpCodes from "./mcpCodes";
 import memory from "./memory";
-import planning from "./planning";
+import observability from "./observability";
 import privacy from "./privacy";
-import references from "./references";
-import routing from "./routing";
-import raceCodes from "./raceCodes";
+import providers from "./providers";
 import racing from "./racing";
 import rail from "./rail";
+import references from "./references";
+import routing from "./routing";
 import runs from "./runs";
 import search from "./search";
+import settings from "./settings";
 import skills from "./skills";
 import teams from "./teams";
 import thread from "./thread";
-import threadCodes from "./threadCodes";
-import watching from "./watching";
 
 export default {
-  ...watching,
+  ...actors,
+  ...agents,
   ...background,
   ...board,
-  ...home,
-  ...agents,
-  ...cliCodes,
   ...clis,
   ...codes,
-  ...context,
-  ...frame,
-  ...rail,
   ...composition,
+  ...frame,
   ...gate,
-  ...labels,
   ...imports,
+  ...labels,
   ...mcp,
-  ...mcpCodes,
   ...memory,
-  ...search,
-  ...references,
-  ...runs,
-  ...racing,
-  ...raceCodes,
-  ...teams,
+  ...observability,
   ...privacy,
+  ...providers,
+  ...racing,
+  ...rail,
+  ...references,
   ...routing,
-  ...thread,
-  ...threadCodes,
-  ...planning,
+  ...runs,
+  ...search,
+  ...settings,
   ...skills,
+  ...teams,
+  ...thread,
 };

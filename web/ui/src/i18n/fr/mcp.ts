@@ -19,7 +19,7 @@ export default {
   "mcpTransport.stdio": "stdio",
   "mcpTransport.http": "HTTP",
   "mcpTransport.sse": "SSE",
-  "mcpAuth.api_key": "Clé d’API",
+  "mcpAuth.api_key": "Clé API",
   "mcpAuth.oauth": "OAuth",
   "mcp.counts": "Outils {toolCount} · Ressources {resourceCount} · Prompts {promptCount}",
   "mcp.test": "Tester",
@@ -71,7 +71,7 @@ export default {
   "mcp.runsAsYou":
     "Un serveur local s’exécute avec les droits d’EYAS, hors du bac à sable. N’ajoutez que ce qui est digne de confiance.",
   "mcp.transport": "Transport",
-  "mcp.apiKey": "Clé d’API (facultatif)",
+  "mcp.apiKey": "Clé API (facultatif)",
   "mcp.apiKeyHint": "Envoyée comme jeton bearer. Laissez-la vide si le serveur utilise OAuth.",
   "mcp.newHostHint": "Une URL avec un autre hôte ou port efface la clé, les en-têtes et la connexion.",
   "mcp.dropKey": "Retirer la clé enregistrée",

@@ -1,22 +1,6 @@
 import type english from "../en/privacy";
 
 export default {
-  "privacyType.email": "Adresse e-mail",
-  "privacyType.phone": "Numéro de téléphone",
-  "privacyType.iban": "IBAN",
-  "privacyType.account": "Numéro de compte",
-  "privacyType.card": "Numéro de carte",
-  "privacyType.tax_id": "Numéro fiscal",
-  "privacyType.identity": "Numéro d’identité",
-  "privacyType.ssn": "Numéro de sécurité sociale américain",
-  "refusal.title": "Non envoyé, pour protéger des données personnelles",
-  "refusal.text":
-    "Le message contient des données qui ne doivent pas parvenir à un modèle distant. Rien n’a été enregistré.",
-  "refusal.openPolicy": "Ouvrir la politique",
-  "refusal.sendMasked": "Envoyer masqué",
-  "refusal.edit": "Modifier le message",
-  "refusal.discard": "Abandonner",
-
   "privacy.title": "Confidentialité",
   "privacy.personalData": "Données personnelles",
   "privacy.personalDataHint":
@@ -56,18 +40,4 @@ export default {
   "audit.privacy.inbound_masked": "Envoyé masqué",
   "audit.privacy.masked": "Masqué",
   "audit.privacy.warned": "Signalé",
-
-  "secrets.title": "Secrets",
-  "secrets.keys": "Clés enregistrées",
-  "secrets.webSearch": "Recherche web",
-  "secrets.hint": "Chiffrées sur ce serveur. Une clé peut être remplacée ou retirée, mais jamais affichée.",
-  "secrets.empty": "Aucune clé n’est enregistrée. Ouvrez un fournisseur pour saisir la sienne.",
-  "secrets.changed": "Modifiée le {date}",
-  "secrets.replace": "Remplacer",
-  "secrets.replaceNamed": "Remplacer la clé de {name}",
-  "secrets.replaced": "La clé est remplacée.",
-  "secrets.removeNamed": "Retirer la clé de {name}",
-  "secrets.removeText":
-    "Si le fournisseur exige une clé, ses modèles ne répondront plus tant que vous n’en aurez pas saisi une.",
-  "secrets.removed": "La clé est retirée.",
 } satisfies typeof english;

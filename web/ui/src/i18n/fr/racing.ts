@@ -3,7 +3,7 @@ export default {
   "god.tab": "God",
   "god.hint": "Plusieurs modèles font la tâche en parallèle, le meilleur travail est gardé.",
   "god.noRoster": "Ajoutez d’abord au moins 2 modèles sous Paramètres → Attribution des modèles.",
-  "god.usesRoster": "Le mode God utilise la sélection des réglages",
+  "god.usesRoster": "Le mode God utilise la sélection définie dans les paramètres",
   "god.costUnknown": "coût inconnu",
   "god.cap": "Plafond {usd}",
   "god.turnOff": "Désactiver",
@@ -119,7 +119,7 @@ export default {
   "error.roster_size": "Une sélection compte 2 à 5 modèles.",
   "error.roster_duplicate": "Un modèle ne peut figurer qu’une fois dans la sélection.",
   "error.roster_chair": "Choisissez un des modèles comme président. Un nombre pair en exige un.",
-  "error.race_no_roster": "Le mode God exige au moins 2 modèles actifs. Un admin les ajoute dans les réglages.",
+  "error.race_no_roster": "Le mode God exige au moins 2 modèles actifs. Un admin les ajoute dans les paramètres.",
   "error.race_over_cap": "L’estimation dépasse le plafond. Faites-le relever, ou désactivez le mode God.",
   "error.race_unconfirmed":
     "Le mode God n’est pas encore confirmé. Envoyez un nouveau message pour le confirmer, ou désactivez-le.",

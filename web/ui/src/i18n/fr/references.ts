@@ -83,7 +83,7 @@ export default {
   "error.design_not_markup": "Ce fichier n’est pas du texte. Importez un fichier HTML ou SVG.",
   "error.design_not_yours": "Seul son auteur peut modifier un design. Enregistrez plutôt une copie.",
   "error.design_changed": "Ce design a été modifié ailleurs. Enregistrez votre version comme copie, ou abandonnez-la.",
-  "error.terminal_needs_key": "Le terminal exige qu’OpenCode soit activé et dispose d’une clé d’API.",
+  "error.terminal_needs_key": "Le terminal exige qu’OpenCode soit activé et dispose d’une clé API.",
   "error.terminal_needs_folder":
     "Aucun dossier de cette conversation n’est utilisable. Vérifiez-les dans l’onglet Dossiers.",
   "error.terminal_not_open": "Le terminal ne tourne pas. Relancez-le.",

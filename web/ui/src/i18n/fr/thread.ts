@@ -49,4 +49,5 @@ export default {
   "error.undo_failed":
     "{path} n’a pas pu être rétabli, donc rien n’a été annulé. Vérifiez le fichier et le disque, puis réessayez.",
   "error.nothing_to_undo": "Cette réponse n’a plus de modification à annuler.",
+  "thread.queued": "En attente de la fin de la réponse en cours",
 };
