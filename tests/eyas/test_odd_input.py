@@ -68,3 +68,7 @@ def test_a_skills_archive_with_names_that_cannot_be_written_is_the_senders_fault
     with pytest.raises(Refusal) as refused:
         add_upload(tmp_path, "a.zip", archive(*names))
     assert refused.value.status == 400 and list(tmp_path.iterdir()) == []
+
+
+def test_a_byte_order_mark_after_a_blank_line_too_many_is_skipped():
+    assert wire.read("chat", [b": hi\n\n\n\xef\xbb\xbf" + delta(content="a")]).text == "a"

@@ -83,7 +83,7 @@ def _plain_payloads(events: bytes) -> list[bytes] | None:
 
 
 def _payload(event: bytes) -> bytes:
-    event = event.removeprefix(b"\xef\xbb\xbf").lstrip()
+    event = event.lstrip().removeprefix(b"\xef\xbb\xbf").lstrip()
     if event.startswith(b"{"):
         return event  # The server ignored the wish for a stream, or reports an error without one.
     name, lines = b"message", []
