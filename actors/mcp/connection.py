@@ -200,8 +200,8 @@ async def connected(context: Context, link: Link, owner: Cell) -> AsyncIterator[
                     tasks = await stack.enter_async_context(trio.open_nursery())
                     tasks.start_soon(connection.listen)
                     yield connection
-        except Exception as error:
-            connection.lose(_failure(link, error))
+        except* Exception as errors:  # Also beside a cancellation, which goes on.
+            connection.lose(_failure(link, errors))
         finally:
             why = "The connection was closed." if shook_hands else f"No answer within {HANDSHAKE_TIMEOUT:.0f} s."
             connection.lose(McpFailure("mcp_connection_lost" if shook_hands else "mcp_timeout", why))
