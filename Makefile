@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 PAGE := web/ui/dist/index.html
 PAGE_SOURCES := $(shell find web/ui -type f -not -path '*/node_modules/*' -not -path '*/dist/*' -not -name schema.ts)
 
-.PHONY: run test test-real lint bench soak page bytecode
+.PHONY: run test test-real lint bench soak fuzz page bytecode
 
 run: $(PAGE) bytecode
 	@exec $(BIN)/eyas serve
@@ -13,7 +13,7 @@ run: $(PAGE) bytecode
 test: .venv/.dev $(PAGE) bytecode programs
 	$(BIN)/pytest -n 2 --dist worksteal
 
-test-real: .venv/.dev $(PAGE) bytecode programs
+test-real: .venv/.fuzz $(PAGE) bytecode programs
 	$(BIN)/pytest -m real
 
 bench: .venv/.dev $(PAGE) bytecode
@@ -22,6 +22,10 @@ bench: .venv/.dev $(PAGE) bytecode
 soak: .venv/.dev $(PAGE) bytecode
 	@sh tests/install-bubblewrap.sh
 	$(BIN)/python -m tests.soak $(ONLY)
+
+fuzz: .venv/.fuzz $(PAGE) bytecode
+	@sh tests/install-bubblewrap.sh
+	$(BIN)/python -m tests.fuzz $(ONLY)
 
 lint: .venv/.dev $(PAGE)
 	$(BIN)/ruff check .
@@ -57,4 +61,8 @@ programs: .venv/.dev
 
 .venv/.dev: .venv/.run
 	@$(PIP) --no-build-isolation --editable '.[dev]'
+	@touch $@
+
+.venv/.fuzz: .venv/.dev
+	@$(PIP) --only-binary atheris --no-build-isolation --editable '.[fuzz]'
 	@touch $@

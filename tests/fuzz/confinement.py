@@ -1,0 +1,49 @@
+"""Where generated input can do no harm: no network but loopback, none of the host's data, and processes of its own."""
+
+import os
+import shutil
+import socket
+import sys
+from pathlib import Path
+
+from tests.harness import ROOT
+
+_SYSTEM = (
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib64",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+    "/etc/passwd",
+    "/etc/hosts",
+)
+
+
+def confined(folder, *command):
+    """It can write only to that folder, and to a `/tmp` that ends with it."""
+    certificates = [os.environ[name] for name in ("SSL_CERT_FILE", "SSL_CERT_DIR") if name in os.environ]
+    readable = (
+        *_SYSTEM,
+        "/etc/ssl/certs",
+        *certificates,
+        ROOT,
+        sys.base_prefix,
+        sys.prefix,
+        Path(sys.prefix).resolve(),
+    )
+    places = dict.fromkeys(str(place) for place in readable if ROOT not in Path(place).parents)
+    return [
+        shutil.which("bwrap"),
+        *("--unshare-net", "--unshare-pid", "--unshare-ipc", "--die-with-parent"),
+        *("--proc", "/proc", "--dev", "/dev", "--size", str(2**30), "--tmpfs", "/tmp"),
+        *(word for place in places for word in ("--ro-bind-try", place, place)),
+        *("--bind", str(folder), str(folder), "--chdir", str(ROOT)),
+        *command,
+    ]
+
+
+def require_confinement():
+    assert [name for _, name in socket.if_nameindex() if name.startswith(("e", "w"))] == [], "there is a network"
+    assert Path("/proc/1/comm").read_text() == "bwrap\n", "the host's processes are in sight"
