@@ -1,8 +1,9 @@
 """What waits for a user, and what they worked on last."""
 
 from datetime import date
+from functools import cache
 from heapq import merge
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
 from actors.context import Context
@@ -42,28 +43,32 @@ async def home_page(context: Context, user: User, today: date) -> HomePage:
         if one.at(now).status == "pending" and (one.user_id == user.id or (one.needs_admin and user.is_admin))
     }
 
+    @cache
+    def is_done(project_id: str | None, stage_id: str | None) -> bool:
+        return stage_of(known.stages(project_id), stage_id).done
+
     def job(db: Db) -> tuple[list[Waiting], list[Conversation]]:
         asking = filter(None, (conversations.seen_by(db, user.id, one) for one in tools))
-        decisions = [Waiting("waiting_approval", *_named(one), tools[one.id]) for one in asking if not one.archived]
-        decisions += [
+        approvals = (Waiting("waiting_approval", *_named(one), tools[one.id]) for one in asking if not one.archived)
+        answers = (
             Waiting(one.open_card.status, *_named(one)) for one in board.with_open_cards(db, user.id) if one.open_card
-        ]
+        )
         cards = (
             Waiting("due", *_named(one), due_date=one.due_date)
             for one in board.due_by(db, user.id, today)
-            if not stage_of(known.stages(one.project_id), one.stage_id).done
+            if not is_done(one.project_id, one.stage_id)
         )
         planned = (
             Waiting("activity", *_named(one), activity.summary, activity.due_date)
             for activity in activities.open_of(db, user.id, today.isoformat())
             if (one := conversations.seen_by(db, user.id, activity.conversation_id)) and not one.archived
         )
-        due = islice(merge(cards, planned, key=lambda one: one.due_date or ""), MOST_WAITING)
+        due = merge(cards, planned, key=lambda one: one.due_date or "")
         recent = conversations.page(db, user.id, archived=False, search="", before=None, limit=RECENT)
-        return [*decisions, *due], recent
+        return list(islice(chain(approvals, answers, due), MOST_WAITING)), recent
 
     waiting, recent = await context.store.read(job)
-    return HomePage(waiting[:MOST_WAITING], [context.summary(one) for one in recent])
+    return HomePage(waiting, [context.summary(one) for one in recent])
 
 
 def _named(conversation: Conversation | board.Due) -> tuple[str, str, str | None]:

@@ -1,6 +1,9 @@
 """Markdown that loads nothing when it is viewed. An image's address would tell its host whatever a model put in it."""
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from markdown_it import MarkdownIt
 
@@ -13,6 +16,17 @@ _MARK_OUTSIDE_CODE = re.compile(rf"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|(?P<mark>
 _ENTITIES = {"![": "&#33;[", "<": "&lt;"}
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A long thread has 100,000 tokens. They form no cycles, and a pass over them would hold up the daemon."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_uncollected()
 def inert(markdown: str) -> str:
     """An image becomes a link, and a tag text. Fences and backticks keep what they hold, unless that would load."""
     if not _MARK.search(markdown):

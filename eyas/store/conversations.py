@@ -78,7 +78,7 @@ def in_project(db: Db, project_id: str) -> list[str]:
 
 def with_memory_calls(db: Db, conversation_id: str) -> list[Message]:
     return _messages.select(
-        db, """WHERE conversation_id = ? AND instr(blocks, '"name":"memory_')""", (conversation_id,)
+        db, """WHERE conversation_id = ? AND blocks GLOB '*"name":"memory_*' """, (conversation_id,)
     )
 
 

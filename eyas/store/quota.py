@@ -4,7 +4,7 @@ from eyas.errors import Refusal
 from eyas.store.storage import Db
 
 _USED = """
-    SELECT total(size) FROM conversations JOIN attachments ON conversation_id = conversations.id
+    SELECT total(size) FROM attachments CROSS JOIN conversations ON conversation_id = conversations.id
     WHERE user_id = (SELECT user_id FROM conversations WHERE id = ?)
 """
 

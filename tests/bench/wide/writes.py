@@ -116,6 +116,9 @@ def _workspace(stopwatch, samples):
     def note():
         return (f"/memory/notes/{api.ok('POST', '/memory/notes', {'text': prose(400)})['id']}",)
 
+    def share_with(*members):
+        return api.ok("PATCH", f"/projects/{project}", {"members": members})
+
     def design():
         return (f"/designs/{api.ok('POST', '/designs', {'name': 'Logo', 'markup': '<p>Logo'})['id']}",)
 
@@ -128,5 +131,5 @@ def _workspace(stopwatch, samples):
     time("delete a note", partial(api.ok, "DELETE"), prepare=note, rounds=1, grows=True)
     time("delete another note", partial(api.ok, "DELETE"), prepare=note, grows=True)
     time("delete a design", partial(api.ok, "DELETE"), prepare=design)
-    for name, members in (("share the largest project", [_mia(stopwatch)]), ("take its member out", [])):
-        time(name, partial(api.ok, "PATCH", f"/projects/{project}", {"members": members}), rounds=1, grows=True)
+    time("share the largest project", share_with, prepare=lambda: share_with() and [_mia(stopwatch)], grows=True)
+    time("take its member out", share_with, rounds=1, grows=True)
