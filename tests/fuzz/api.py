@@ -3,7 +3,7 @@
 import json
 import random
 import re
-import time
+import signal
 from collections import Counter
 from contextlib import suppress
 from traceback import format_exception
@@ -18,28 +18,32 @@ from hypothesis.errors import Unsatisfiable
 from tests.fakes.plans import skill_text
 from tests.fuzz import examples, spoiling, undescribed
 from tests.fuzz.world import staged
-from tests.harness import PATIENCE
 
 # For each operation, at scale 1: of valid requests and of invalid ones.
 GENERATED = {schemathesis.GenerationMode.POSITIVE: 20, schemathesis.GenerationMode.NEGATIVE: 8}
 # Those that say that another program has failed, which generated addresses see to.
 NOT_OUR_FAULT = (502, 504)
+# For one operation, in seconds. A stream's heartbeats would keep a client waiting for ever.
+PATIENCE = 300
 
 
 def run(options, found):
     folder = options.folder / "api"
+    signal.signal(signal.SIGALRM, _give_up)
     with staged(folder, "server.trustedProxies: [127.0.0.1]") as world, (folder / "progress").open("w", 1) as progress:
         fuzzer = Fuzzer(world, options, found)
         # Reads come last, and so meet all that the writes have stored.
         chosen = sorted(fuzzer.operations(), key=lambda operation: operation.method == "get")
         for operation in chosen:
             print(fuzzer.statuses.total(), label_of(operation), file=progress)
+            signal.alarm(int(PATIENCE * max(1, options.scale)))
             try:
                 Trial(fuzzer, operation).run()
             except Exception as error:
                 trace = "".join(format_exception(error, limit=-2, chain=False))
-                fuzzer.report(label_of(operation), "its scene could not be set", trace)
+                fuzzer.report(label_of(operation), "it broke off", trace)
                 fuzzer.read_log(label_of(operation))
+        signal.alarm(0)
         for more in (undescribed.odd_heads, undescribed.tool_calls):
             if re.search(options.match, more.__name__):
                 more(fuzzer)
@@ -52,6 +56,10 @@ def run(options, found):
     print(f"  {fuzzer.bounds} stated bounds were passed by one, and a model made {fuzzer.tool_calls:,} tool calls")
     for label in sorted(missed):
         found(f"{label} never succeeded: {fuzzer.first_answers.get(label)}")
+
+
+def _give_up(*_):
+    raise AssertionError("an answer does not end")
 
 
 def label_of(operation):
@@ -231,15 +239,8 @@ class Trial:
             content = b"%b\r\n\r\n%b\r\n--cut--\r\n" % (head, encoded(file["content"]))
         elif "body" in request:
             content = json.dumps(_without_programs(request["body"]), default=repr)
-        api, deadline, body = self.world.api, time.monotonic() + PATIENCE * 3, b""
-        with api.stream(
-            self.operation.method, f"{path}?{query}"[:60_000], content=content, headers=headers
-        ) as response:
-            for data in response.iter_bytes():
-                body += data
-                if time.monotonic() > deadline:
-                    raise httpx2.ReadTimeout("The answer does not end.")
-        return httpx2.Response(response.status_code, content=body)
+        target = f"{path}?{query}"[:60_000]
+        return self.world.api.request(self.operation.method, target, content=content, headers=headers)
 
     def _after_success(self, response, shown):
         self.fuzzer.reached.add(self.label)

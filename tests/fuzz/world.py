@@ -170,9 +170,17 @@ class World:
         folder = self.folder.with_name(self.name())
         folder.mkdir()
         fields = {"title": "Race", "godMode": True, "raceConfirmed": True, "workingDirectories": [str(folder)]}
-        ids = self._talk("to-race", self.api.new_conversation(**fields))
-        race = last_race(self.api, ids["conversation_id"])
-        return ids | {"race_id": race["id"], "racer": race["racers"][0]["id"]}
+        turn = self.api.start_turn(conversation := self.api.new_conversation(**fields), "to-race")
+
+        def has_ended():
+            for asked in self.api.ok("GET", "/autonomy/approvals?status=pending")["approvals"]:
+                self.api.post(f"/autonomy/approvals/{asked['id']}/approve", json={})
+            return self.api.conversation(conversation)["status"] == "idle"
+
+        eventually(has_ended)
+        turn.finish()
+        race = last_race(self.api, conversation)
+        return {"conversation_id": conversation, "race_id": race["id"], "racer": race["racers"][0]["id"]}
 
     def stopped(self):
         conversation, turn = self._hold("to-hold")
