@@ -7,6 +7,7 @@ import trio
 
 from actors.context import Context
 from actors.runtime import Actor
+from eyas import allocator
 from eyas.store.storage import StoreUnavailable
 
 INTERVAL = 60.0
@@ -26,6 +27,7 @@ class Janitor(Actor[Never]):
     async def on_deadline(self) -> None:
         self.deadline = trio.current_time() + INTERVAL
         self._context.http.direct.close_idle()
+        allocator.return_free_pages()
         if self._rounds % ROUNDS_PER_SWEEP == 0:
             self.tasks.start_soon(self._sweep_expired)
             await self._sweep_cli_homes()

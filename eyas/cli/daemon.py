@@ -1,7 +1,6 @@
 """The daemon's life: start the tree, say where it is, and stop it in order on a signal."""
 
 import contextlib
-import ctypes
 import gc
 import logging
 import os
@@ -23,7 +22,7 @@ from actors.notifier import notify, watchdog_spec
 from actors.runtime import ActorError, Cell, StartFailed, running
 from actors.runtime.supervision import start_child
 from actors.store import open_store_client
-from eyas import __version__
+from eyas import __version__, allocator
 from eyas.config import Config
 from eyas.errors import Refusal, StartError
 from eyas.folders import last_workspaces
@@ -38,7 +37,6 @@ from web.server import web_spec
 # A stop that takes longer is cut short. The next start finishes what it left.
 STOP_DEADLINE = 9.0
 OPEN_FILES = 10_240
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +46,7 @@ def run_daemon(config: Config, home: Home, known: list[Provider], listener: sock
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(OPEN_FILES, hard % 2**63)), hard))
-    _give_large_blocks_back()
+    allocator.return_large_blocks_at_once()
     try:
         return trio.run(_run, config, home, known, listener)
     except StartFailed as failure:
@@ -61,14 +59,6 @@ def run_daemon(config: Config, home: Home, known: list[Provider], listener: sock
             raise explained(home.database, cause) from None
         log.error("start_failed", exc_info=failure)
         raise StartError(f"{failure}.") from None
-
-
-def _give_large_blocks_back() -> None:
-    """Left alone, glibc learns to keep them, in each thread's arena. Python's table of interned strings is one, and
-    pathlib has it rebuilt over and over."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(M_MMAP_THRESHOLD, 2**20)
-        mallopt(M_TRIM_THRESHOLD, 2**21)
 
 
 async def _run(config: Config, home: Home, known: list[Provider], listener: socket.socket) -> int:

@@ -31,7 +31,7 @@ class Campaign:
         self._faults = Faults(stage, self._dice, kills_daemon)
         self._may_work, self._round_is_over = threading.Event(), threading.Event()
         self._began, self._cpu_before = time.monotonic(), stage.cpu_seconds()
-        # The daemon's resident bytes, by second of the campaign.
+        # The daemon's own bytes, by second of the campaign.
         self.memory = {}
 
     @property
@@ -47,12 +47,17 @@ class Campaign:
         stage, audit = self._stage, Audit(self._stage)
         for number in itertools.count(1):
             audit.check(self._round(number, is_enough))
-            resident = psutil.Process(stage.daemon.process.pid).memory_info().rss / 2**20
+            resident = self._own_bytes() / 2**20
             faults = stage.mishaps.struck.total()
             print(f"  {self.seconds:5.0f} s  {faults:5} faults  {stage.deaths:3} kills  {resident:.1f} MiB", flush=True)
             if len(stage.violations) >= MOST_VIOLATIONS or is_enough():
                 return audit.stop_daemon()
         return None
+
+    def _own_bytes(self):
+        """Without mapped files, which the kernel takes back when it likes, and which would so hide growth."""
+        memory = psutil.Process(self._stage.daemon.process.pid).memory_info()
+        return memory.rss - memory.shared
 
     def _round(self, number, is_enough):
         clients, ends_at = [], self.seconds + ROUND
@@ -98,6 +103,6 @@ class Campaign:
                 self._may_work.set() if self.cores_used <= self._cores else self._may_work.clear()
                 self._stage.reap()
                 with suppress(psutil.Error):
-                    self.memory[int(self.seconds)] = psutil.Process(self._stage.daemon.process.pid).memory_info().rss
+                    self.memory[int(self.seconds)] = self._own_bytes()
         finally:
             self._may_work.set()
