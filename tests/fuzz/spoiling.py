@@ -53,7 +53,7 @@ def bounds(value, schema, schemas, path=()):
         schema = schemas[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema["anyOf"][0]
     if most := schema.get("maximum"):
         yield path, most, most + 1
-    elif value and (most := schema.get("maxLength") or schema.get("maxItems")):
+    elif value and isinstance(value, str | list) and (most := schema.get("maxLength") or schema.get("maxItems")):
         yield path, value[:1] * most, value[:1] * (most + 1)
     if isinstance(value, dict):
         for name, part in value.items():
