@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import sys
 from pathlib import Path
 
@@ -45,5 +44,5 @@ def confined(folder, *command):
 
 
 def require_confinement():
-    assert [name for _, name in socket.if_nameindex() if name.startswith(("e", "w"))] == [], "there is a network"
+    assert Path("/proc/net/route").read_text().splitlines()[1:] == [], "there is a network"
     assert Path("/proc/1/comm").read_text() == "bwrap\n", "the host's processes are in sight"
