@@ -126,15 +126,14 @@ class Socket:
 
     async def _read(self, nursery: trio.Nursery) -> None:
         # Further commands of a client that sends without reading wait in its inbox, which has a limit.
-        room = trio.Semaphore(COMMANDS_AT_ONCE)
+        for_small = trio.Semaphore(COMMANDS_AT_ONCE)
+        # Hundreds of these at once would take gigabytes.
+        for_large = trio.Semaphore(1)
         while True:
             data = await websocket.receive() or ""
+            room = for_large if len(data) > SMALL_BODY else for_small
             await room.acquire()
-            if len(data) > SMALL_BODY:
-                # Hundreds of these at once would take gigabytes.
-                await self._obey(data, room, trio.TASK_STATUS_IGNORED)
-            else:
-                await nursery.start(self._obey, data, room)
+            await nursery.start(self._obey, data, room)
 
     async def _obey(self, data: bytes | str, room: trio.Semaphore, task_status: trio.TaskStatus[None]) -> None:
         command: Any = None

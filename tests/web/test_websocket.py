@@ -77,6 +77,19 @@ async def test_a_new_socket_picks_up_where_the_old_one_was(api, daemon, provider
         assert (tab.text, done["turnMeta"]["outcome"]) == ("two", "stopped")
 
 
+async def test_stop_does_not_wait_behind_a_long_message_that_waits_for_the_disk(api, daemon, provider):
+    provider.say("one ", gate := Gate())
+    running, other = api.new_conversation(), api.new_conversation()
+    api.start_turn(running).until("text")
+    async with open_tab(daemon) as tab:
+        with daemon.database() as db:
+            db.execute("BEGIN IMMEDIATE")
+            await tab.send(type="send", conversationId=other, message={"content": "word " * 60_000})
+            await tab.send(type="stop", conversationId=running)
+            gate.wait_for_hang_up()
+        assert (await tab.until("accepted"))["conversationId"] == other
+
+
 async def test_a_socket_subscribes_again_when_the_hub_restarts(api, daemon):
     async with open_tab(daemon) as tab:
         api.ok("POST", "/admin/actors/kill", {"path": "hub"})
