@@ -55,7 +55,7 @@ def run(options, found):
     print(f"  {len(fuzzer.reached)} of {len(labels)} operations succeeded at least once")
     print(f"  {fuzzer.bounds} stated bounds were passed by one, and a model made {fuzzer.tool_calls:,} tool calls")
     for label in sorted(missed):
-        found(f"{label} never succeeded: {fuzzer.first_answers.get(label)}")
+        found(f"{label} refuses its example in tests/fuzz/examples.py: {fuzzer.first_answers.get(label)}")
 
 
 def _give_up(*_):
@@ -117,7 +117,8 @@ class Trial:
 
     def run(self):
         scale = self.fuzzer.options.scale
-        self.send(self.example)
+        if self.send(self.example) in range(200, 400):
+            self.fuzzer.reached.add(self.label)
         for path in [path for path in spoiling.places(self.example) if path[1:] or path == ("body",)]:
             for part in spoiling.spoilers(self.example, path):
                 if self.chance.random() < scale:
@@ -243,7 +244,6 @@ class Trial:
         return self.world.api.request(self.operation.method, target, content=content, headers=headers)
 
     def _after_success(self, response, shown):
-        self.fuzzer.reached.add(self.label)
         if self.promise and (flaw := next(self.promise.iter_errors(response.json()), None)):
             self.fuzzer.report(self.label, "the answer is not as described", f"{flaw.message[:200]} for {shown}")
         if self.operation.method == "get":

@@ -25,6 +25,7 @@ SCENES = {
     r"{server_id}/oauth": "guarded_server",
     r"{server_id}": "server",
     r"{entry_id}": "catalog_entry",
+    r"/web-search/key": "web_search",
     r"/isolation|/sign-in": "grok",
     r"{provider_id}": "endpoint",
     r"{import_id}": "new_import",

@@ -131,7 +131,7 @@ def large_body(world):
     _endless_body(world, f"POST /api/v1{_here(world)}/messages")
 
 
-@limit("A body of very many, or very deep, values")
+@limit("A body of very many, or very deep, values", is_slow=True)
 def many_values(world):
     for path, body in (
         ("/model/complete", b'{"messages": [%b{}]}' % (b'{"role":"user","content":""},' * 500_000)),
@@ -142,7 +142,7 @@ def many_values(world):
         assert world.api.post(path, content=body).is_client_error, path
 
 
-@limit("Bodies under way: 128 MiB a user")
+@limit("Bodies under way: 128 MiB a user", is_slow=True)
 def many_bodies(world):
     here, connections = _here(world), []
     try:
@@ -159,7 +159,7 @@ def many_bodies(world):
             one.close()
 
 
-@limit("A body that no route reads")
+@limit("A body that no route reads", is_slow=True)
 def unread_bodies(world):
     conversation = world.queue()["conversation_id"]
     line = f"GET /api/v1/conversations/{conversation}/stream"
@@ -193,7 +193,7 @@ def parts(world):
     assert world.api.post(path, content=b"a&" * 24 * MIB, headers=form).is_client_error
 
 
-@limit("A message's attachments: 100 MiB, and a user's")
+@limit("A message's attachments: 100 MiB, and a user's", is_slow=True)
 def attachments(world):
     here, content = _here(world), bytes(45 * MIB)
     ids = [_upload(world, f"{here}/attachments", content).json()["id"] for _ in range(QUOTA_MB // 45)]
@@ -213,7 +213,7 @@ def _frame_head(length):
     return struct.pack(">BBQI", 0x81, 0xFF, length, 0)
 
 
-@limit("A websocket message: 16 MiB")
+@limit("A websocket message: 16 MiB", is_slow=True)
 def frame(world):
     with _socket(world) as connection, suppress(ConnectionError):
         connection.sendall(_frame_head(2**40))
@@ -223,7 +223,7 @@ def frame(world):
         assert struct.pack(">BBH", 0x88, 2, 1009) in connection.recv(2**16)
 
 
-@limit("A websocket's commands that wait: 48 MiB")
+@limit("A websocket's commands that wait: 48 MiB", is_slow=True)
 def unread_answers(world):
     """Its client does not read, so each answer, which quotes the id, holds up the next command."""
     command = json.dumps({"type": "stop", "conversationId": "a" * 15 * MIB}).encode()
@@ -304,7 +304,7 @@ def provider_answer(world):
     assert _failure(world, Response(_endless(delta(content="a" * MIB)))) == "bad_stream"
 
 
-@limit("A provider's stream: 128 MiB")
+@limit("A provider's stream: 128 MiB", is_slow=True)
 def provider_stream(world):
     arguments = delta(tool_calls=[{"index": 0, "function": {"arguments": "a" * MIB}}])
     assert _failure(world, Response(_endless(arguments))) == "bad_stream"
@@ -316,7 +316,7 @@ def provider_calls(world):
     assert _failure(world, Response([b"".join(calls), event({"error": "The end."})])) == "provider_error"
 
 
-@limit("A provider's error: 64 KiB; its list of models: 64 MiB")
+@limit("A provider's error: 64 KiB; its list of models: 64 MiB", is_slow=True)
 def provider_error(world):
     assert _failure(world, Response(_endless(b"[" * MIB), 400)) == "provider_rejected"
     usual, world.provider.listing = world.provider.listing, lambda request: Response(_endless(b" " * MIB))
@@ -342,7 +342,7 @@ def cli_line(world):
     assert turn.meta["error"]["code"] == "cli_protocol", turn.meta
 
 
-@limit("An MCP server's message: 16 MiB")
+@limit("An MCP server's message: 16 MiB", is_slow=True)
 def mcp_message(world):
     mcp_admin.add(world.api, stdio())
     row = mcp_admin.called(world.api, world.provider, "mcp_fake_big", {"text": str(40 * MIB)})
@@ -355,7 +355,7 @@ def _tool_row(world, call):
     return one_call(world.api, world.provider, conversation, call)
 
 
-@limit("A file that is read: 64 KiB of its first 256 MiB; one that is written: 8 MiB")
+@limit("A file that is read: 64 KiB of its first 256 MiB; one that is written: 8 MiB", is_slow=True)
 def files(world):
     with (world.folder / "huge.txt").open("w") as file:
         file.write("a\n" * MIB)

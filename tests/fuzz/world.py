@@ -227,6 +227,10 @@ class World:
         self.api.ok("PATCH", "/model/providers/claude-code", {"enabled": True, "apiKey": FAKE_KEY})
         return {"provider_id": "claude-code"}
 
+    def web_search(self):
+        self.api.ok("PUT", "/tools/web-search", {"kind": "searxng", "url": self.provider.origin})
+        return {}
+
     def grok(self):
         self.api.ok("PATCH", "/model/providers/grok-cli", {"enabled": True, "apiKey": FAKE_KEY})
         return {"provider_id": "grok-cli"}
