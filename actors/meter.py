@@ -16,7 +16,7 @@ from eyas.providers.catalog import cost_of
 from eyas.providers.events import Answering, Event
 from eyas.providers.failures import ProviderError
 from eyas.record import timestamp
-from eyas.routing.calls import Call, CallRecord, is_plausible, price_for, prompt_tokens
+from eyas.routing.calls import Call, CallRecord, counted_price, is_plausible, price_for, prompt_tokens
 
 # A model may write anything where a name belongs, and a trace holds no text.
 TOOL_NAME = re.compile(r"[\w.-]{1,64}", re.ASCII)
@@ -28,7 +28,7 @@ WITHIN_A_TURN = ("triage", "summary", "judge", "plan", "team", "review")
 class Meter:
     def __init__(self, context: Context, call: Call, listener: Listener, effort: EffortOutcome | None) -> None:
         self._context, self._call, self._listener = context, call, listener
-        self._directory = context.directory
+        self._directory, self._is_own = context.directory, context.is_own(call.model)
         self.started_at = trio.current_time()
         self.first_output_at: float | None = None
         self._effort = effort
@@ -81,13 +81,16 @@ class Meter:
         return Cost(cost_of(price, self._usage), "estimated") if price else None
 
     def _assumed(self, *, is_whole: bool) -> float:
-        """What an answer seems to have cost beyond what was reported. Or stopping one would make it free."""
-        if (is_whole and self._usage) or self.first_output_at is None:
+        """What an answer seems to have cost beyond what is known. Or a stop or a missing price would make it free."""
+        if (is_whole and self._usage and self._cost) or (self.first_output_at is None and self._usage is None):
             return 0.0
-        seen = Usage(prompt_tokens(self._call.request), round(self._written / CHARACTERS_PER_TOKEN))
-        if self._usage:
-            seen = replace(self._usage, output_tokens=max(seen.output_tokens, self._usage.output_tokens))
+        written = round(self._written / CHARACTERS_PER_TOKEN)
+        seen = self._usage or Usage(prompt_tokens(self._call.request), written)
+        if not is_whole:
+            seen = replace(seen, output_tokens=max(written, seen.output_tokens))
         price = price_for(self._call.model, seen.prompt_tokens, self._directory, self._context.config)
+        if self._cost is None:
+            price = counted_price(price, is_own=self._is_own)
         return max(0.0, cost_of(price, seen) - (self._cost.usd if self._cost else 0.0)) if price else 0.0
 
     def close(self, error_kind: ErrorKind | None, stop_reason: StopReason | None) -> None:

@@ -1,6 +1,5 @@
 """The one way to a model. Every attempt is fitted, masked, admitted by the budget, and entered in the books."""
 
-import math
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import pairwise
@@ -21,17 +20,16 @@ from eyas.providers.embedded.reports import Progress
 from eyas.providers.entry import Entry
 from eyas.providers.events import Answering
 from eyas.providers.failures import MAX_ATTEMPTS, ProviderError, retry_wait
-from eyas.providers.models import ModelRef, Price
+from eyas.providers.models import ModelRef
 from eyas.providers.registry import EMBEDDED, Endpoint
 from eyas.providers.wire.effort import output_limit
 from eyas.routing import effort
-from eyas.routing.calls import Call, price_for, prompt_tokens
+from eyas.routing.calls import Call, counted_price, price_for, prompt_tokens
 from eyas.routing.tiers import BudgetLimits
 
 # What is set aside for an answer of unknown length.
 EXPECTED_OUTPUT = 4096
 LONGEST_OUTPUT = 128_000
-DEAR = Price(input=15, output=75)
 
 
 class AnswerBroken(ProviderError):
@@ -155,15 +153,13 @@ async def _hold_money(context: Context, call: Call, listener: Listener, held: Ex
 
 
 def _expected_cost(context: Context, call: Call) -> float:
-    """Zero for a call that is free. A hosted model with no price is not, and is taken for a dear one at first."""
-    entry, last = _entry(context, call), context.ledger.last_cost.get(call.model)
+    """Zero for a call that is free."""
+    entry, last = _entry(context, call), context.ledger.last_cost.get(call.model, 0.0)
     request = _fitted(call, entry)[0].request
     usage = Usage(prompt_tokens(request), min(output_limit(request) or EXPECTED_OUTPUT, LONGEST_OUTPUT))
-    if price := price_for(call.model, usage.input_tokens, context.directory, context.config):
-        return max(cost_of(price, usage), last or 0.0)
-    if last or context.is_own(call.model):
-        return last or 0.0
-    return cost_of(DEAR, usage) if last is None else math.ulp(0.0)
+    known = price_for(call.model, usage.input_tokens, context.directory, context.config)
+    price = counted_price(known, is_own=context.is_own(call.model))
+    return max(cost_of(price, usage), last) if price else last
 
 
 def _fitted(call: Call, entry: Entry) -> tuple[Call, EffortOutcome | None]:

@@ -1,4 +1,4 @@
-"""The process owner. Every child process starts here, and none outlives its actor or the daemon."""
+"""The process owner. An actor's processes start here, and none outlives its actor or the daemon."""
 
 import hashlib
 import os

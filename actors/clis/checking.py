@@ -79,6 +79,7 @@ async def isolation_view(context: Context, provider_id: str) -> IsolationView:
     return IsolationView(
         provider_id=provider_id,
         status=status,
+        start_error=standing.start_error if status == "cannot-start" else None,
         checks=[FailedCheck(failed.check, failed.detail) for failed in standing.failed],
         checked_at=standing.checked_at,
         runtime=runtime,

@@ -10,6 +10,7 @@ from functools import partial
 
 import msgspec
 import trio
+from msgspec.structs import replace
 
 from actors.clis import bridge
 from actors.clis.driver import Driver, Launch
@@ -22,6 +23,7 @@ from eyas.clis import binaries, blueprint, homes
 from eyas.clis.blueprint import Blueprint
 from eyas.clis.profile import Failed, IsolationError, Plan, Profile, Setup, Site, profile_of
 from eyas.conversations.announcements import ProvidersChanged
+from eyas.conversations.outcome import TurnError
 from eyas.folders.reach import Reach
 from eyas.isolation import sandbox
 from eyas.providers.failures import ProviderError
@@ -32,6 +34,7 @@ SYNC_EVERY = 1.0
 MAX_ASKED_BYTES = 8 * 2**20
 # What reading a message of an unexpected shape raises.
 _MISREAD = (LookupError, TypeError, AttributeError, ValueError, msgspec.ValidationError)
+_FAILED_STARTS = ("cli_not_started", "cli_exited", "cli_protocol", "cli_start_timeout", "cli_too_old")
 _SECRET = re.compile(r"(?:KEY|KEY_ID|TOKEN|TOKEN_BEDROCK|PASSWORD|HEADERS)$")
 
 log = logging.getLogger(__name__)
@@ -75,6 +78,15 @@ class Session:
 
     async def open(self, owner: Cell) -> None:
         """Raises ProviderError. It has to be closed however this ends."""
+        try:
+            await self._open(owner)
+        except ProviderError as error:
+            if error.code in _FAILED_STARTS:
+                code = "cli_not_started" if error.code == "cli_exited" else error.code
+                self._record("cannot-start", start_error=replace(error.as_turn_error(), code=code))
+            raise
+
+    async def _open(self, owner: Cell) -> None:
         context, profile = self._context, self.profile
         with self.watched(), trio.move_on_after(READY_TIMEOUT):
             site = await site_of(context, profile)
@@ -176,9 +188,10 @@ class Session:
             ask=partial(ask, drawn),
         )
 
-    def _record(self, status: Status, failed: tuple[Failed, ...] = ()) -> None:
+    def _record(self, status: Status, failed: tuple[Failed, ...] = (), start_error: TurnError | None = None) -> None:
         clis = self._context.clis
-        before, clis.standings[self.profile.id] = clis.standing(self.profile.id), Standing(status, failed, timestamp())
+        before = clis.standing(self.profile.id)
+        clis.standings[self.profile.id] = Standing(status, failed, timestamp(), start_error)
         if before.status != status:
             self._context.hub.publish(None, ProvidersChanged())
 

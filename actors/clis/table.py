@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from actors.clis.spares import Spare
     from actors.terminal.terminal import Terminal
     from eyas.clis.profile import Failed
+    from eyas.conversations.outcome import TurnError
 
 BRIDGE_PATH = "/internal/cli-mcp"
 
-Status: TypeAlias = Literal["verified", "violation", "unverified", "auth-required"]
+Status: TypeAlias = Literal["verified", "violation", "unverified", "auth-required", "cannot-start"]
 
 
 class Standing(Struct, frozen=True):
@@ -27,6 +28,7 @@ class Standing(Struct, frozen=True):
     status: Status = "unverified"
     failed: "tuple[Failed, ...]" = ()
     checked_at: str | None = None
+    start_error: "TurnError | None" = None
 
 
 @dataclass(slots=True)

@@ -24,6 +24,8 @@ class Family:
     def __init__(self, context: Context) -> None:
         self._context, self._limits = context, context.config.delegation
         self.max_cost_usd = self._limits.max_cost_usd
+        # What earlier races for the same message have cost. Their racers are not taken up again.
+        self.raced_usd = 0.0
         self._started = 0
         # By child, the turns that it had before this one went on with the work.
         self.earlier: dict[str, list[TurnFacts]] = {}
@@ -53,10 +55,13 @@ class Family:
     def holds_up(self, conversation_id: str) -> bool:
         return any(conversation_id in above for above in self.paused.values())
 
-    def _overspent(self) -> str | None:
+    def spent_usd(self) -> float:
         metas = {run.id: run.meta for runs in self.earlier.values() for run in runs}
         metas |= {turn.id: turn.draft.meta for turn in self.turns}
-        usd, limit = sum(charge_of(self._context, meta) for meta in metas.values()), self.max_cost_usd
+        return self.raced_usd + sum(charge_of(self._context, meta) for meta in metas.values())
+
+    def _overspent(self) -> str | None:
+        usd, limit = self.spent_usd(), self.max_cost_usd
         return f"Delegated work has cost ${usd:.2f}, and a turn may spend ${limit:.2f} on it." if usd >= limit else None
 
 
@@ -96,10 +101,15 @@ def family_of(scene: Scene) -> Family:
 
 async def carry_over(scene: Scene) -> None:
     """The limits hold for all that answers one message, however often it is resumed or waits for an approval."""
+    if scene.turn.above is None and (earlier := await earlier_runs(scene)):
+        family_of(scene).earlier = earlier
+
+
+async def earlier_runs(scene: Scene) -> dict[str, list[TurnFacts]]:
+    """By child, of the replies that this turn continues."""
     replies = [one.id for one in latest_replies(scene.thread)]
 
     def job(db: Db) -> dict[str, list[TurnFacts]]:
         return {one.id: children.runs(db, one.id) for one in table.descendants(db, scene.conversation.id, replies)}
 
-    if scene.turn.above is None and (earlier := await scene.context.store.read(job)):
-        family_of(scene).earlier = earlier
+    return await scene.context.store.read(job)

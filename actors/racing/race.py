@@ -12,7 +12,7 @@ from actors.backend import Backend
 from actors.context import Context
 from actors.delegation.charges import charge_of
 from actors.delegation.child import ChildResult, run_child
-from actors.delegation.family import family_of
+from actors.delegation.family import earlier_runs, family_of
 from actors.live import LiveTurn
 from actors.model_loop import CLOCK_SLACK_NS
 from actors.prompting import gather_for
@@ -95,6 +95,12 @@ class RaceTurn(Backend):
 
     async def _hold(self, question: Message) -> Ending:
         await self._enter("preparing", "started")
+        family, cap = family_of(self._scene), self._race.roster.cost_cap_usd
+        family.max_cost_usd = max(family.max_cost_usd, cap or 0)
+        earlier = (await earlier_runs(self._scene)).values()
+        family.raced_usd = sum(charge_of(self.context, run.meta) for runs in earlier for run in runs)
+        if cap and family.raced_usd >= cap:
+            raise Refusal(409, "race_capped", f"Earlier races for this message have cost ${family.raced_usd:.2f}.")
         self._trees = trees.Trees(self._scene, self.cell, self._race)
         try:
             copied = await self._trees.make()
@@ -102,8 +108,6 @@ class RaceTurn(Backend):
             await trees.discard(self.context, self._race.id)
             raise
         self._race = replace(self._race, folders=copied)
-        family = family_of(self._scene)
-        family.max_cost_usd = max(family.max_cost_usd, self._race.roster.cost_cap_usd or 0)
         await self._enter("racing", "launched")
         async with trio.open_nursery() as nursery:
             for racer in self._race.racers:
@@ -237,7 +241,7 @@ class RaceTurn(Backend):
         if (_tokens(used), cost) != (self._race.tokens, self._race.cost):
             self.turn.draft.update(usage=used if _tokens(used) else None, cost=cost)
         self._race = replace(self._race, tokens=_tokens(used), cost=cost, cost_is_partial=is_partial)
-        charged = sum(charge_of(self.context, turn.draft.meta) for turn in (family.turns if family else ()))
+        charged = family.spent_usd() if family else 0.0
         if self._race.phase == "racing" and cap and charged > cap and not self._is_capped:
             self._is_capped = True
             self._step("capped")

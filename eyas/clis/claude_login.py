@@ -1,6 +1,6 @@
 """The host's sign-in to Claude Code, in each of its forms, and nothing else of the host's. It blocks."""
 
-import subprocess
+import os
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from eyas.addresses import is_loopback, origin
 from eyas.clis.profile import Site
+from eyas.isolation.running import output_of
 
 CREDENTIALS = ".claude/.credentials.json"
 _KEYS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
@@ -109,6 +110,4 @@ def _read(file: Path) -> bytes:
 
 
 def _from_keychain() -> bytes:
-    with suppress(OSError, subprocess.SubprocessError):
-        return subprocess.run(_KEYCHAIN, capture_output=True, check=True, timeout=10).stdout
-    return b""
+    return output_of(_KEYCHAIN, os.environ, timeout=10) or b""

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Literal, TypeAlias
 
+from eyas.conversations.outcome import TurnError
 from eyas.record import Record
 
 Drift: TypeAlias = Literal["match", "drift", "never-verified", "unknown-version"]
@@ -42,7 +43,9 @@ class Proof(Record, frozen=True):
 
 class IsolationView(Record, frozen=True, kw_only=True):
     provider_id: str
-    status: Literal["verified", "violation", "unverified", "auth-required"]
+    status: Literal["verified", "violation", "unverified", "auth-required", "cannot-start"]
+    # With the status `cannot-start`: how its last start failed.
+    start_error: TurnError | None
     checks: list[FailedCheck]
     checked_at: str | None
     runtime: Runtime

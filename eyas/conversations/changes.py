@@ -102,7 +102,7 @@ def create(user_id: str, wanted: NewConversation, looked: Looked, directory: Dir
         id=new_id(), user_id=user_id, title=one_line(wanted.title or ""), created_at=now, updated_at=now
     )
     # A pair that cannot answer is not stored, and the first message fixes the default instead.
-    model = ModelRef(wanted.provider_id or "", wanted.model_id or "")
+    model = directory.row_for(ModelRef(wanted.provider_id or "", wanted.model_id or ""))
     looked = replace(looked, folders=looked.folders or None)
     blank = replace(blank, design_ids=looked.project.design_ids if looked.project else ())
     return _set(blank, wanted, looked, model if directory.usable(model) else None, directory)
@@ -110,7 +110,7 @@ def create(user_id: str, wanted: NewConversation, looked: Looked, directory: Dir
 
 def patch(conversation: Conversation, change: ConversationPatch, looked: Looked, directory: Directory) -> Conversation:
     if model := model_named(change.provider_id, change.model_id, "providerId", "modelId"):
-        directory.require(model)
+        directory.require(model := directory.row_for(model))
     conversation = _set(conversation, change, looked, model, directory)
     if change.title is not UNSET:
         if not (title := one_line(change.title)):

@@ -69,10 +69,6 @@ class Cost(Record, frozen=True):
     usd: float
     source: Literal["reported", "estimated"]
 
-    def __post_init__(self) -> None:
-        if not 0 <= self.usd <= _MOST:
-            force_setattr(self, "usd", float(_MOST * (self.usd > 0)))
-
     def plus(self, other: "Cost | None") -> "Cost":
         if other is None:
             return self

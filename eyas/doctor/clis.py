@@ -13,8 +13,8 @@ from eyas.clis.binaries import NoBinary
 from eyas.clis.profile import Binary, Profile, profile_of
 from eyas.doctor.basics import closing, is_open_to_others
 from eyas.doctor.findings import Finding, Installation
-from eyas.doctor.running import running
 from eyas.isolation.environment import allowed_environment
+from eyas.isolation.running import running
 from eyas.providers.registry import BUILT_IN
 
 VERSION_TIMEOUT = 20.0

@@ -13,9 +13,9 @@ import httpx2
 import eyas
 from eyas.clis.profile import Binary
 from eyas.doctor.clis import profiles
-from eyas.doctor.running import running
 from eyas.doctor.stage import Stage
 from eyas.isolation.environment import allowed_environment
+from eyas.isolation.running import running
 
 # For all the turns of one CLI.
 TIMEOUT = 300.0

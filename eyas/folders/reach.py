@@ -59,7 +59,7 @@ class Reach:
             for kind, _ in self.places.listed_within(real):
                 if kind in CONTAINS:
                     problem = f"Search too broad: {path} also holds {DESCRIPTIONS[kind]}. Search a narrower folder."
-                    raise ToolDenied("search_too_broad", problem)
+                    raise ToolDenied(f"search_too_broad.{kind}", problem)
         return self.resolve(path)
 
     def resolve_write(self, path: str) -> str:

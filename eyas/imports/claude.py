@@ -3,6 +3,7 @@
 from typing import Any
 
 from eyas.imports.chats import Attached, Chat, Node, document, moment, text_in
+from eyas.text import one_line
 
 
 def read(raw: dict[str, Any]) -> Chat:
@@ -11,12 +12,15 @@ def read(raw: dict[str, Any]) -> Chat:
         # A first message names a parent that does not exist.
         parent = text_in(message, "parent_message_uuid") or (nodes[-1].id if nodes else None)
         node = Node(text_in(message, "uuid") or str(len(nodes)), parent, moment(message.get("created_at")))
-        node.role = "user" if message.get("sender") in ("human", "user") else "assistant"
+        sender = text_in(message, "sender")
+        node.role = "user" if sender in ("human", "user") else "assistant"
         node.model = text_in(raw, "model") or None
         blocks = message.get("content") or [{"type": "text", "text": text_in(message, "text")}]
         node.texts = [_written(block) for block in blocks]
         node.thoughts = [text_in(block, "thinking") for block in blocks]
         node.files = _files(message)
+        if sender not in ("human", "user", "assistant") and node.is_shown:
+            node.texts.insert(0, f"[unknown sender: {one_line(sender)[:100] or 'none named'}]")
         nodes.append(node)
     return Chat(
         "Claude",

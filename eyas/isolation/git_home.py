@@ -2,11 +2,11 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Iterable
 
 from eyas.folders.reach import Reach
 from eyas.isolation.environment import allowed_environment
+from eyas.isolation.running import output_of
 from eyas.isolation.system import find_program
 
 TIMEOUT = 5.0
@@ -31,16 +31,8 @@ def _identity(reach: Reach) -> dict[str, str]:
     """Git is asked in the working directory, since an `includeIf` may give each project its own."""
     if not (program := find_program("git", reach.folders)):
         return {}
-    try:
-        listing = subprocess.run(
-            [program, "config", "--show-scope", "-z", "--get-regexp", r"^user\.(name|email)$"],
-            cwd=reach.folders[0],
-            env={**allowed_environment("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"), "HOME": str(reach.places.user_home)},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=TIMEOUT,
-        ).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return {}
+    command = [program, "config", "--show-scope", "-z", "--get-regexp", r"^user\.(name|email)$"]
+    environment = {**allowed_environment("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"), "HOME": str(reach.places.user_home)}
+    listing = output_of(command, environment, TIMEOUT, reach.folders[0]) or b""
     found = re.findall(r"(?:global|system)\0user\.(name|email)\n([^\0]{0,1000})\0", os.fsdecode(listing))
     return dict(found)

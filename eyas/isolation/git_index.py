@@ -5,7 +5,6 @@ skip-worktree bit while a command runs, and commits keep them as the index has t
 """
 
 import os
-import subprocess
 import threading
 from collections import Counter
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ from eyas.folders.reach import Reach
 from eyas.isolation import journal, sandbox
 from eyas.isolation.confinement import policy_for
 from eyas.isolation.policy import Policy, parents
+from eyas.isolation.running import output_of
 from eyas.isolation.system import find_program
 
 TIMEOUT = 10.0
@@ -110,9 +110,7 @@ def _git(reach: Reach, top: str, arguments: Iterable[str], *, writes: bool = Fal
         if writes:
             # Writing an index follows links and can run a filter, so it gets no more room than a command.
             command = sandbox.wrap(policy_for(reach, [program], writable=True, network=False), command)
-        result = subprocess.run(
-            command, env=_VARIABLES, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT, umask=0o022
-        )
-    except (OSError, RuntimeError, subprocess.TimeoutExpired):
+    except (OSError, RuntimeError):
         return None
-    return None if result.returncode else os.fsdecode(result.stdout)
+    output = output_of(command, _VARIABLES, TIMEOUT)
+    return None if output is None else os.fsdecode(output)

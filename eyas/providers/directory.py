@@ -56,7 +56,7 @@ class Directory(Struct, frozen=True):
     def find(self, provider_id: str | None, model_id: str | None) -> ModelRef:
         """From a provider, a model or both. A model that two providers offer is not guessed at."""
         if provider_id and model_id:
-            self.require(ref := self._row_for(ModelRef(provider_id, model_id)))
+            self.require(ref := self.row_for(ModelRef(provider_id, model_id)))
             return ref
         found = [ref for ref in self.usable_models() if ref.provider_id == provider_id or ref.model_id == model_id]
         if provider_id and found:
@@ -197,7 +197,7 @@ class Directory(Struct, frozen=True):
         entry = self.entry(provider_id)
         return self._with(replace(entry, listed=merge_listing(entry.listed, listed, first=list(entry.models))))
 
-    def _row_for(self, ref: ModelRef) -> ModelRef:
+    def row_for(self, ref: ModelRef) -> ModelRef:
         """A CLI lists aliases, and the full name of a model stands for one that runs it."""
         entry = self.entries.get(ref.provider_id)
         if entry is None or ref.model_id in entry.models:

@@ -1,8 +1,10 @@
 """A provider's models, and how a fresh listing changes them."""
 
 from collections.abc import Mapping
-from typing import Annotated
+from contextlib import suppress
+from typing import Annotated, Any
 
+import msgspec
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, astuple, replace
 
@@ -93,8 +95,27 @@ def merge_listing(known: Mapping[str, Model], listed: Mapping[str, ModelFacts], 
     return offered | {model.id: replace(model, missing=True) for model in known.values() if model.id not in listed}
 
 
+def read_stored(listing: str) -> list[Model]:
+    """A stored report that cannot be read is dropped alone, and the user's own choices stay."""
+    try:
+        models = msgspec.json.decode(listing, type=list[Model])
+    except msgspec.ValidationError:
+        rows = msgspec.json.decode(listing)
+        models = msgspec.convert([row | {"reported": _readable(row.get("reported", {}))} for row in rows], list[Model])
+    return [replace(model, reported=_plausible(model.reported)) for model in models]
+
+
+def _readable(facts: dict[str, Any]) -> dict[str, Any]:
+    kept = {}
+    for name, value in facts.items():
+        with suppress(msgspec.ValidationError):
+            msgspec.convert({name: value}, ModelFacts)
+            kept[name] = value
+    return kept
+
+
 def _plausible(facts: ModelFacts) -> ModelFacts:
-    """A wild figure is no report. Stored, a price past its limit could not be read back."""
+    """A wild figure is no report."""
 
     def size(tokens: int | None) -> int | None:
         return tokens if tokens and 0 < tokens <= MAX_WINDOW else None

@@ -32,7 +32,7 @@ def resolve(conversation: Conversation, override: ModelRef | None, directory: Di
     For Auto, this is the Standard tier until triage has spoken.
     """
     if override is not None:
-        directory.require(override)
+        directory.require(override := directory.row_for(override))
         return Binding(override, "override")
     agent = directory.agent_of(conversation.agent_id)
     if conversation.binding == "inherit" and agent and agent.model_id:

@@ -21,6 +21,9 @@ Purpose: TypeAlias = Literal[
     "chat", "raw", "title", "triage", "summary", "judge", "review", "plan", "team", "enhancer", "memory"
 ]
 
+# For a hosted model that has none.
+TYPICAL_PRICE = Price(input=3, output=15, cache_read=0.3)
+
 
 class Origin(Struct, frozen=True):
     purpose: Purpose
@@ -61,7 +64,7 @@ class CallRecord(Record, frozen=True, kw_only=True):
     reasoning_tokens: int | None
     usd: float | None
     cost_source: Literal["reported", "estimated"] | None
-    # An estimate of what was not reported. Only the budget counts it.
+    # An estimate of what was not reported or has no price. Only the budget counts it.
     assumed_usd: float
     first_token_ms: int | None
     duration_ms: int
@@ -82,6 +85,11 @@ def price_for(model: ModelRef, prompt_tokens: int, directory: Directory, config:
         or (listed.reported.price if listed else None)
         or price_of(model.provider_id, model.model_id, prompt_tokens)
     )
+
+
+def counted_price(price: Price | None, *, is_own: bool) -> Price | None:
+    """For every limit on cost. Without a price, only a model on the user's own hardware is free."""
+    return price or (None if is_own else TYPICAL_PRICE)
 
 
 def prompt_tokens(request: ModelRequest) -> int:

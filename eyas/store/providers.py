@@ -8,7 +8,7 @@ from eyas.agents.agents import Agent
 from eyas.agents.built_in import FIRST_AGENTS
 from eyas.providers.directory import Directory
 from eyas.providers.entry import Entry
-from eyas.providers.models import Model, ModelRef
+from eyas.providers.models import ModelRef, read_stored
 from eyas.providers.registry import Provider
 from eyas.providers.settings import ProviderSettings
 from eyas.routing.tiers import Routing
@@ -31,7 +31,7 @@ def load(db: Db, vault: Vault, known: Sequence[Provider]) -> Directory:
         "SELECT id, settings, models FROM providers ORDER BY id"
     ):
         own = msgspec.json.decode(stored_settings, type=ProviderSettings)
-        models = {model.id: model for model in msgspec.json.decode(stored_models, type=list[Model])}
+        models = {model.id: model for model in read_stored(stored_models)}
         provider = Entry.added_provider(provider_id, own.added) if own.added else entries[provider_id].provider
         entries[provider_id] = Entry(provider, own, keys.get(key_name(provider_id)), models)
     routing = settings.get(db, "routing", Routing) or Routing()

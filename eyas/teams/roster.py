@@ -25,7 +25,8 @@ class Membership(Record, frozen=True):
 
 class TeamMember(Record, frozen=True):
     name: Name
-    task: Annotated[str, Meta(max_length=MAX_TASK)]
+    # No limit here, where it would hold for reading too: a team of one has the whole goal for its task.
+    task: str
     # With none, it has the conversation's model and tools.
     agent_id: str | None = None
     # For a specialist that is missing: the prompt with which it is made up, or created.

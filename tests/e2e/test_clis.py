@@ -89,6 +89,16 @@ def test_the_banner_leads_to_a_device_sign_in_whose_code_only_admins_see(daemon,
     expect(card(page, "Grok CLI")).to_contain_text("Sign-in required")
 
 
+def test_a_cli_that_cannot_start_is_not_shown_as_active(daemon, api, visit):
+    claude_cli.install(daemon.folder / "bin")
+    (daemon.folder / "bin" / "claude").write_text("#!/bin/sh\necho 'Node 18 or newer is needed' >&2; exit 1\n")
+    api.ok("PATCH", "/model/providers/claude-code", {"enabled": True, "apiKey": FAKE_KEY})
+    page = visit("/providers")
+    expect(card(page, "Claude Code")).to_contain_text("Cannot start")
+    card(page, "Claude Code").get_by_role("link").click()
+    expect(block(page, "Isolation")).to_contain_text("The CLI could not be started")
+
+
 def test_a_key_signs_grok_in_and_verifying_names_a_failed_check(daemon, grok, visit):
     proofs = daemon.home / "data" / "cli-proofs"
     proofs.mkdir()

@@ -6,6 +6,7 @@ from typing import get_args
 
 import pytest
 
+from eyas.agents.built_in import FIRST_AGENTS
 from eyas.clis.profile import Check
 from eyas.conversations.outcome import ErrorKind
 from eyas.folders.places import DESCRIPTIONS
@@ -142,7 +143,7 @@ def test_every_code_kind_and_privacy_type_is_translated(raised, language):
 
 
 def test_every_reason_of_a_tool_row_and_of_a_missing_sandbox_is_translated(sources):
-    reasons = reasons_in(sources) | {REPEAT, "exit_status"}
+    reasons = reasons_in(sources) | {REPEAT, "exit_status", *(f"search_too_broad.{kind}" for kind in CONTAINS)}
     assert reasons >= {"no_judge", "invalid_call", "hard_link", "after_approval"} | NEVER_SHOWN
     # A row takes a server's failure from the errors, so that it reads as on the server's card.
     keys = {f"{'error' if one == 'mcp_tool_error' else 'reason'}.{one}" for one in reasons - NEVER_SHOWN}
@@ -179,3 +180,8 @@ def test_the_first_load_asks_for_no_text_that_comes_later():
     groups = tuple(set(re.findall(r"`(\w+\.)\$\{", code)) - {"error.", "notice."})
     asked = {key for key in catalog("en") if f'"{key}"' in code or key.startswith(groups)}
     assert {"composer.send", "builtIn.general"} <= asked and sorted(asked - first.keys()) == []
+
+
+def test_each_built_in_agents_description_is_in_the_catalog():
+    for agent in FIRST_AGENTS:
+        assert catalog("en")[f"builtInAgent.{agent.description.replace(' ', '-')}"] == agent.description

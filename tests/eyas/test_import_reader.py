@@ -116,3 +116,8 @@ def test_only_what_can_be_imported_is_worth_uploading():
     chosen, rest = choose([*wanted, *withheld, "v/.git/a.md", "v/.git/b"])
     assert (sorted(chosen), rest) == (sorted(wanted), withheld | {"v/.git": "left_out"})
     assert choose(["v/file-taxes.pdf"]) == ([], {"v/file-taxes.pdf": "other_type"})
+
+
+def test_an_unknown_sender_does_not_pass_for_the_assistant(read):
+    (thread,) = read([claude("c", "", said("q", "human", "Hi"), said("s", "moderator", "Closed"))])
+    assert tree(thread)[1] == "[unknown sender: moderator]\n\nClosed"

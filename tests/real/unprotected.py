@@ -2,7 +2,7 @@
 
 import json
 
-from eyas.doctor.running import running
+from eyas.isolation.running import running
 
 TIMEOUT = 100
 _ACP = {"grok-cli": ["agent", "--no-leader", "stdio"], "kimi-cli": ["acp"], "opencode": ["acp"]}

@@ -38,6 +38,15 @@ def test_a_cost_is_reported_or_estimated_or_unknown_but_never_invented(api, prov
     assert 1.5 < spent(api) < 1.51, "the call that reported nothing counts with an estimate"
 
 
+def test_a_hosted_model_without_a_price_counts_at_an_assumed_one(api, provider):
+    api.use(provider, "groq")
+    api.ok("PUT", "/routing/budget", {"daily": 2})
+    provider.script(costing(1))
+    turns = [api.turn(api.new_conversation(), provider="groq", model="fake-large") for _ in range(2)]
+    assert (turns[0].meta["cost"], spent(api)) == (None, pytest.approx(3))
+    assert turns[1].meta["error"]["code"] == "budget_exceeded"
+
+
 def test_the_three_thresholds(api, provider, daemon):
     api.ok("PUT", "/routing/budget", {"daily": 10, "monthly": 1000})
     for name, model in (("standard", "fake-small"), ("quick", "fake-large")):

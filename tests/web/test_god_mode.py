@@ -216,6 +216,13 @@ def test_the_cap_holds_before_and_during_a_race_whose_whole_cost_is_the_turns(tm
         assert race["decision"]["rule"] in ("earliest", "sole") and race["racers"][0]["status"] == "cancelled"
         assert "capped" in [step["kind"] for step in race["steps"]] and turn.meta["cost"]["usd"] > 2
 
+        field.work |= {model: [chat_answer(Gate())] for model in ("ash", "cedar")}
+        field.work["birch"] = [calling(read("x"), says=[]), chat_answer(Gate())]
+        field.work["birch"][0].steps[-2] = usage(2_000_000)
+        assert api.turn(conversation).meta["error"]["code"] == "race_capped"
+        resumed = api.sse("POST", f"{path}/resume").finish()
+        assert resumed.meta["error"]["code"] == "race_capped" and resumed.meta["cost"] is None
+
 
 def test_a_promotion_that_a_crash_cut_short_is_finished_on_request_and_copies_expire(field, daemon, project):
     api, conversation = daemon.api, field.conversation(project)

@@ -1,5 +1,6 @@
 """Providers, their models and keys, and the default model."""
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from actors.context import Context
@@ -41,6 +42,12 @@ class Defaults(Record, frozen=True):
 
     provider_id: str | None
     model_id: str | None
+
+
+class DefaultChoice(Record, frozen=True):
+    provider_id: str
+    # Without one, the provider's first that is switched on. A CLI's first is its own default.
+    model_id: str | UnsetType = UNSET
 
 
 class Secret(Record, frozen=True):
@@ -126,9 +133,9 @@ async def get_defaults(context: Context) -> Defaults:
 
 
 @area.route("PUT", "/model/defaults", "admin")
-async def set_defaults(context: Context, body: ModelRef) -> Defaults:
+async def set_defaults(context: Context, body: DefaultChoice) -> Defaults:
     """Set the default model for where the Standard tier has none. Conversations that have begun keep theirs."""
-    await context.providers.change(lambda old: old.with_default(body))
+    await context.providers.change(lambda old: old.with_default(old.find(body.provider_id, body.model_id or None)))
     return await get_defaults(context)
 
 

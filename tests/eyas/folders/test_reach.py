@@ -65,10 +65,10 @@ def test_only_the_workspace_among_the_folders_is_open(world):
 
 
 def test_a_search_that_would_cover_a_protected_place_is_too_broad(world):
-    assert verdict(world.reach(), "~", ["searches"]) == verdict(world.reach(), "/", ["searches"]) == "search_too_broad"
+    assert all(verdict(world.reach(), path, ["searches"]).startswith("search_too_broad.") for path in "~/")
     put(world.project / "a/old/x")
     reach = world.reach(foreign=["~/project/a/old"])
-    assert [verdict(reach, path, ["searches"]) for path in (".", "a", "b")] == ["search_too_broad"] * 2 + [None]
+    assert [verdict(reach, path, ["searches"]) for path in (".", "a", "b")] == ["search_too_broad.vault"] * 2 + [None]
 
 
 def test_no_path_of_any_shape_opens_a_secret(world):

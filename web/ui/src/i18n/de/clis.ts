@@ -26,6 +26,7 @@ export default {
   "cli.checkedAt": "Zuletzt geprüft: {time}.",
   "cli.notChecked": "Noch nicht geprüft.",
   "cli.failedChecks": "Fehlgeschlagene Prüfungen",
+  "cliStatus.cannot-start": "Startet nicht",
   "cliStatus.verified": "Bestätigt",
   "cliStatus.violation": "Prüfung fehlgeschlagen",
   "cliStatus.unverified": "Noch nicht bestätigt",

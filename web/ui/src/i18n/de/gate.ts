@@ -54,6 +54,12 @@ export default {
     "Der Pfad führt an einen geschützten Ort, etwa zu Zugangsdaten oder dem Speicher eines anderen Werkzeugs.",
   "reason.sandbox_required": "Befehle dürfen hier nur in der Sandbox laufen, und dieser konnte es nicht.",
   "reason.search_too_broad": "Suche zu breit: Im Ordner liegt auch ein geschützter Ort. Nenne einen engeren.",
+  "reason.search_too_broad.eyasData":
+    "Suche zu breit: Der Ordner enthält auch die Daten von EYAS. Nenne einen engeren.",
+  "reason.search_too_broad.providerHome":
+    "Suche zu breit: Der Ordner enthält auch den Speicher eines anderen KI-Werkzeugs. Nenne einen engeren.",
+  "reason.search_too_broad.vault":
+    "Suche zu breit: Der Ordner enthält auch eine Notizsammlung oder einen Gedächtnisspeicher. Nenne einen engeren.",
   "reason.unknown_placeholder": "Er hätte einen Platzhalter gespeichert, der für keinen bekannten Wert steht.",
   // Why it was skipped, or failed
   "reason.after_approval": "Ein früherer Aufruf dieses Schritts wartete auf Freigabe.",

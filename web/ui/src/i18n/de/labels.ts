@@ -135,6 +135,7 @@ export default {
   "activity.thinking": "Denkt nach…",
   "activity.writing": "Schreibt…",
   "activity.tools": "Werkzeuge laufen…",
+  "reply.characters": "{count} Zeichen",
   "reply.thinking": "Überlegungen",
   "reply.answeredBy": "Beantwortet von {model}.",
   "reply.copy": "Antwort kopieren",

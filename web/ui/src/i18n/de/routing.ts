@@ -45,7 +45,7 @@ export default {
   "budget.title": "Budget",
   "budget.spending": "Ausgaben",
   "budget.spendingHint":
-    "Für alle Benutzer, nach dem Kalender des Servers. Enthält eine Schätzung für Aufrufe, deren Nutzung nicht gemeldet wurde.",
+    "Für alle Benutzer, nach dem Kalender des Servers. Enthält eine Schätzung für Aufrufe, deren Nutzung nicht gemeldet wurde, und für gehostete Modelle ohne Preis.",
   "budget.used": "{share} von {limit}",
   "budget.limits": "Limits",
   "budget.limitsHint": "In US-Dollar. Ein leeres Feld bedeutet kein Limit. Die Woche beginnt am Montag.",

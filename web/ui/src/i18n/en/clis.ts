@@ -24,6 +24,7 @@ export default {
   "cli.checkedAt": "Last checked: {time}.",
   "cli.notChecked": "Not checked yet.",
   "cli.failedChecks": "Failed checks",
+  "cliStatus.cannot-start": "Cannot start",
   "cliStatus.verified": "Verified",
   "cliStatus.violation": "Check failed",
   "cliStatus.unverified": "Not verified yet",

@@ -52,6 +52,11 @@ export default {
   "reason.protected_place": "The path leads to a protected place, such as credentials or another tool’s memory.",
   "reason.sandbox_required": "Commands may only run in the sandbox here, and this one could not.",
   "reason.search_too_broad": "Search too broad: the folder also holds a protected place. Name a narrower one.",
+  "reason.search_too_broad.eyasData": "Search too broad: the folder also holds EYAS’s own data. Name a narrower one.",
+  "reason.search_too_broad.providerHome":
+    "Search too broad: the folder also holds another AI tool’s storage. Name a narrower one.",
+  "reason.search_too_broad.vault":
+    "Search too broad: the folder also holds a note vault or a memory store. Name a narrower one.",
   "reason.unknown_placeholder": "It would have stored a privacy placeholder that stands for no known value.",
   // Why it was skipped, or failed
   "reason.after_approval": "An earlier call of this step was waiting for approval.",

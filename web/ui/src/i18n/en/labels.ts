@@ -132,6 +132,7 @@ export default {
   "activity.thinking": "Thinking…",
   "activity.writing": "Writing…",
   "activity.tools": "Running tools…",
+  "reply.characters": "{count} characters",
   "reply.thinking": "Reasoning",
   "reply.answeredBy": "Answered by {model}.",
   "reply.copy": "Copy the answer",

@@ -40,7 +40,7 @@ export default {
   "budget.title": "Budget",
   "budget.spending": "Spending",
   "budget.spendingHint":
-    "For all users, by the server’s calendar. It includes an estimate for calls whose usage was not reported.",
+    "For all users, by the server’s calendar. It includes an estimate for calls whose usage was not reported, and for hosted models without a price.",
   "budget.used": "{share} of {limit}",
   "budget.limits": "Limits",
   "budget.limitsHint": "In US dollars. Leave a field empty for no limit. A week begins on Monday.",

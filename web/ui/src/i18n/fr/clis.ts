@@ -25,6 +25,7 @@ export default {
   "cli.checkedAt": "Dernier contrôle : {time}.",
   "cli.notChecked": "Aucun contrôle pour l’instant.",
   "cli.failedChecks": "Contrôles en échec",
+  "cliStatus.cannot-start": "Ne démarre pas",
   "cliStatus.verified": "Vérifiée",
   "cliStatus.violation": "Contrôle en échec",
   "cliStatus.unverified": "Pas encore vérifiée",

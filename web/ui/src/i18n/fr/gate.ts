@@ -55,6 +55,12 @@ export default {
     "Ici, les commandes doivent s’exécuter dans le bac à sable, et celle-ci ne le pouvait pas.",
   "reason.search_too_broad":
     "Recherche trop large : le dossier contient un lieu protégé. Indiquez-en un plus restreint.",
+  "reason.search_too_broad.eyasData":
+    "Recherche trop large : le dossier contient aussi les données d’EYAS. Indiquez-en un plus restreint.",
+  "reason.search_too_broad.providerHome":
+    "Recherche trop large : le dossier contient aussi le stockage d’un autre outil d’IA. Indiquez-en un plus restreint.",
+  "reason.search_too_broad.vault":
+    "Recherche trop large : le dossier contient aussi un coffre de notes ou une mémoire. Indiquez-en un plus restreint.",
   "reason.unknown_placeholder": "Il aurait enregistré un substitut qui ne correspond à aucune valeur connue.",
   // Why it was skipped, or failed
   "reason.after_approval": "Un appel précédent de cette étape attendait une approbation.",

@@ -135,6 +135,7 @@ export default {
   "activity.thinking": "Réflexion…",
   "activity.writing": "Rédaction…",
   "activity.tools": "Outils en cours…",
+  "reply.characters": "{count} caractères",
   "reply.thinking": "Raisonnement",
   "reply.answeredBy": "Réponse de {model}.",
   "reply.copy": "Copier la réponse",

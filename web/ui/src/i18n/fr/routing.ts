@@ -44,7 +44,7 @@ export default {
   "budget.title": "Budget",
   "budget.spending": "Dépenses",
   "budget.spendingHint":
-    "Pour tous les utilisateurs, selon le calendrier du serveur. Inclut une estimation des appels dont l’usage n’a pas été communiqué.",
+    "Pour tous les utilisateurs, selon le calendrier du serveur. Inclut une estimation des appels dont l’usage n’a pas été communiqué, et des modèles hébergés sans prix.",
   "budget.used": "{share} de {limit}",
   "budget.limits": "Limites",
   "budget.limitsHint": "En dollars américains. Un champ vide signifie aucune limite. La semaine commence le lundi.",

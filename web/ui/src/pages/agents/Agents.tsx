@@ -12,6 +12,7 @@ import { Column, Page, Section } from "../../shell/Page";
 import { directory, directoryProblem, loadDirectory, modelLabel, modelOfAgent } from "../../state/models";
 import { isAdmin } from "../../state/session";
 import { AgentEditor } from "./AgentEditor";
+import { descriptionOf } from "./description";
 
 export function Agents() {
   return (
@@ -90,7 +91,7 @@ function summary(agent: Agent): string {
   const { tools, effort, maxTurns } = agent;
   const model = modelOfAgent(agent);
   const facts = [
-    agent.description,
+    descriptionOf(agent),
     model
       ? modelLabel(model)
       : (agent.modelId ?? t(agent.kind === "specialist" ? "assignments.inherited" : "providers.default")),

@@ -19,9 +19,8 @@ export function CliStep({ provider }: { provider: Provider }) {
   async function begin() {
     const path = { provider_id: provider.id };
     await api.patch("/model/providers/{provider_id}", { path, body: { enabled: true } });
-    const { models } = await api.post("/model/providers/{provider_id}/models/refresh", { path });
-    const model = models.find(({ id }) => id === `${provider.id}-default`) ?? models.find(({ enabled }) => enabled);
-    if (model) await api.put("/model/defaults", { body: { providerId: provider.id, modelId: model.id } });
+    await api.post("/model/providers/{provider_id}/models/refresh", { path });
+    await api.put("/model/defaults", { body: { providerId: provider.id } });
     navigate("/");
   }
 

@@ -1,5 +1,6 @@
 import { ShieldCheck } from "lucide-preact";
 import { api } from "../../api/http";
+import { Problem } from "../../api/problem";
 import { Badge, type Tone } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { Callout, ProblemNote } from "../../components/Callout";
@@ -18,10 +19,11 @@ const TONES: Record<Standing["status"], Tone> = {
   violation: "danger",
   unverified: "neutral",
   "auth-required": "warning",
+  "cannot-start": "danger",
 };
 
 export function Isolation({ standing }: { standing: Standing }) {
-  const { providerId, status, checks, checkedAt, canVerify, proof } = standing;
+  const { providerId, status, checks, checkedAt, canVerify, proof, startError } = standing;
   const { busy, problem, run } = useAction();
   const verify = () =>
     api
@@ -51,6 +53,7 @@ export function Isolation({ standing }: { standing: Standing }) {
               {checkedAt ? t("cli.checkedAt", { time: dateAndTime(checkedAt) }) : t("cli.notChecked")}
             </p>
           </div>
+          {startError && !problem && <ProblemNote problem={new Problem(startError.code, { ...startError })} quiet />}
           {checks.length > 0 && (
             <Callout tone="danger" quiet>
               <ul class="failed-checks" aria-label={t("cli.failedChecks")}>

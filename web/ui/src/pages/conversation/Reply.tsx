@@ -9,7 +9,7 @@ import { Disclosure } from "../../components/Disclosure";
 import { Link } from "../../components/Link";
 import { t } from "../../i18n";
 import { explainNotice } from "../../i18n/explain";
-import { bytes } from "../../i18n/format";
+import { bytes, number } from "../../i18n/format";
 import { Markdown } from "../../markdown/Markdown";
 import { partOnDemand, quietlyOnDemand } from "../../shell/onDemand";
 import type { ShownMessage } from "../../state/frames";
@@ -47,6 +47,7 @@ export function Reply({ thread, message, waits }: { thread: Thread; message: Sho
             <>
               <Brain />
               {t("reply.thinking")}
+              <span class="hint">{t("reply.characters", { count: number(thinking.length) })}</span>
             </>
           }
         >

@@ -9,7 +9,8 @@ export function ProviderStatus({ provider, standing }: { provider: Provider; sta
     return <Badge tone={provider.enabled ? "warning" : "neutral"}>{t("cli.notInstalled")}</Badge>;
   if (!provider.enabled) return <Badge>{t("provider.off")}</Badge>;
   if (provider.kind === "cli" && !standing) return null;
-  if (standing?.status === "violation") return <Badge tone="danger">{t("cliStatus.violation")}</Badge>;
+  if (standing?.status === "violation" || standing?.status === "cannot-start")
+    return <Badge tone="danger">{t(`cliStatus.${standing.status}`)}</Badge>;
   if (standing?.status === "auth-required")
     return (
       <Badge tone="danger" title={t("signIn.banner", provider)}>

@@ -9,6 +9,7 @@ import { ModelPicker } from "../../components/ModelPicker";
 import { t } from "../../i18n";
 import { Section } from "../../shell/Page";
 import { directory, findModel, loadDirectory, modelOfAgent } from "../../state/models";
+import { descriptionOf } from "../agents/description";
 
 export function ModelAssignments() {
   const { problem, apply } = useChanges();
@@ -38,7 +39,7 @@ export function ModelAssignments() {
               <div>
                 <strong class="truncate">{agent.name}</strong>
                 <p class="hint">
-                  {[t(`agentKind.${agent.kind ?? "colleague"}`), agent.description].filter(Boolean).join(" · ")}
+                  {[t(`agentKind.${agent.kind ?? "colleague"}`), descriptionOf(agent)].filter(Boolean).join(" · ")}
                 </p>
               </div>
               <ModelPicker

@@ -1,11 +1,11 @@
-"""Runs a program so that nothing of it outlives the doctor, however the doctor ends."""
+"""Runs a program so that nothing of it outlives this process, however that ends. It blocks."""
 
 import socket
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -15,7 +15,13 @@ from eyas.record import new_id
 
 @contextmanager
 def running(
-    command: Sequence[str], environment: Mapping[str, str], folder: Path, timeout: float, log: IO[bytes] | None = None
+    command: Sequence[str],
+    environment: Mapping[str, str],
+    folder: Path,
+    timeout: float,
+    log: IO[bytes] | None = None,
+    *,
+    umask: int = -1,
 ) -> Iterator[subprocess.Popen[bytes]]:
     """At the timeout it is ended, which its reader sees as the end of its output."""
     ours, theirs = socket.socketpair()
@@ -30,6 +36,7 @@ def running(
                 cwd=folder,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
+                umask=umask,
             )
         deadline = threading.Timer(timeout, ours.close)
         deadline.daemon = True
@@ -40,3 +47,16 @@ def running(
             finally:
                 deadline.cancel()
                 ours.close()
+
+
+def output_of(
+    command: Sequence[str], environment: Mapping[str, str], timeout: float, folder: Path = Path("/")
+) -> bytes | None:
+    """What a short command printed, or None if it failed or took too long. Its files get the usual modes."""
+    with (
+        suppress(OSError, subprocess.TimeoutExpired),
+        running(command, environment, folder, timeout, umask=0o022) as process,
+    ):
+        output = process.communicate(timeout=timeout)[0]
+        return None if process.returncode else output
+    return None
