@@ -39,7 +39,7 @@ def test_an_agent_and_a_project_are_made_and_shape_a_conversation(visit, api, pr
     expect(dialog.get_by_label("Agent").locator(":checked")).to_have_text("Auditor")
     page.keyboard.press("Escape")
     button(page, "New conversation in Shop").click()
-    expect(page.locator(".context-bar .picker")).to_have_text(["Auditor", "Shop", "project"])
+    expect(page.locator(".context-bar .picker")).to_have_text(["Auditor", "Shop", "project", "God Mode"])
     expect(button(page, "Model: Agent\u2019s default")).to_be_visible()
     send(page, "Look")
     expect(answers(page)).to_contain_text("vLLM · fake-large11 in")
