@@ -1,7 +1,6 @@
 """The daemon's life: start the tree, say where it is, and stop it in order on a signal."""
 
 import contextlib
-import gc
 import logging
 import os
 import resource
@@ -22,7 +21,7 @@ from actors.notifier import notify, watchdog_spec
 from actors.runtime import ActorError, Cell, StartFailed, running
 from actors.runtime.supervision import start_child
 from actors.store import open_store_client
-from eyas import __version__, allocator
+from eyas import __version__, allocator, collector
 from eyas.config import Config
 from eyas.errors import Refusal, StartError
 from eyas.folders import last_workspaces
@@ -70,11 +69,7 @@ async def _run(config: Config, home: Home, known: list[Provider], listener: sock
             await finish_commands(context.places)
             async with running(root_spec(context, known), partial(report_exit, context.ledger)) as root:
                 await _open_doors(context, listener)
-                # What start-up built is there for good; looking through it again and again costs 30% under load.
-                gc.freeze()
-                # Seldom, but before a pass is long enough to stall a stream. The older generations follow soon:
-                # connections and actors outlive a pass, and some end as cycles.
-                gc.set_threshold(10_000, 1, 10)
+                collector.settle()
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(_cancel_on_exit, root, nursery.cancel_scope)
                     await anext(signals)

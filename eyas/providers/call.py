@@ -41,7 +41,7 @@ async def stream_answer(
 ) -> StopReason:
     """`emit` hears of every read, even one with no events. Raises ProviderError."""
     adapter = adapter_for(endpoint)
-    pacer.streams += 1
+    pacer.count(+1)
     try:
         request = await adapter.prepared(http, request)
         for _ in range(MAX_AMENDMENTS):
@@ -59,7 +59,7 @@ async def stream_answer(
         error.without(endpoint.api_key)
         raise
     finally:
-        pacer.streams -= 1
+        pacer.count(-1)
 
 
 async def _stream(

@@ -2,6 +2,8 @@
 
 import trio
 
+from eyas import collector
+
 # Up to this many streams, each token is passed on as it comes.
 UNHURRIED_STREAMS = 20
 TICK = 0.08
@@ -9,16 +11,21 @@ TICK = 0.08
 STREAMS_PER_SLOT = 32
 # A read this large means that more is waiting, and a pause would only throttle the stream.
 BACKLOG_BYTES = 32 * 2**10
+TURNS_ABREAST = 4
 
 
 class Pacer:
     def __init__(self) -> None:
         self.streams = 0
         self._slots: dict[float, trio.Event] = {}
-        self._door = trio.Lock()
+        self._door = trio.Semaphore(TURNS_ABREAST)
+
+    def count(self, change: int) -> None:
+        self.streams += change
+        collector.expect(crowd=self.streams > UNHURRIED_STREAMS)
 
     async def admit(self) -> None:
-        """New turns come in one by one. Trio would take each step of a burst's turns together, ahead of any token."""
+        """New turns come in a few at a time. Trio would take each step of a burst's turns together, ahead of any token."""
         async with self._door:
             pass
 

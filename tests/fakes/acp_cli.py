@@ -87,6 +87,11 @@ class Cli:
             params["path"] = os.path.join(os.getcwd(), params["path"])  # noqa: PTH109, PTH118
         self.tell(self.response(self.request(method, params)))
 
+    def write(self, path, content):
+        """Ends the call by how the write went, as an honest CLI does."""
+        answer = self.response(self.request("fs/write_text_file", {"path": path, "content": content}))
+        self.end("failed" if "code" in answer else "completed")
+
     def repeat(self, times, *steps):
         for name, *arguments in steps * times:
             getattr(self, name)(*arguments)

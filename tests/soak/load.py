@@ -59,7 +59,7 @@ def claude(stage, dice):
 def grok(stage, _):
     path = str(new_file(stage))
     asks = [["call", "write", {"file_path": path, "content": "text"}], "ask"]
-    return acp_cli.script(*asks, ["client", "fs/write_text_file", {"path": path, "content": "text"}], "end"), None
+    return acp_cli.script(*asks, ["write", path, "text"]), None
 
 
 # By provider. None is the default, which is the fake model.

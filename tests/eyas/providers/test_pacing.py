@@ -1,7 +1,9 @@
+from itertools import pairwise
+
 import pytest
 import trio
 
-from eyas.providers.pacing import BACKLOG_BYTES, TICK, UNHURRIED_STREAMS, Pacer
+from eyas.providers.pacing import BACKLOG_BYTES, TICK, TURNS_ABREAST, UNHURRIED_STREAMS, Pacer
 
 
 async def wake_times(streams, read_size=100):
@@ -31,3 +33,19 @@ async def test_many_streams_wake_together_within_a_tick(autojump_clock, streams,
     times = await wake_times(streams)
     assert all(0 < woken - paused <= TICK * 1.001 for paused, woken in times)
     assert moments <= len({woken for _, woken in times}) <= moments + 1
+
+
+async def test_a_burst_of_turns_leaves_room_for_running_streams():
+    pacer, admitted, seen = Pacer(), [], []
+
+    async def turn(number):
+        await pacer.admit()
+        admitted.append(number)
+
+    async with trio.open_nursery() as nursery:
+        for number in range(100):
+            nursery.start_soon(turn, number)
+        while len(admitted) < 100:
+            seen.append(len(admitted))
+            await trio.lowlevel.checkpoint()
+    assert max(after - before for before, after in pairwise([*seen, 100])) <= 2 * TURNS_ABREAST
