@@ -25,7 +25,7 @@ class Pacer:
         collector.expect(crowd=self.streams > UNHURRIED_STREAMS)
 
     async def admit(self) -> None:
-        """New turns come in a few at a time. Trio would take each step of a burst's turns together, ahead of any token."""
+        """A few at a time: Trio would take each step of a whole burst of new turns ahead of any token."""
         async with self._door:
             pass
 
