@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 _PARSER = MarkdownIt("commonmark").enable("table")
 # Most of the work is within the blocks, and few of those have a mark.
@@ -31,9 +32,9 @@ def inert(markdown: str) -> str:
     """An image becomes a link, and a tag text. Fences and backticks keep what they hold, unless that would load."""
     if not _MARK.search(markdown):
         return markdown
-    fences = [block.map for block in _BLOCKS.parse(markdown) if block.type == "fence" and block.map]
+    fences = [block.map for block in _blocks(markdown, {}) if block.type == "fence" and block.map]
     fenced = {number for first, end in fences for number in range(first, end)}
-    lines = enumerate(re.split(r"\r\n|\r|\n", markdown))
+    lines = enumerate(markdown.replace("\r\n", "\n").replace("\r", "\n").split("\n"))
     escaped = "\n".join(
         _MARK_OUTSIDE_CODE.sub(_entity, line) if number not in fenced and _MARK.search(line) else line
         for number, line in lines
@@ -43,10 +44,19 @@ def inert(markdown: str) -> str:
 
 def _loads(markdown: str) -> bool:
     references: dict[str, object] = {}
-    blocks = _BLOCKS.parse(markdown, references) if _MARK.search(markdown) else []
-    marked = [block.content for block in blocks if block.type == "inline" and _MARK.search(block.content)]
-    within = [token for text in marked for token in _PARSER.parseInline(text, references)[0].children or ()]
-    return any(token.type in _LOADING for token in blocks + within)
+    for block in _blocks(markdown, references) if _MARK.search(markdown) else ():
+        is_marked = block.type == "inline" and _MARK.search(block.content)
+        within = _PARSER.parseInline(block.content, references)[0].children if is_marked else None
+        if any(token.type in _LOADING for token in (block, *(within or ()))):
+            return True
+    return False
+
+
+def _blocks(markdown: str, references: dict[str, object]) -> Iterator[Token]:
+    """In any order. They are let go of one by one, as freeing them all at once would hold up the daemon."""
+    blocks = _BLOCKS.parse(markdown, references)
+    while blocks:
+        yield blocks.pop()
 
 
 def _entity(found: re.Match[str]) -> str:
