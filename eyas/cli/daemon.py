@@ -21,7 +21,7 @@ from actors.notifier import notify, watchdog_spec
 from actors.runtime import ActorError, Cell, StartFailed, running
 from actors.runtime.supervision import start_child
 from actors.store import open_store_client
-from eyas import __version__, collector
+from eyas import __version__, allocator, collector
 from eyas.config import Config
 from eyas.errors import Refusal, StartError
 from eyas.folders import last_workspaces
@@ -45,6 +45,7 @@ def run_daemon(config: Config, home: Home, known: list[Provider], listener: sock
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(OPEN_FILES, hard % 2**63)), hard))
+    allocator.tune()
     try:
         return trio.run(_run, config, home, known, listener)
     except StartFailed as failure:
