@@ -29,6 +29,7 @@ def confined(folder, *command):
         *certificates,
         ROOT,
         sys.base_prefix,
+        Path(sys.base_prefix).resolve(),
         sys.prefix,
         Path(sys.prefix).resolve(),
     )
@@ -38,9 +39,19 @@ def confined(folder, *command):
         *("--unshare-net", "--unshare-pid", "--unshare-ipc", "--die-with-parent"),
         *("--proc", "/proc", "--dev", "/dev", "--size", str(2**30), "--tmpfs", "/tmp"),
         *(word for place in places for word in ("--ro-bind-try", place, place)),
+        *_links_to_python([ROOT, *places]),
         *("--bind", str(folder), str(folder), "--chdir", str(ROOT)),
         *command,
     ]
+
+
+def _links_to_python(places):
+    """A virtual environment's interpreter is a chain of links, which may pass through any folder."""
+    step = Path(sys.executable)
+    while step.is_symlink():
+        if not any(step.is_relative_to(place) for place in places):
+            yield from ("--symlink", str(step.resolve()), str(step))
+        step = Path(os.path.normpath(step.parent / step.readlink()))
 
 
 def require_confinement():
