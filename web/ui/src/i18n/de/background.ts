@@ -67,7 +67,7 @@ export default {
   "scheduleFault.never": "Kein Datum passt zu diesem Zeitplan.",
   "routines.yours": "Deine Routinen",
   "routines.hint":
-    "Ein Kollege bekommt nach Zeitplan einen Prompt. Jeder Lauf ist ein eigenes Gespräch, das standardmäßig nach 180 Tagen gelöscht wird, sofern du nicht darin schreibst oder ihm ein Tag gibst.",
+    "Ein Kollege bekommt nach Zeitplan einen Prompt. Jeder Lauf ist ein eigenes Gespräch. Es bleibt erhalten, solange kein Admin eine Frist setzt.",
   "routines.add": "Neue Routine",
   "routines.empty": "Noch keine Routine. Lege eine für wiederkehrende Arbeit an, etwa einen Wochenbericht.",
   "routines.emptyForGuests": "Gäste haben keine Routinen. Ein Admin kann dich zum Benutzer machen.",

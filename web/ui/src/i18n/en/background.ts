@@ -58,7 +58,7 @@ export default {
   "scheduleFault.never": "No date matches this schedule.",
   "routines.yours": "Your routines",
   "routines.hint":
-    "A colleague is given a prompt on a schedule. Each run is a conversation of its own, which is deleted after 180 days by default unless you write in it or tag it.",
+    "A colleague is given a prompt on a schedule. Each run is a conversation of its own, which is kept unless an admin sets a time limit.",
   "routines.add": "New routine",
   "routines.empty": "No routine yet. Add one for work that comes round again, such as a weekly report.",
   "routines.emptyForGuests": "Guests have no routines. An admin can make you a user.",

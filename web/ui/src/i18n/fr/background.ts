@@ -65,7 +65,7 @@ export default {
   "scheduleFault.never": "Aucune date ne correspond à ce calendrier.",
   "routines.yours": "Vos routines",
   "routines.hint":
-    "Un collègue reçoit un prompt selon un calendrier. Chaque exécution est une conversation à part, supprimée par défaut après 180 jours si vous n’y écrivez pas et ne l’étiquetez pas.",
+    "Un collègue reçoit un prompt selon un calendrier. Chaque exécution est une conversation à part, conservée sauf si un administrateur fixe un délai.",
   "routines.add": "Nouvelle routine",
   "routines.empty": "Aucune routine. Ajoutez-en une pour un travail récurrent, comme un rapport hebdomadaire.",
   "routines.emptyForGuests": "Les invités n’ont pas de routines. Un administrateur peut faire de vous un utilisateur.",
